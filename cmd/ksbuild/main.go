@@ -6,12 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"runtime/debug"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
+	"ksbuild/internal/atomicfile"
 	"ksbuild/internal/text"
 )
 
@@ -35,27 +34,27 @@ func main() {
 		// Nearly all that a run allocates lives to its end, so collecting early only costs time.
 		debug.SetGCPercent(400)
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop) // a second signal ends the process at once
-	os.Exit(run(ctx, os.Args[1:]))
+	code := run(untilSignal(), os.Args[1:])
+	atomicfile.Abandon() // the inspector may quit in the middle of a publish
+	os.Exit(code)
 }
 
 func run(ctx context.Context, args []string) int {
 	root, started := newRoot(), false
+	var interrupt *interrupt
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
 		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
-		started = err == nil
+		started, interrupt = err == nil, enforceInterrupt(cmd)
 		return err
 	}
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)
 	_, usage := errors.AsType[usageError](err)
 	switch {
+	case ctx.Err() != nil && interrupt != nil: // even without an error, the work may be incomplete
+		return interrupt.end()
 	case err == nil:
 		return 0
-	case ctx.Err() != nil:
-		fmt.Fprintln(os.Stderr, "ksbuild: interrupted")
-		return exitInterrupted
 	case usage || !started:
 		fmt.Fprintf(os.Stderr, "ksbuild: %s\nRun '%s --help' for usage.\n", text.SafeLines(err.Error()), cmd.CommandPath())
 		return exitUsage

@@ -4,26 +4,21 @@ package atomicfile
 
 import (
 	"bufio"
-	"crypto/rand"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 )
 
-const (
-	tempPrefix = ".ksbuild-"
-	tempSuffix = ".tmp"
-	// staleAfter is far longer than a live run leaves a temporary file untouched.
-	staleAfter = time.Hour
-	maxLinks   = 40
-)
+const maxLinks = 40
 
 // Staged is new content for a file, complete on disk but not yet in place.
-type Staged struct{ path, target, temp string }
+type Staged struct {
+	path, target string
+	temp         *temp // nil after Commit or Discard
+}
 
 // Write replaces the file at path with what write produces.
 func Write(path string, write func(io.Writer) error) error {
@@ -31,6 +26,7 @@ func Write(path string, write func(io.Writer) error) error {
 	if err != nil {
 		return err
 	}
+	RemoveStale(folderOf(staged.target))
 	return staged.Commit()
 }
 
@@ -72,15 +68,14 @@ func stage(path string, write func(io.Writer) error, sync bool) (_ *Staged, err 
 		return nil, describe(path, err)
 	}
 	dir, _ := filepath.Split(target)
-	s := &Staged{path: path, target: target, temp: dir + tempPrefix + rand.Text() + tempSuffix}
-	file, err := os.OpenFile(s.temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
+	s := &Staged{path: path, target: target}
+	// A file that is not synced must be closed before it is renamed, to learn of late errors.
+	if s.temp, err = newTemp(dir, sync); err != nil {
 		return nil, describe(path, err)
 	}
-	done := false
+	file, done := s.temp.file, false
 	defer func() { // also when write panics
 		if !done {
-			file.Close()
 			s.Discard()
 		}
 	}()
@@ -94,7 +89,7 @@ func stage(path string, write func(io.Writer) error, sync bool) (_ *Staged, err 
 	if err == nil && sync {
 		err = file.Sync()
 	}
-	if err == nil {
+	if err == nil && !s.temp.held {
 		err = file.Close()
 	}
 	if err != nil {
@@ -143,44 +138,27 @@ func describe(path string, err error) error {
 
 // Commit puts the file in place. If it fails, the old file is untouched and the new one is removed.
 func (s *Staged) Commit() error {
-	if s.temp == "" {
+	if s.temp == nil {
 		return describe(s.path, fs.ErrClosed)
 	}
-	err := os.Rename(s.temp, s.target)
+	err := os.Rename(s.temp.path, s.target)
 	for wait := time.Millisecond; err != nil && busy(err) && wait < 2*time.Second; wait *= 2 {
 		time.Sleep(wait)
-		err = os.Rename(s.temp, s.target)
+		err = os.Rename(s.temp.path, s.target)
 	}
 	if err != nil {
 		s.Discard()
 		return describe(s.path, err)
 	}
-	s.temp = ""
+	s.temp.release()
+	s.temp = nil
 	return nil
 }
 
 // Discard removes the temporary file. It does nothing after Commit, or on nil, so it can be deferred.
 func (s *Staged) Discard() {
-	if s != nil && s.temp != "" {
-		os.Remove(s.temp) // RemoveStale takes what cannot be removed now
-		s.temp = ""
-	}
-}
-
-func isTemp(name string) bool {
-	return strings.HasPrefix(name, tempPrefix) && strings.HasSuffix(name, tempSuffix)
-}
-
-// RemoveStale removes, as far as it can, the temporary files that killed runs
-// left in dir. It spares recent ones, which may belong to a live run.
-func RemoveStale(dir string) {
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		if !isTemp(entry.Name()) || !entry.Type().IsRegular() {
-			continue
-		}
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > staleAfter {
-			os.Remove(filepath.Join(dir, entry.Name()))
-		}
+	if s != nil && s.temp != nil {
+		s.temp.remove()
+		s.temp = nil
 	}
 }

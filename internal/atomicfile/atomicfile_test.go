@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 )
@@ -64,8 +65,40 @@ func TestRemoveStaleSparesLiveRunsAndOtherFiles(t *testing.T) {
 	path, past := filepath.Join(t.TempDir(), "users.tmp"), time.Now().Add(-2*staleAfter)
 	killed, err1 := Stage(path, chunks())
 	live, err2 := Stage(path, chunks([]byte("live")))
-	must(t, err1, err2, WriteBytes(path, []byte("old")), os.Chtimes(path, past, past), os.Chtimes(killed.temp, past, past))
+	must(t, err1, err2, WriteBytes(path, []byte("old")), os.Chtimes(path, past, past), os.Chtimes(killed.temp.path, past, past))
+	killed.temp.release()
 	RemoveStale(filepath.Dir(path))
 	check(t, path, "old", 2)
 	must(t, live.Commit())
+}
+
+func TestOnlyAHeldFileIsKnownToBeDeadAtOnce(t *testing.T) {
+	if !canHold {
+		t.Skip("files are not held on this system")
+	}
+	path := filepath.Join(t.TempDir(), "a")
+	killed, err1 := Stage(path, chunks())
+	unheld, err2 := stage(path, chunks([]byte("live")), false)
+	must(t, err1, err2)
+	killed.temp.release()
+	must(t, WriteBytes(path, []byte("old")))
+	check(t, path, "old", 2)
+	must(t, unheld.Commit())
+}
+
+func TestGuardLosesNoUpdate(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "a")
+	must(t, WriteBytes(path, nil))
+	var writers sync.WaitGroup
+	for range 20 {
+		writers.Go(func() {
+			defer Guard(t.Context(), path)()
+			old, err := os.ReadFile(path)
+			if err := errors.Join(err, WriteBytes(path, append(old, 'x'))); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	writers.Wait()
+	check(t, path, strings.Repeat("x", 20), 1)
 }

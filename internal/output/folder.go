@@ -121,6 +121,7 @@ func RemoveGone(ctx context.Context, dir, root string, ours func(path string) bo
 		return nil, err
 	}
 	defer f.close()
+	defer atomicfile.Sequence()()
 	for _, name := range slices.Sorted(maps.Keys(f.manifest.Scenes)) {
 		path := f.manifest.Scenes[name]
 		if _, err := os.Stat(Source{Root: root}.file(path)); !os.IsNotExist(err) || !ours(path) || filepath.Base(name) != name {

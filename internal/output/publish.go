@@ -37,6 +37,8 @@ type Job struct {
 	Dir    string
 	// Lock makes the ID lock's file. It is nil when the lock is not to be written.
 	Lock func() *File
+	// LockIsCurrent, unless nil, reports whether the lock on disk is the one that the IDs came from.
+	LockIsCurrent func() bool
 	// Strict makes a lock that cannot be written stop the publish.
 	Strict  bool
 	Workers *parallel.Workers
@@ -47,6 +49,9 @@ type Outcome struct {
 	Path    string // of the scene file
 	Bytes   int64
 	Changed bool
+	// Overtaken says that nothing was written, since another run has changed the ID
+	// lock. There is no diagnostic: the scene should be run again.
+	Overtaken bool
 }
 
 // Publish writes a scene. Every file is complete on disk before the first is
@@ -77,31 +82,51 @@ func Publish(ctx context.Context, job Job, diags *diag.List) (Outcome, bool) {
 			return Outcome{}, fail(f.Path, f.err)
 		}
 	}
-	scene := files[len(files)-1]
+	geometry, scene := files[1], files[len(files)-1]
+
+	// The folder's mutex does not cover the lock, which runs for other folders write too.
+	unguard := func() {}
+	if lock.staged != nil {
+		unguard = sync.OnceFunc(atomicfile.Guard(ctx, lock.Path))
+		defer unguard()
+	}
+	if ctx.Err() != nil {
+		return Outcome{}, false
+	}
+	if (lock.staged != nil || lock.err != nil) && job.LockIsCurrent != nil && !job.LockIsCurrent() {
+		return Outcome{Overtaken: true}, false
+	}
+	defer atomicfile.Sequence()()
 
 	// The lock goes before the scene: an ID that a server has seen must be on record.
 	if lock.staged != nil {
 		atomicfile.RemoveStale(filepath.Dir(lock.Path))
 		lock.err = lock.commit()
+		unguard()
 	}
-	if lock.err != nil {
+	if atomicfile.DiskFault(lock.err) {
+		return Outcome{}, fail(lock.Path, lock.err)
+	} else if lock.err != nil { // a read-only checkout can be published
 		if diags.Add(diag.LockUnwritable, diag.Place{File: lock.Path}, "cannot write the ID lock: %s", diag.Cause(lock.err)); job.Strict {
 			return Outcome{}, false
 		}
 	}
-	previous := geometryOf(scene.Path)
 	outcome := Outcome{Path: scene.Path}
 	for _, f := range files {
+		if f == scene && scene.staged != nil {
+			atomicfile.SyncRenames(lock.staged, geometry.staged)
+			// The previous geometry stays for a server that has just read the old scene file.
+			// Older ones go now, since only that file tells which is the previous.
+			if previous := geometryOf(scene.Path); previous != job.Scene.Geometry.File {
+				folder.removeGeometry(job.Scene.Name, job.Scene.Geometry.File, previous)
+			}
+		}
 		if err := f.commit(); err != nil {
 			return Outcome{}, fail(f.Path, err)
 		}
 		if f != manifest {
 			outcome.Bytes, outcome.Changed = outcome.Bytes+f.Size, outcome.Changed || f.staged != nil
 		}
-	}
-	if previous != job.Scene.Geometry.File {
-		// The previous one stays for a server that has just read the old scene file.
-		folder.removeGeometry(job.Scene.Name, job.Scene.Geometry.File, previous)
 	}
 	return outcome, true
 }

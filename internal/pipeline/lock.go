@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"os"
@@ -44,6 +45,7 @@ func readLock(scene string, diags *diag.List) lockFile {
 
 // EditLock changes the lock of a scene.
 func EditLock(scene string, edit func(*ids.Lock) error, diags *diag.List) {
+	defer atomicfile.Guard(context.Background(), project.Beside(scene, project.LockEnding))()
 	l := readLock(scene, diags)
 	place := diag.Place{File: l.path}
 	if l.missing {
