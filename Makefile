@@ -1,8 +1,9 @@
 GOLANGCI_LINT ?= golangci-lint
+GORELEASER ?= goreleaser
 SHARED ?= ../shared
 CONFORM_GROUPS = levels ids corpus geometry errors variants hints physics files scripts prefabs
 
-.PHONY: build test lint conform bench generate
+.PHONY: build test lint conform bench generate release
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o bin/ksbuild ./cmd/ksbuild
@@ -12,7 +13,7 @@ test: node_modules
 	npm test --silent
 
 lint: node_modules
-	$(GOLANGCI_LINT) run ./...
+	$(GOLANGCI_LINT) run --build-tags manpages ./...
 	npm run --silent lint
 	npm run --silent typecheck
 	shellcheck .ci/*
@@ -32,6 +33,11 @@ generate:
 	go run ./examples/arena/gen
 	go run ./cmd/ksbuild publish examples/arena/arena.gltf
 	UPDATE=1 go test ./internal/manual ./cmd/ksbuild
+
+# Builds the archives into dist/, as a snapshot unless RELEASE_FLAGS is emptied. See docs/install.md.
+RELEASE_FLAGS ?= --snapshot
+release:
+	$(GORELEASER) release --clean $(RELEASE_FLAGS)
 
 node_modules: package-lock.json
 	npm ci --no-audit --no-fund
