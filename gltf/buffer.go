@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 )
@@ -70,7 +71,11 @@ func (p *parser) viewKey(v *bufferView) {
 // it claims, so that its length can bound allocations. It reads no data.
 func (p *parser) locateBuffers(roots []string) {
 	f := p.f
-	folders := sync.OnceValue(func() []string { return allowedFolders(f.path, roots) })
+	folders := sync.OnceValue(func() []string {
+		f.trace.look(filepath.Dir(f.path))
+		f.trace.look(roots...)
+		return allowedFolders(f.path, roots)
+	})
 	counted, fallback, names := map[string]bool{}, f.fallbacks(), listings{}
 	for i, b := range f.buffers {
 		pointer := fmt.Sprintf("/buffers/%d", i)
@@ -174,7 +179,7 @@ func (f *File) openBuffer(b *buffer, pointer string) error {
 		if err != nil {
 			return f.ioError(codeMissingBuffer, pointer, fmt.Sprintf("buffer %q", b.uri), err)
 		}
-		b.file, b.data = file, file
+		b.file, b.data = file, f.trace.reader(b.target, file)
 	}
 	if b.data == nil {
 		return f.errorf(codeMissingBuffer, pointer, hintExport, "the buffer's data is missing: it has no uri and no binary chunk")

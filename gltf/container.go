@@ -119,7 +119,7 @@ func (f *File) readGLB(head []byte, size int64) (container, error) {
 	if start+length > size {
 		return c, short(start + length)
 	}
-	c.bin = io.NewSectionReader(f.file, start, length)
+	c.bin = io.NewSectionReader(f.trace.reader(f.path, f.file), start, length)
 	return c, nil
 }
 
@@ -135,7 +135,7 @@ func (f *File) readText(offset, length int64) (string, error) {
 
 func (f *File) readRange(offset, length int64) ([]byte, error) {
 	data := make([]byte, length)
-	if err := f.readFull(f.file, data, offset, ""); err != nil {
+	if err := f.readFull(f.trace.reader(f.path, f.file), data, offset, ""); err != nil {
 		return nil, err
 	}
 	return data, nil

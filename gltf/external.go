@@ -63,9 +63,11 @@ func (f *File) locateExternal(b *buffer, pointer string, folders []string, names
 	if !within(folders, path) {
 		return refuse("lies " + outside)
 	}
+	f.trace.look(path)
 	target, err := filepath.EvalSymlinks(path)
 	if literal := filepath.Join(folders[0], strings.ReplaceAll(b.uri, `\`, "/")); err != nil && literal != path && within(folders, literal) {
 		// An exporter that encodes nothing means "a%20b.bin" as it stands.
+		f.trace.look(literal)
 		if found, missing := filepath.EvalSymlinks(literal); missing == nil {
 			name, path, target, err = strings.ReplaceAll(b.uri, `\`, "/"), literal, found, nil
 		}

@@ -33,6 +33,7 @@ type File struct {
 
 	path         string
 	file         *os.File
+	trace        tracer
 	accessors    []accessor
 	views        []bufferView
 	buffers      []*buffer
@@ -83,8 +84,10 @@ type Mesh struct {
 
 // Open reads the structure of a .gltf or .glb file, whatever its extension.
 // The error is an *Error, or several joined by errors.Join.
-func Open(path string, opts Options) (*File, error) {
-	f := &File{path: path, Scene: -1, instanced: map[int]instancing{}, deforms: map[int]*deform{}, worlds: map[int32]vec.Affine{}}
+func Open(path string, opts Options) (*File, error) { return open(path, opts, nil) }
+
+func open(path string, opts Options, trace tracer) (*File, error) {
+	f := &File{path: path, trace: trace, Scene: -1, instanced: map[int]instancing{}, deforms: map[int]*deform{}, worlds: map[int32]vec.Affine{}}
 	f.total = sync.OnceValue(f.checkTotal)
 	if err := f.load(opts); err != nil {
 		_ = f.Close() // it was only read, and err says more

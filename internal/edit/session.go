@@ -57,7 +57,7 @@ func readSidecar(path string) (f sidecarFile) {
 		return f
 	}
 	var problems diag.List
-	if f.text, _ = tree.ReadText(path, tree.MaxYAMLBytes, &problems); problems != nil {
+	if f.text, _ = tree.ReadText(path, tree.MaxYAMLBytes, nil, &problems); problems != nil {
 		f.err = errors.New(problems[0].Message)
 		return f
 	}

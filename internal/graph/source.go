@@ -8,6 +8,7 @@ import (
 	"ksbuild/gltf"
 	"ksbuild/internal/diag"
 	"ksbuild/internal/keys"
+	"ksbuild/internal/ledger"
 	"ksbuild/internal/text"
 )
 
@@ -25,12 +26,12 @@ type Source struct {
 var opened atomic.Uint32
 
 // Open opens a glTF file whose buffers may also lie under root. It returns nil on an error.
-func Open(path, root string, diags *diag.List) *Source {
+func Open(path, root string, seen *ledger.Ledger, diags *diag.List) *Source {
 	var opts gltf.Options
 	if root != "" {
 		opts.Roots = []string{root}
 	}
-	f, err := gltf.Open(path, opts)
+	f, err := gltf.OpenTraced(path, opts, seen.Trace)
 	if err != nil {
 		Report(path, err, "", diags)
 		return nil

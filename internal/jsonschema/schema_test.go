@@ -135,7 +135,7 @@ func TestAgreesWithReader(t *testing.T) {
 			text, scene := "entities: {A: {"+setting+"}}", filepath.Join(filepath.Dir(file), "a.glb")
 			must(t, os.WriteFile(project.Beside(scene, project.SidecarEnding), []byte(text), 0o666))
 			var diags diag.List
-			p.LoadSidecar(scene, &diags)
+			p.LoadSidecar(scene, nil, &diags)
 			if err := check(text); (err == nil) != valid || diags.Fails(false) == valid {
 				t.Errorf("%s: want valid %v; the schema says %v, and the reader %v", setting, valid, err, diags)
 			}

@@ -18,6 +18,7 @@ import (
 	"ksbuild/internal/graph"
 	"ksbuild/internal/ids"
 	"ksbuild/internal/keys"
+	"ksbuild/internal/ledger"
 	"ksbuild/internal/lint"
 	"ksbuild/internal/output"
 	"ksbuild/internal/parallel"
@@ -34,6 +35,8 @@ type Options struct {
 	Sidecar     []byte // stands for the sidecar's file, unless nil
 	Locked      bool   // the lock may not change
 	Strict      bool   // warnings stop a publish
+
+	seen *ledger.Ledger // notes the files that are read and written, unless nil
 }
 
 // Result is a scene after every stage but the last.
@@ -62,7 +65,7 @@ func Run(ctx context.Context, path string, proj *project.Project, opts Options) 
 	r := &Result{Path: path, Project: proj, opts: opts}
 	diags, workers := &r.Diagnostics, opts.Build.Workers
 	if proj.File == "" {
-		project.CheckMisnamed(filepath.Dir(path), diags)
+		project.CheckMisnamed(filepath.Dir(path), opts.seen, diags)
 	}
 	in := author.Input{Project: proj, Sidecar: r.readSidecar(opts.Sidecar, diags), Tables: new(proj.Tables.Clone()), Unmarked: opts.Unmarked, Workers: workers}
 	var lock lockFile
@@ -117,7 +120,7 @@ func matcher(lock lockFile, g *graph.Graph, workers *parallel.Workers) func() *i
 
 // open reads a glTF file. The graph is nil after an error.
 func (r *Result) open(path string, sidecar *project.Sidecar) (*graph.Source, *graph.Graph) {
-	source := graph.Open(path, r.Project.Dir(), &r.Diagnostics)
+	source := graph.Open(path, r.Project.Dir(), r.opts.seen, &r.Diagnostics)
 	if source == nil {
 		return nil, nil
 	}

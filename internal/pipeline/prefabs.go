@@ -93,7 +93,7 @@ func (l *library) file(path string) *author.Scene {
 	if read {
 		return file
 	}
-	sidecar := l.Project.LoadSidecar(path, &l.Diagnostics)
+	sidecar := l.Project.LoadSidecar(path, l.opts.seen, &l.Diagnostics)
 	if source, g := l.open(path, sidecar); g != nil {
 		in := l.scene.Input
 		in.Graph, in.Source, in.Sidecar, in.Follow = g, source, sidecar, nil

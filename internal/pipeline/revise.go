@@ -17,9 +17,9 @@ var sceneWide = []*diag.Code{diag.StartsInside, diag.MassRatio, diag.DeadFilter,
 // readSidecar reads the text of Options.Sidecar, else the file.
 func (r *Result) readSidecar(text []byte, diags *diag.List) *project.Sidecar {
 	if text == nil {
-		return r.Project.LoadSidecar(r.Path, diags)
+		return r.Project.LoadSidecar(r.Path, r.opts.seen, diags)
 	}
-	return r.Project.ReadSidecar(tree.ParseYAML(project.Beside(r.Path, project.SidecarEnding), text, diags), diags)
+	return r.Project.ReadSidecar(tree.ParseYAML(project.Beside(r.Path, project.SidecarEnding), text, diags), r.opts.seen, diags)
 }
 
 // Revise updates the result for a sidecar that differs only in the entries of some

@@ -7,6 +7,7 @@ import (
 	"ksbuild/internal/diag"
 	"ksbuild/internal/jsonscan"
 	"ksbuild/internal/keys"
+	"ksbuild/internal/ledger"
 	"ksbuild/internal/text"
 	"ksbuild/internal/tree"
 	"ksbuild/internal/value"
@@ -24,7 +25,7 @@ type Pool struct {
 }
 
 // readPools reads `pools`: a map, a list of names, or the path of a manifest, which starts at dir.
-func readPools(file keys.Set, dir string, diags *diag.List) (pools []Pool, manifest string) {
+func readPools(file keys.Set, dir string, seen *ledger.Ledger, diags *diag.List) (pools []Pool, manifest string) {
 	at := file.Get(keys.Pools)
 	if at == nil {
 		return nil, ""
@@ -32,7 +33,7 @@ func readPools(file keys.Set, dir string, diags *diag.List) (pools []Pool, manif
 	doc, entries := at.Origin.Doc, at.Node
 	if entries.IsScalar() {
 		manifest = within(dir, entries.Text)
-		if doc = readManifest(manifest, diags); doc == nil {
+		if doc = readManifest(manifest, seen, diags); doc == nil {
 			return nil, manifest
 		}
 		entries = doc.Root.Get("Prefabs")
@@ -68,8 +69,8 @@ func readPools(file keys.Set, dir string, diags *diag.List) (pools []Pool, manif
 	return pools, manifest
 }
 
-func readManifest(file string, diags *diag.List) *tree.Doc {
-	data, ok := tree.ReadText(file, tree.MaxYAMLBytes, diags)
+func readManifest(file string, seen *ledger.Ledger, diags *diag.List) *tree.Doc {
+	data, ok := tree.ReadText(file, tree.MaxYAMLBytes, seen, diags)
 	if !ok {
 		return nil
 	}

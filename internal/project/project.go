@@ -9,6 +9,7 @@ import (
 
 	"ksbuild/internal/diag"
 	"ksbuild/internal/keys"
+	"ksbuild/internal/ledger"
 	"ksbuild/internal/scripts"
 	"ksbuild/internal/tree"
 	"ksbuild/sceneconfig"
@@ -33,6 +34,7 @@ type Project struct {
 	Prefabs  []Prefab
 	Pools    []Pool
 	Manifest string // the file that Pools came from, if any
+	Digest   string // of the names and contents of the files that were read
 	// Broken is set when the file could not be parsed. Its names are then unknown,
 	// and complaints about them would bury the cause.
 	Broken bool
@@ -69,17 +71,18 @@ func Shorten(path string) string {
 
 // Load reads a project file. With "" it gives the defaults.
 func Load(file string, diags *diag.List) *Project {
-	p := &Project{File: file}
+	p, seen := &Project{File: file}, ledger.New()
 	if file != "" {
-		doc := tree.ReadYAML(file, diags)
+		doc := tree.ReadYAML(file, seen, diags)
 		p.Settings, p.Broken = readFile(&keys.Origin{Layer: keys.FromProject, Doc: doc}, keys.Project, diags)
 	}
 	p.Tables, p.Inputs = readTables(p.Settings, diags), readInputs(p.Settings, diags)
-	p.loadScripts(diags)
+	p.loadScripts(seen, diags)
 	p.Rooms = p.Settings.Records(keys.Rooms, diags)
 	p.Rules = readRules(p.Settings, diags)
 	p.readPrefabs(diags)
-	p.Pools, p.Manifest = readPools(p.Settings, p.Dir(), diags)
+	p.Pools, p.Manifest = readPools(p.Settings, p.Dir(), seen, diags)
+	p.Digest = seen.Digest()
 	return p
 }
 

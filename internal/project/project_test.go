@@ -104,7 +104,7 @@ func FuzzProjectAndSidecar(f *testing.F) {
 	f.Add("entities:\n  A: &a {body: dynamic, colliders.X.size: [1, 2, 3]}\n  B: {<<: *a}\nrules: [{match: '{A,B}/**', set: *a}]")
 	f.Fuzz(func(t *testing.T, text string) {
 		p, diags := loadText(t, text)
-		s := Load("", &diags).ReadSidecar(tree.ParseYAML("a.ks.yaml", []byte(text), &diags), &diags)
+		s := Load("", &diags).ReadSidecar(tree.ParseYAML("a.ks.yaml", []byte(text), &diags), nil, &diags)
 		for _, rule := range append(s.Rules, p.Rules...) {
 			rule.Matches(`A/B\/C`, "B/C")
 		}

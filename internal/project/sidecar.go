@@ -1,15 +1,13 @@
 package project
 
 import (
-	"errors"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"ksbuild/internal/diag"
 	"ksbuild/internal/keys"
+	"ksbuild/internal/ledger"
 	"ksbuild/internal/tree"
 )
 
@@ -39,24 +37,24 @@ type Sidecar struct {
 }
 
 // LoadSidecar reads the sidecar of a scene. A scene without one gets an empty one.
-func (p *Project) LoadSidecar(scene string, diags *diag.List) *Sidecar {
+func (p *Project) LoadSidecar(scene string, seen *ledger.Ledger, diags *diag.List) *Sidecar {
 	file := Beside(scene, SidecarEnding)
-	if _, err := os.Lstat(file); errors.Is(err, fs.ErrNotExist) {
-		checkMisnamed(file, diags)
+	if !seen.Exists(file) {
+		checkMisnamed(file, seen, diags)
 		return &Sidecar{}
 	}
-	return p.ReadSidecar(tree.ReadYAML(file, diags), diags)
+	return p.ReadSidecar(tree.ReadYAML(file, seen, diags), seen, diags)
 }
 
 // ReadSidecar reads a parsed sidecar. doc is nil for one that did not parse.
-func (p *Project) ReadSidecar(doc *tree.Doc, diags *diag.List) *Sidecar {
+func (p *Project) ReadSidecar(doc *tree.Doc, seen *ledger.Ledger, diags *diag.List) *Sidecar {
 	s := &Sidecar{}
 	s.Settings, s.Broken = readFile(&keys.Origin{Layer: keys.FromSidecar, Doc: doc, Declared: p.Scripts.Declared}, keys.Sidecar, diags)
 	s.Entities = s.Settings.Records(keys.Entities, diags)
 	s.Rooms = s.Settings.Records(keys.Rooms, diags)
 	s.Rules = readRules(s.Settings, diags)
 	if doc != nil {
-		s.Pools, s.Manifest = readPools(s.Settings, filepath.Dir(doc.File), diags)
+		s.Pools, s.Manifest = readPools(s.Settings, filepath.Dir(doc.File), seen, diags)
 	}
 	return s
 }
@@ -79,13 +77,15 @@ func MergeRooms(p *Project, s *Sidecar) []keys.Record {
 }
 
 // checkMisnamed warns of a file that was surely meant to be the missing one.
-func checkMisnamed(missing string, diags *diag.List) {
+func checkMisnamed(missing string, seen *ledger.Ledger, diags *diag.List) {
 	for _, near := range []string{strings.TrimSuffix(missing, ".yaml") + ".yml", missing + ".txt"} {
-		if _, err := os.Lstat(near); err == nil {
+		if seen.Exists(near) {
 			diags.Add(diag.MisnamedFile, diag.Place{File: near}, "this file is not read").Fix("rename it to %s", filepath.Base(missing))
 		}
 	}
 }
 
 // CheckMisnamed warns of a near miss for a project file in dir.
-func CheckMisnamed(dir string, diags *diag.List) { checkMisnamed(filepath.Join(dir, FileName), diags) }
+func CheckMisnamed(dir string, seen *ledger.Ledger, diags *diag.List) {
+	checkMisnamed(filepath.Join(dir, FileName), seen, diags)
+}

@@ -7,12 +7,13 @@ import (
 
 	"ksbuild/internal/diag"
 	"ksbuild/internal/keys"
+	"ksbuild/internal/ledger"
 	"ksbuild/internal/scripts"
 	"ksbuild/internal/scriptsource"
 )
 
 // loadScripts reads the scripts that the project file declares, and those in its script sources.
-func (p *Project) loadScripts(diags *diag.List) {
+func (p *Project) loadScripts(seen *ledger.Ledger, diags *diag.List) {
 	for _, pattern := range p.Settings.Words(keys.ScriptSources) {
 		at := p.Settings.Get(keys.ScriptSources).Place()
 		files, err := Glob(p.Dir(), pattern)
@@ -30,7 +31,7 @@ func (p *Project) loadScripts(diags *diag.List) {
 	slices.Sort(p.Sources)
 	p.Sources = slices.Compact(p.Sources)
 	files := []keys.Set{p.Settings}
-	for _, doc := range scriptsource.Read(p.Sources, diags) {
+	for _, doc := range scriptsource.Read(p.Sources, seen, diags) {
 		r := keys.Reader{Origin: &keys.Origin{Doc: doc}, Diags: diags}
 		r.Read(keys.Project, &doc.Root)
 		files = append(files, r.Set)

@@ -64,7 +64,7 @@ func readSource(file string) string {
 	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() || info.Size() > mostFileBytes || strings.EqualFold(filepath.Ext(file), ".glb") {
 		return ""
 	}
-	data, ok := tree.ReadText(file, mostFileBytes, new(diag.List))
+	data, ok := tree.ReadText(file, mostFileBytes, nil, new(diag.List))
 	if !ok || string(data[:min(4, len(data))]) == "glTF" {
 		return ""
 	}

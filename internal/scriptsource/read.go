@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"ksbuild/internal/diag"
+	"ksbuild/internal/ledger"
 	"ksbuild/internal/tree"
 )
 
@@ -19,7 +20,7 @@ const (
 // Read translates source files together, since a type may use one from another
 // file. It returns a Doc for each readable file, in order, whose root may hold
 // the maps enums, structs and scripts. A name may occur twice in a map.
-func Read(files []string, diags *diag.List) []*tree.Doc {
+func Read(files []string, read *ledger.Ledger, diags *diag.List) []*tree.Doc {
 	var sources []*source
 	seen := map[string]bool{}
 	for _, file := range files {
@@ -27,7 +28,7 @@ func Read(files []string, diags *diag.List) []*tree.Doc {
 			continue
 		}
 		seen[file] = true
-		if data, ok := tree.ReadText(file, maxBytes, diags); ok {
+		if data, ok := tree.ReadText(file, maxBytes, read, diags); ok {
 			sources = append(sources, newSource(file, string(data), diags))
 		}
 	}

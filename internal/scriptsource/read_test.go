@@ -278,7 +278,7 @@ func TestReadUTF16(t *testing.T) {
 		t.Fatal("cannot write the file")
 	}
 	var diags diag.List
-	docs := Read([]string{file, file}, &diags)
+	docs := Read([]string{file, file}, nil, &diags)
 	if len(docs) != 1 || len(diags) > 0 {
 		t.Fatalf("%d docs, %v", len(docs), diags)
 	}

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"ksbuild/internal/diag"
+	"ksbuild/internal/ledger"
 )
 
 // Limits on a YAML file, far above real use. A sidecar with 100,000 entries has
@@ -27,7 +28,7 @@ const (
 )
 
 // ReadText reads a text file of at most limit bytes as UTF-8, whichever byte order mark it has.
-func ReadText(file string, limit int64, diags *diag.List) ([]byte, bool) {
+func ReadText(file string, limit int64, seen *ledger.Ledger, diags *diag.List) ([]byte, bool) {
 	place := diag.Place{File: file}
 	f, err := os.Open(file)
 	var data []byte
@@ -40,6 +41,7 @@ func ReadText(file string, limit int64, diags *diag.List) ([]byte, bool) {
 		return nil, false
 	}
 	if err == nil {
+		seen.Read(file, data)
 		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	}
 	if err != nil {
@@ -49,8 +51,8 @@ func ReadText(file string, limit int64, diags *diag.List) ([]byte, bool) {
 }
 
 // ReadYAML reads a file. It returns nil when the file has no usable tree.
-func ReadYAML(file string, diags *diag.List) *Doc {
-	data, ok := ReadText(file, MaxYAMLBytes, diags)
+func ReadYAML(file string, seen *ledger.Ledger, diags *diag.List) *Doc {
+	data, ok := ReadText(file, MaxYAMLBytes, seen, diags)
 	if !ok {
 		return nil
 	}
