@@ -1,41 +1,106 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 
 	"github.com/spf13/cobra"
 
 	"ksbuild/internal/cache"
+	"ksbuild/internal/report"
 	"ksbuild/internal/text"
 )
 
+// cacheReport is what the cache commands print.
+type cacheReport struct {
+	Dir string `json:"dir"`
+	cache.Stats
+	Removed *cache.Stats `json:"removed,omitempty"`
+	DryRun  bool         `json:"dryRun,omitempty"`
+}
+
 func newCache() *cobra.Command {
-	var flag string
-	// act runs something on the cache, then shows its size.
-	act := func(do func(*cache.Cache) error) func(*cobra.Command, []string) error {
-		return func(cmd *cobra.Command, _ []string) error {
-			dir, err := cacheDir(flag)
-			if err != nil {
-				return err
+	cmd := cacheCommand(&cobra.Command{Use: "cache", Short: "Show, prune or empty the geometry cache"}, func(c *cache.Cache, r *cacheReport) (err error) {
+		r.Stats, err = c.Stats()
+		return err
+	})
+	cmd.PersistentFlags().String("cache-dir", "", "the cache's `folder` (default: $KSBUILD_CACHE_DIR, or in the user's cache folder)")
+	cmd.AddCommand(newCachePrune(), cacheCommand(&cobra.Command{Use: "clear", Short: "Remove every entry"}, func(c *cache.Cache, r *cacheReport) (err error) {
+		if err = c.Clear(); err == nil {
+			r.Stats, err = c.Stats()
+		}
+		return err
+	}))
+	return cmd
+}
+
+func newCachePrune() *cobra.Command {
+	var size, age string
+	var dryRun bool
+	cmd := &cobra.Command{
+		Use:   "prune",
+		Short: "Remove the entries that were used least recently",
+		Long: `Prune removes entries, the least recently used first, until the cache is within
+both limits. It is safe while other runs use the cache, and leaves other files alone.`,
+		Example: "  ksbuild cache prune --max-size 2GB --max-age 30d",
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&size, "max-size", "", "keep at most this `size`, such as 500MB or 2GiB")
+	flags.StringVar(&age, "max-age", "", "keep only what was used within this `time`, such as 12h or 30d")
+	flags.BoolVarP(&dryRun, "dry-run", "n", false, "say what would be removed, and remove nothing")
+	return cacheCommand(cmd, func(c *cache.Cache, r *cacheReport) (err error) {
+		limits := cache.Limits{Bytes: math.MaxInt64, Age: math.MaxInt64}
+		if !flags.Changed("max-size") && !flags.Changed("max-age") {
+			return usagef("give --max-size, --max-age or both")
+		}
+		if flags.Changed("max-size") {
+			if limits.Bytes, err = parseBytes(size); err != nil {
+				return usagef("--max-size %q: %v", size, err)
 			}
-			c := cache.Open(dir)
-			if err := do(c); err != nil {
-				return err
+		}
+		if flags.Changed("max-age") {
+			if limits.Age, err = parseTime(age); err != nil {
+				return usagef("--max-age %q: %v", age, err)
 			}
-			stats, err := c.Stats()
-			if err == nil {
-				fmt.Fprintf(cmd.OutOrStdout(), "Cache %s: %s, %s\n", text.Safe(dir), text.Count(stats.Entries, "entry"), text.Bytes(stats.Bytes))
-			}
+		}
+		r.Removed, r.DryRun = new(cache.Stats), dryRun
+		*r.Removed, r.Stats, err = c.Prune(cmd.Context(), limits, dryRun)
+		return err
+	})
+}
+
+// cacheCommand makes cmd run something on the cache, and print the report that it fills in.
+func cacheCommand(cmd *cobra.Command, do func(*cache.Cache, *cacheReport) error) *cobra.Command {
+	format := "text"
+	choiceFlag(cmd, &format, "format", "how to report", "text", "json")
+	cmd.Args = cobra.NoArgs
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		dir, err := cacheDir(cmd.Flag("cache-dir").Value.String())
+		if err != nil {
 			return err
 		}
+		r := cacheReport{Dir: dir}
+		if err = do(cache.Open(dir), &r); err != nil && (r.Removed == nil || r.Removed.Entries == 0) {
+			return err
+		}
+		if format == "json" {
+			return cmp.Or(err, report.JSON(cmd.OutOrStdout(), r))
+		}
+		_, printErr := fmt.Fprintln(cmd.OutOrStdout(), r.text())
+		return cmp.Or(err, printErr)
 	}
-	cmd := &cobra.Command{
-		Use:   "cache",
-		Short: "Show or empty the geometry cache",
-		Args:  cobra.NoArgs,
-		RunE:  act(func(*cache.Cache) error { return nil }),
-	}
-	cmd.PersistentFlags().StringVar(&flag, "cache-dir", "", "the cache's `folder` (default: $KSBUILD_CACHE_DIR, or in the user's cache folder)")
-	cmd.AddCommand(&cobra.Command{Use: "clear", Short: "Remove every entry", Args: cobra.NoArgs, RunE: act((*cache.Cache).Clear)})
 	return cmd
+}
+
+func (r *cacheReport) text() string {
+	size := func(s cache.Stats) string { return text.Count(s.Entries, "entry") + ", " + text.Bytes(s.Bytes) }
+	state := fmt.Sprintf("Cache %s: %s", text.Safe(r.Dir), size(r.Stats))
+	switch {
+	case r.Removed == nil:
+		return state
+	case r.DryRun:
+		return fmt.Sprintf("Would remove %s, and keep %s in %s", size(*r.Removed), size(r.Stats), text.Safe(r.Dir))
+	}
+	return fmt.Sprintf("Removed %s\n%s", size(*r.Removed), state)
 }

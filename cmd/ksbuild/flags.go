@@ -50,6 +50,7 @@ type sceneFlags struct {
 	cacheDir string
 	noCache  bool
 	jobs     int
+	remote   remoteFlags
 }
 
 func (f *sceneFlags) register(cmd *cobra.Command) {
@@ -58,7 +59,8 @@ func (f *sceneFlags) register(cmd *cobra.Command) {
 	choiceFlag(cmd, &f.Unmarked, "collider", "the collider of unmarked meshes", keys.Unmarked.Type.Enum.Names()...)
 	choiceFlag(cmd, &f.Coordinates, "coordinates", "the published coordinate system", keys.Coordinates.Type.Enum.Names()...)
 	flags.StringVar(&f.cacheDir, "cache-dir", "", "the geometry cache's `folder` (default: $KSBUILD_CACHE_DIR, or in the user's cache folder)")
-	flags.BoolVar(&f.noCache, "no-cache", false, "build all geometry afresh")
+	flags.BoolVar(&f.noCache, "no-cache", false, "build all geometry afresh, and use neither the local nor the remote cache")
+	f.remote.register(cmd)
 	flags.IntVarP(&f.jobs, "jobs", "j", 0, "how many threads to use (default: one for each core)")
 	cmd.MarkFlagsMutuallyExclusive("cache-dir", "no-cache")
 	cmd.ValidArgsFunction = completeScenes
@@ -79,11 +81,16 @@ func (f *sceneFlags) options() (pipeline.Options, error) {
 	}
 	runtime.GOMAXPROCS(min(jobs, runtime.GOMAXPROCS(0))) // a decomposition has threads of its own
 	opts.Build.Workers = parallel.New(min(jobs, 1024))
+	if f.noCache {
+		return opts, nil
+	}
 	// Without a home folder there is no default cache, and the run goes on without one.
-	if dir, err := cacheDir(f.cacheDir); err == nil && !f.noCache {
+	if dir, err := cacheDir(f.cacheDir); err == nil {
 		opts.Build.Cache = cache.Open(dir)
 	}
-	return opts, nil
+	var err error
+	opts.Build.Remote, err = f.remote.client()
+	return opts, err
 }
 
 func cacheDir(flag string) (string, error) {

@@ -41,6 +41,7 @@ Without a terminal, or with --format, it prints the entities instead.`,
 					return err
 				}
 			} else {
+				defer finishRemote(cmd, opts, args[0])
 				session = edit.Open(cmd.Context(), args[0], flags.project, opts)
 				defer func() { session.Close() }()
 				scene, problems = session.Published, session.Problems()

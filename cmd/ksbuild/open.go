@@ -18,6 +18,7 @@ func openScene(cmd *cobra.Command, flags *sceneFlags, path string) (*pipeline.Re
 	}
 	proj, diags := pipeline.ProjectOf(path, flags.project)
 	r := pipeline.Run(cmd.Context(), path, proj, opts)
+	finishRemote(cmd, opts, path)
 	diags = slices.Concat(diags, r.Diagnostics)
 	if r.Published == nil {
 		r.Close()

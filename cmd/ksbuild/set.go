@@ -56,6 +56,7 @@ func editCommand(cmd *cobra.Command, parse func(string) (edit.Change, bool)) *co
 		if err != nil {
 			return err
 		}
+		defer finishRemote(cmd, opts, args[0])
 		s := edit.Open(cmd.Context(), args[0], flags.project, opts)
 		defer func() { s.Close() }()
 		return applyChanges(cmd, s, args[1], changes)

@@ -15,6 +15,7 @@ import (
 	"ksbuild/internal/geom"
 	"ksbuild/internal/graph"
 	"ksbuild/internal/parallel"
+	"ksbuild/internal/remotecache"
 	"ksbuild/internal/resolve"
 	"ksbuild/internal/vec"
 )
@@ -23,11 +24,15 @@ import (
 type Options struct {
 	Workers *parallel.Workers
 	Cache   *cache.Cache // nil for none
-	Memo    *Memo
-	// ReadOnly keeps new shapes out of the cache.
+	// Remote, unless nil, is asked after Cache. A run that has one ends with Finish.
+	Remote *remotecache.Client
+	Memo   *Memo
+	// ReadOnly leaves both caches as they are.
 	ReadOnly bool
 	// Progress, if set, is called from any goroutine as shapes are done.
 	Progress func(done, total int)
+
+	waiting func(change int) // tells EachScene that a goroutine starts or stops waiting for Remote
 }
 
 // Memo holds the shapes of open files, so that a scene and its prefabs build each once.
@@ -62,6 +67,23 @@ type fitter struct {
 	built, cached atomic.Int64
 	failed        sync.Once
 	cacheErr      error
+	finished      atomic.Int64
+	total         int
+
+	// Tasks arrive in answered when the remote cache has answered for them.
+	answered    chan *task
+	asked, held atomic.Int64 // tasks that nobody waits for yet, and the bytes of their meshes
+}
+
+// task is a job whose mesh has been read.
+type task struct {
+	job     int
+	mesh    *collider.Mesh
+	request collider.Request
+	key     *cache.Key // nil if the shape is not cached
+
+	found   *collider.Collider // in a cache
+	fetched []byte             // its encoding, if that was the remote one
 }
 
 // Fits runs the jobs of a scene after those that are done. If ctx ends, the jobs that are left get its error.
@@ -78,21 +100,20 @@ func Fits(ctx context.Context, scene *resolve.Scene, done []Fit, opts Options, s
 			byMesh = append(byMesh, nil)
 		}
 		byMesh[job.Mesh] = append(byMesh[job.Mesh], j)
+		f.total++
 	}
 	byMesh = slices.DeleteFunc(byMesh, func(jobs []int) bool { return jobs == nil })
-	var finished atomic.Int64
-	opts.Workers.Each(len(byMesh), func(m int) {
-		f.fitAll(ctx, byMesh[m])
-		if opts.Progress != nil {
-			opts.Progress(int(finished.Add(1)), len(byMesh))
-		}
-	})
+	if opts.Remote != nil {
+		f.answered = make(chan *task, f.total)
+	}
+	opts.Workers.Each(len(byMesh), func(m int) { f.start(ctx, byMesh[m]) })
+	opts.Workers.Each(int(f.asked.Load()), func(int) { f.finish(ctx, f.nextAnswer()) })
 	*stats = Stats{stats.Built + int(f.built.Load()), stats.Cached + int(f.cached.Load()), cmp.Or(stats.CacheErr, f.cacheErr)}
 	return f.fits
 }
 
-// fitAll runs the jobs that share a mesh.
-func (f *fitter) fitAll(ctx context.Context, jobs []int) {
+// start runs the jobs that share a mesh, except those that it asks the remote cache for.
+func (f *fitter) start(ctx context.Context, jobs []int) {
 	var mesh *collider.Mesh
 	fit := Fit{Err: ctx.Err()}
 	if pieces := f.scene.Jobs[jobs[0]].Pieces; fit.Err == nil && len(pieces) > 0 {
@@ -108,57 +129,44 @@ func (f *fitter) fitAll(ctx context.Context, jobs []int) {
 		return h.Sum(nil)
 	})
 	for _, j := range jobs {
-		if f.fits[j] = fit; fit.Err == nil {
-			f.fits[j].Collider, f.fits[j].Err = f.fit(mesh, digest, f.scene.Jobs[j].Request)
+		f.fits[j] = fit
+		t := &task{job: j, mesh: mesh, request: f.scene.Jobs[j].Request}
+		if mesh != nil && (f.Cache != nil || f.Remote != nil) && worthCaching(mesh, t.request) {
+			t.key = new(cache.Key(sha256.Sum256(fmt.Appendf(nil, "collider %d %x %+v", collider.Version, digest(), t.request))))
+			if f.load(t); t.found == nil && f.Remote != nil {
+				f.ask(ctx, t)
+				continue
+			}
 		}
-		if mesh != nil && ctx.Err() == nil {
-			f.fits[j].measured = new(measured)
-			f.Memo.fits.Store(memoKey{f.scene.Jobs[j].Key, f.scene.Jobs[j].Request}, f.fits[j])
-		}
+		f.finish(ctx, t)
 	}
 }
 
-func (f *fitter) fit(mesh *collider.Mesh, digest func() []byte, request collider.Request) (*collider.Collider, error) {
-	if mesh == nil {
-		return collider.Fit(nil, request)
-	}
-	if f.Cache == nil || !worthCaching(mesh, request) {
-		f.built.Add(1)
-		return collider.Fit(mesh, request)
-	}
-	key := cache.Key(sha256.Sum256(fmt.Appendf(nil, "collider %d %x %+v", collider.Version, digest(), request)))
-	if data, ok := f.Cache.Get(key); ok {
-		if c := new(collider.Collider); c.UnmarshalBinary(data) == nil {
-			f.cached.Add(1)
-			return c, nil
+// finish builds a task's shape unless a cache had it, and stores it where it was missing.
+func (f *fitter) finish(ctx context.Context, t *task) {
+	fit := &f.fits[t.job]
+	switch fit.Err = cmp.Or(fit.Err, ctx.Err()); {
+	case fit.Err != nil:
+	case t.found != nil:
+		f.cached.Add(1)
+		if fit.Collider = t.found; t.fetched != nil {
+			f.store(t, t.fetched)
+		}
+	default:
+		if t.mesh != nil {
+			f.built.Add(1)
+		}
+		if fit.Collider, fit.Err = collider.Fit(t.mesh, t.request); fit.Err == nil {
+			f.share(ctx, t, fit.Collider)
 		}
 	}
-	f.built.Add(1)
-	c, err := collider.Fit(mesh, request)
-	if err != nil || f.ReadOnly {
-		return c, err
+	if t.mesh != nil && ctx.Err() == nil {
+		fit.measured = new(measured)
+		f.Memo.fits.Store(memoKey{f.scene.Jobs[t.job].Key, t.request}, *fit)
 	}
-	data, err := c.MarshalBinary()
-	if err == nil {
-		err = f.Cache.Put(key, data)
+	if f.Progress != nil {
+		f.Progress(int(f.finished.Add(1)), f.total)
 	}
-	if err != nil {
-		f.failed.Do(func() { f.cacheErr = err })
-	}
-	return c, nil
-}
-
-// worthCaching leaves out the shapes that are built sooner than a file is opened.
-func worthCaching(mesh *collider.Mesh, request collider.Request) bool {
-	switch request.Type {
-	case collider.Decompose, collider.Auto:
-		return true
-	case collider.Convex:
-		return len(mesh.Vertices) > 64
-	case collider.TriangleMesh:
-		return len(mesh.Triangles) > 512
-	}
-	return false
 }
 
 // Mesh reads the pieces of a job as one mesh. On an error it returns the file at fault.

@@ -4,6 +4,7 @@
 // first two digits. It holds a 16-byte XXH3 checksum of the key and the value,
 // then the value. Entries are renamed into place and verified when read, so
 // processes share a cache without locks, and a crash costs only a rebuild.
+// An entry's modification time is when it was last used.
 package cache
 
 import (
@@ -11,10 +12,12 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/zeebo/xxh3"
 
@@ -24,6 +27,8 @@ import (
 const (
 	layout   = "v1"
 	sumBytes = 16
+	// refreshAfter is how old an entry's time may be before a hit renews it.
+	refreshAfter = time.Minute
 )
 
 // Key names an entry.
@@ -34,8 +39,8 @@ type Cache struct{ root string }
 
 // Stats is the size of a cache.
 type Stats struct {
-	Entries int
-	Bytes   int64
+	Entries int   `json:"entries"`
+	Bytes   int64 `json:"bytes"`
 }
 
 // DefaultDir returns KSBUILD_CACHE_DIR, or else a folder in the user's cache folder.
@@ -65,13 +70,37 @@ func checksum(key Key, value []byte) []byte {
 	return sum[:]
 }
 
-// Get returns the value for key. An entry that is damaged or cannot be read is a miss.
+// Get returns the value for key, and marks the entry as used. An entry that is
+// damaged or cannot be read is a miss.
 func (c *Cache) Get(key Key) ([]byte, bool) {
-	data, err := os.ReadFile(c.path(key))
-	if err != nil || len(data) < sumBytes || !bytes.Equal(data[:sumBytes], checksum(key, data[sumBytes:])) {
-		return nil, false
+	value, used, ok := c.read(key)
+	if now := time.Now(); ok && now.Sub(used) > refreshAfter {
+		_ = os.Chtimes(c.path(key), now, now) // a cache that cannot be written still serves
 	}
-	return data[sumBytes:], true
+	return value, ok
+}
+
+// Peek is Get for a run that must write nothing.
+func (c *Cache) Peek(key Key) ([]byte, bool) {
+	value, _, ok := c.read(key)
+	return value, ok
+}
+
+func (c *Cache) read(key Key) (value []byte, used time.Time, ok bool) {
+	file, err := os.Open(c.path(key))
+	if err != nil {
+		return nil, used, false
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil || info.Size() < sumBytes {
+		return nil, used, false
+	}
+	data := make([]byte, info.Size())
+	if _, err := io.ReadFull(file, data); err != nil || !bytes.Equal(data[:sumBytes], checksum(key, data[sumBytes:])) {
+		return nil, used, false
+	}
+	return data[sumBytes:], info.ModTime(), true
 }
 
 // Put stores value, replacing any entry for key.
@@ -89,8 +118,7 @@ func (c *Cache) Stats() (Stats, error) {
 	err := c.eachShard(func(_ string, entries []fs.DirEntry) error {
 		for _, entry := range entries {
 			if info, err := entry.Info(); err == nil { // else another process has just removed it
-				stats.Entries++
-				stats.Bytes += info.Size()
+				stats.add(1, info.Size())
 			}
 		}
 		return nil

@@ -51,6 +51,7 @@ var (
 	NoScenes     = code("no-scenes", Error, "A folder or a pattern holds no .gltf or .glb file.", "name a scene, or list the scenes under `scenes` in ksbuild.yaml")
 	OutputClash  = code("output-clash", Error, "Two scenes whose names differ only in folder, case or extension would overwrite each other's output.", "rename one scene, or publish them to different folders")
 	CacheFailed  = code("cache-failed", Note, "The geometry cache cannot be used. The result is the same, only slower.", "choose another folder with --cache-dir, or pass --no-cache")
+	RemoteFailed = code("remote-cache-failed", Warning, "The remote cache is slow, wrong or out of reach, or refuses uploads. The result is the same, only slower, so under --strict this is a note and the run passes.", "check the server and the URL, or pass --remote-cache= to go without")
 	BadGLTF      = code("bad-gltf", Error, "The file breaks the glTF 2.0 specification.", "export the scene again")
 	_            = code("truncated-file", Error, "A file is shorter than its header says.", "export or copy the file again, and let it finish")
 	_            = code("missing-buffer", Error, "A .gltf file's buffer does not exist.", "copy the .bin file along with the .gltf")

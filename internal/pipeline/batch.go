@@ -58,13 +58,15 @@ func (b Batch) Run(ctx context.Context, plan *Plan) Report {
 	report := Report{Diagnostics: plan.Diagnostics, Scenes: make([]Summary, len(plan.Targets))}
 	found, rules := b.clashes(plan), newRuleUse(plan)
 	stopped := b.Strict && plan.Diagnostics.Count(diag.Warning) > 0
-	b.Build.Workers.Each(len(plan.Targets), func(i int) {
+	b.Build.EachScene(len(plan.Targets), func(i int, shapes build.Options) {
 		target, start := plan.Targets[i], time.Now()
 		if b.Only != nil && !b.Only(target.Path) {
 			found[i] = nil
 			return
 		}
-		r := Run(ctx, target.Path, target.Project, b.Options)
+		opts := b.Options
+		opts.Build = shapes
+		r := Run(ctx, target.Path, target.Project, opts)
 		defer r.Close()
 		r.Diagnostics.Join(found[i])
 		rules.record(r)
@@ -96,6 +98,10 @@ func (b Batch) Run(ctx context.Context, plan *Plan) Report {
 		if err != nil {
 			report.Diagnostics.Add(diag.Unwritable, diag.Place{File: b.dir(whole)}, "cannot remove old output: %v", err)
 		}
+	}
+	if len(plan.Targets) > 0 {
+		first := plan.Targets[0]
+		report.Diagnostics.Join(first.Project.Silence(b.Build.Finish(first.Path, b.Strict)))
 	}
 	report.Diagnostics = report.Diagnostics.Sorted()
 	return report
