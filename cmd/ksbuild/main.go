@@ -6,11 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
 	"ksbuild/internal/atomicfile"
+	"ksbuild/internal/heap"
 	"ksbuild/internal/text"
 )
 
@@ -30,10 +30,7 @@ type usageError struct{ error }
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
 func main() {
-	if os.Getenv("GOGC") == "" {
-		// Nearly all that a run allocates lives to its end, so collecting early only costs time.
-		debug.SetGCPercent(400)
-	}
+	heap.Tune()
 	code := run(untilSignal(), os.Args[1:])
 	atomicfile.Abandon() // the inspector may quit in the middle of a publish
 	os.Exit(code)

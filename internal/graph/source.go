@@ -1,7 +1,9 @@
 package graph
 
 import (
+	"encoding/binary"
 	"errors"
+	"os"
 	"strconv"
 	"sync/atomic"
 
@@ -37,6 +39,24 @@ func Open(path, root string, seen *ledger.Ledger, diags *diag.List) *Source {
 		return nil
 	}
 	return &Source{Path: path, File: f, Serial: opened.Add(1), instances: map[int32][]gltf.Instance{}}
+}
+
+// Footprint guesses how much memory a scene takes to publish, from the size of its JSON.
+func Footprint(path string) int64 {
+	const perJSONByte = 11
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return 0
+	}
+	size := info.Size()
+	if f, err := os.Open(path); err == nil {
+		defer f.Close()
+		var head [16]byte
+		if _, err := f.ReadAt(head[:], 0); err == nil && string(head[:4]) == "glTF" {
+			size = min(size, int64(binary.LittleEndian.Uint32(head[12:])))
+		}
+	}
+	return perJSONByte * size
 }
 
 // Report adds the errors of the gltf package to diags.

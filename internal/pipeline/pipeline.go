@@ -16,6 +16,7 @@ import (
 	"ksbuild/internal/build"
 	"ksbuild/internal/diag"
 	"ksbuild/internal/graph"
+	"ksbuild/internal/heap"
 	"ksbuild/internal/ids"
 	"ksbuild/internal/keys"
 	"ksbuild/internal/ledger"
@@ -61,6 +62,7 @@ type Result struct {
 // Run takes a scene through every stage but the last. Stages go on after an
 // error, so that one run finds every problem. The caller closes the result.
 func Run(ctx context.Context, path string, proj *project.Project, opts Options) *Result {
+	heap.Expect(graph.Footprint(path))
 	opts.Build.Memo = &build.Memo{}
 	r := &Result{Path: path, Project: proj, opts: opts}
 	diags, workers := &r.Diagnostics, opts.Build.Workers
