@@ -4,14 +4,14 @@ project_name: ksbuild
 
 before:
   hooks:
-    - env SOURCE_DATE_EPOCH={{ .CommitTimestamp }} go run -tags manpages ./cmd/ksbuild build/release
+    - env SOURCE_DATE_EPOCH={{ .CommitTimestamp }} CGO_ENABLED=0 go run -trimpath -tags manpages ./cmd/ksbuild build/release
 
 builds:
   - main: ./cmd/ksbuild
     env: [CGO_ENABLED=0]
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
-    flags: [-trimpath]
+    flags: [-trimpath, -buildvcs=false]
     ldflags: ["-s -w -X main.release=v{{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
 

@@ -3,12 +3,15 @@
 package main
 
 import (
+	"io"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
 
+	"github.com/creack/pty"
 	"github.com/gofrs/flock"
+	"golang.org/x/term"
 )
 
 // The program must end though a call never does, as it must during any long step.
@@ -83,5 +86,32 @@ func TestInterruptWhileWaitingForTheFolder(t *testing.T) {
 	})
 	if wrong := differences(s.read(isLasting), c.before); wrong != nil || code != 130 {
 		t.Fatalf("exit code %d, and %q changed\n%s", code, wrong, output)
+	}
+}
+
+func TestInterruptRestoresTheTerminal(t *testing.T) {
+	t.Parallel()
+	const enter, leave, showCursor = "\x1b[?1049h", "\x1b[?1049l", "\x1b[?25h"
+	cmd := newSite(t, level(t, 0)).command("inspect", siteScene)
+	screen, tty, err := pty.Open()
+	must(t, err)
+	defer screen.Close()
+	before, err := term.GetState(int(tty.Fd()))
+	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.Env = tty, tty, tty, append(cmd.Env, "TERM=xterm-256color")
+	must(t, err, pty.Setsize(screen, &pty.Winsize{Cols: 80, Rows: 24}), cmd.Start(), tty.Close())
+	defer time.AfterFunc(patience, func() { _ = cmd.Process.Kill() }).Stop()
+	for shown := ""; !strings.Contains(shown, enter) || !strings.Contains(shown, "Floor"); {
+		buf := make([]byte, 4096)
+		n, err := screen.Read(buf)
+		must(t, err)
+		shown += string(buf[:n])
+	}
+	must(t, cmd.Process.Signal(syscall.SIGTERM))
+	rest, _ := io.ReadAll(screen) // it ends with an error when the program does
+	_ = cmd.Wait()
+	after, err := term.GetState(int(screen.Fd()))
+	must(t, err)
+	if code := cmd.ProcessState.ExitCode(); code != 130 || *after != *before || !strings.Contains(string(rest), leave) || !strings.Contains(string(rest), showCursor) {
+		t.Fatalf("exit code %d, modes restored: %v, last output: %q", code, *after == *before, rest)
 	}
 }

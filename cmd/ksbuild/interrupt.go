@@ -70,8 +70,8 @@ func (i *interrupt) end() int {
 	i.ending.Lock()
 	if stdin := int(os.Stdin.Fd()); i.terminal != nil {
 		if now, err := term.GetState(stdin); err == nil && *now != *i.terminal {
-			fmt.Print(leaveInspector)
 			_ = term.Restore(stdin, i.terminal) // the terminal may be gone
+			fmt.Print(leaveInspector)
 		}
 	}
 	if isTerminal(os.Stderr) {
