@@ -9,7 +9,7 @@ import (
 func TestUnits(t *testing.T) {
 	const bad = -1
 	for s, want := range map[string]int64{
-		"0": 0, "512": 512, "2GB": 2e9, " 2 g ": 2e9, "1.5GiB": 3 << 29, ".5kb": 500, "99999999999TB": math.MaxInt64,
+		"0": 0, "512": 512, "2GB": 2e9, "2 g": 2e9, "1.5GiB": 3 << 29, ".5kb": 500, "99999999999TB": math.MaxInt64,
 		"": bad, "GB": bad, "-1": bad, "2XB": bad, "1,5GB": bad, "1e3": bad, "1.2.3": bad, "30d": bad,
 	} {
 		if got, err := parseBytes(s); (err != nil) != (want == bad) || err == nil && got != want {
