@@ -7,6 +7,7 @@ package gltf
 import (
 	"errors"
 	"os"
+	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -86,9 +87,14 @@ type Mesh struct {
 // The error is an *Error, or several joined by errors.Join.
 func Open(path string, opts Options) (*File, error) { return open(path, opts, nil) }
 
-func open(path string, opts Options, trace tracer) (*File, error) {
+func newFile(path string, trace tracer) *File {
 	f := &File{path: path, trace: trace, Scene: -1, instanced: map[int]instancing{}, deforms: map[int]*deform{}, worlds: map[int32]vec.Affine{}}
 	f.total = sync.OnceValue(f.checkTotal)
+	return f
+}
+
+func open(path string, opts Options, trace tracer) (*File, error) {
+	f := newFile(path, trace)
 	if err := f.load(opts); err != nil {
 		_ = f.Close() // it was only read, and err says more
 		return nil, err
@@ -101,7 +107,7 @@ func (f *File) load(opts Options) error {
 	if err != nil {
 		return err
 	}
-	p := parser{f: f, container: c}
+	p := parser{f: f, container: c, threads: runtime.GOMAXPROCS(0), stretch: stretchBytes}
 	if p.parse(); len(p.errs) == 0 {
 		p.checkNodes()
 		p.checkMeshes()

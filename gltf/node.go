@@ -63,7 +63,7 @@ func (p *parser) node() {
 func (p *parser) growNodes() {
 	have, at := len(p.f.Nodes), p.s.Offset()
 	more := max(have, 256)
-	if have == 0 {
+	if have == 0 || p.guessing {
 		p.nodesStart = at
 	} else {
 		// The rest of the text holds no more nodes than braces, and probably

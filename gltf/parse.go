@@ -16,8 +16,11 @@ const hintVersion = "export the scene again as glTF 2.0"
 type parser struct {
 	container
 	problems
-	f *File
-	s jsonscan.Scanner
+	f                *File
+	s                jsonscan.Scanner
+	threads, stretch int // see nodes
+	// guessing is set on a parser of one stretch of nodes, which stops at an error.
+	guessing bool
 
 	version, minVersion string
 	required            []string
@@ -38,7 +41,7 @@ func (p *parser) parse() {
 		case "scenes":
 			p.each(p.scene)
 		case "nodes":
-			p.each(p.node)
+			p.nodes()
 		case "meshes":
 			p.each(p.mesh)
 		case "skins":
@@ -65,18 +68,35 @@ func (p *parser) parse() {
 	p.checkExtensions()
 }
 
-// each reads the top-level array at the scanner. After an item that is valid
-// JSON but not valid glTF, it records the error and goes on with the next.
+// itemList is a top-level array that is being read.
+type itemList struct {
+	name  string
+	index int  // of the next item
+	more  bool // the scanner is at an item
+}
+
+func (p *parser) openList() itemList {
+	name := p.s.Key()
+	p.s.Array()
+	return itemList{name: name, more: p.s.Next()}
+}
+
+// each reads the top-level array at the scanner.
 func (p *parser) each(item func()) {
-	s, name := &p.s, p.s.Key()
-	s.Array()
-	for i := 0; s.Next(); i++ {
+	list := p.openList()
+	p.readUntil(&list, len(p.text)+1, item)
+}
+
+// readUntil reads the items that start before an offset. After one that is valid
+// JSON but not valid glTF, it records the error and goes on with the next.
+func (p *parser) readUntil(list *itemList, end int, item func()) {
+	for s := &p.s; list.more && s.Offset() < end; list.index, list.more = list.index+1, s.Next() {
 		before := *s
 		item()
-		if err := s.Err(); err != nil && !p.full() {
+		if err := s.Err(); err != nil && !p.guessing && !p.full() {
 			start := before.Offset()
 			if before.Skip(); before.Err() == nil {
-				p.add(p.scanError(err, fmt.Sprintf("/%s/%d", name, i), start))
+				p.add(p.scanError(err, fmt.Sprintf("/%s/%d", list.name, list.index), start))
 				*s = before
 			}
 		}

@@ -79,6 +79,14 @@ func (s *Scanner) Err() error {
 // that is where the next value starts.
 func (s *Scanner) Offset() int { return s.pos }
 
+// At returns a copy of s, which is at an array's element, as it would be if
+// another element started at offset.
+func (s *Scanner) At(offset int) Scanner {
+	moved := *s
+	moved.pos, moved.unread = offset, offset
+	return moved
+}
+
 // Fail records the caller's own error about the value at offset, unless there is one already.
 func (s *Scanner) Fail(offset int, message string) {
 	if s.err == nil {
