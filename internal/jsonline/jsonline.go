@@ -4,8 +4,10 @@
 package jsonline
 
 import (
+	"encoding/binary"
 	"encoding/json"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -40,13 +42,30 @@ func (l *Line) comma() {
 
 // Text writes a string.
 func (l *Line) Text(s string) {
-	for _, r := range s {
-		if r < ' ' || r == '"' || r == '\\' || r >= '\u2028' && (r <= '\u2029' || r == utf8.RuneError) {
-			l.Value(s)
-			return
-		}
+	if !plainASCII(s) && strings.ContainsFunc(s, needsEscape) {
+		l.Value(s)
+		return
 	}
 	*l = append(append(append(*l, '"'), s...), '"')
+}
+
+func needsEscape(r rune) bool {
+	return r < ' ' || r == '"' || r == '\\' || r == '\u2028' || r == '\u2029' || r == utf8.RuneError
+}
+
+// plainASCII reports, for a string of eight bytes or more, that it is ASCII that needs no escape.
+func plainASCII(s string) bool {
+	const ones = 0x0101010101010101
+	if len(s) < 8 {
+		return false
+	}
+	var special uint64
+	for i := 0; i < len(s); i += 8 {
+		at := min(i, len(s)-8)
+		w := binary.LittleEndian.Uint64([]byte(s[at : at+8]))
+		special |= ((w ^ ones*'"') - ones) | ((w ^ ones*'\\') - ones) | (w - ones*' ') | w
+	}
+	return special&(ones*0x80) == 0
 }
 
 // Value writes anything through encoding/json, which fails only on numbers that no stage lets through.
@@ -60,24 +79,6 @@ func (l *Line) Value(v any) {
 
 // Bool writes a boolean.
 func (l *Line) Bool(b bool) { *l = strconv.AppendBool(*l, b) }
-
-// Int writes an integer.
-func (l *Line) Int(i int64) { *l = strconv.AppendInt(*l, i, 10) }
-
-// Float writes the shortest text that reads back as the same float32.
-func (l *Line) Float(x float32) {
-	switch {
-	case x > -1e6 && x < 1e6 && x == float32(int32(x)):
-		l.Int(int64(x))
-	case x > -1e-5 && x < 1e-5 || x >= 1e15 || x <= -1e15:
-		*l = strconv.AppendFloat(*l, float64(x), 'e', -1, 32)
-	default:
-		*l = strconv.AppendFloat(*l, float64(x), 'f', -1, 32)
-	}
-}
-
-// Floats writes an array of numbers.
-func (l *Line) Floats(xs []float32) { l.Array(len(xs), func(i int) { l.Float(xs[i]) }) }
 
 // Array writes an array whose items are written by item.
 func (l *Line) Array(count int, item func(i int)) {
