@@ -12,7 +12,6 @@ import (
 	"ksbuild/internal/parallel"
 	"ksbuild/internal/resolve"
 	"ksbuild/internal/scripts"
-	"ksbuild/internal/vec"
 	"ksbuild/sceneconfig"
 )
 
@@ -97,85 +96,4 @@ func joints(scene Part) (out []sceneconfig.Joint) {
 	}
 	slices.SortFunc(out, func(a, b sceneconfig.Joint) int { return strings.Compare(a.Path, b.Path) })
 	return out
-}
-
-// entities returns the server's entities. They are filled in node order, which
-// reads memory in sequence; then the tables are filled in ID order, which a new
-// export does not change.
-func (a *assembler) entities(scene Part) []sceneconfig.Entity {
-	slot, count := slots(scene, "client")
-	out := make([]sceneconfig.Entity, count)
-	parallel.Chunks(a.Workers, len(slot), func(lo, hi int) (none struct{}) {
-		parts := 0
-		for i := lo; i < hi; i++ {
-			parts += len(scene.Built[i].Parts)
-		}
-		w, colliders := scriptWriter{Part: scene}, make([]sceneconfig.Collider, 0, parts)
-		for i := lo; i < hi; i++ {
-			if e := &scene.Entities[i]; !e.ClientOnly {
-				first := len(colliders)
-				colliders = appendColliders(colliders, scene, i, func(existence string) bool { return existence != "client" })
-				out[slot[i]] = entity(scene, i)
-				out[slot[i]].Colliders, out[slot[i]].Scripts = colliders[first:len(colliders):len(colliders)], w.scripts(e.Spec.Settings, e.Spec.Scripts)
-			}
-		}
-		return none
-	})
-	for _, i := range scene.IDs.Order {
-		if e := &scene.Entities[i]; !e.ClientOnly {
-			published, shared := &out[slot[i]], a.settings(e)
-			published.Physics, published.Precision, published.Network = shared.physics, shared.precision, shared.network
-			a.addShapes(published.Colliders, &scene.Built[i])
-		}
-	}
-	return out
-}
-
-// slots returns each entity's position in ID order among those that do not exist only on one side, and their count.
-func slots(scene Part, without string) (slot []int32, count int32) {
-	slot = make([]int32, len(scene.Entities))
-	for _, i := range scene.IDs.Order {
-		if slot[i] = count; scene.Entities[i].Existence() != without {
-			count++
-		}
-	}
-	return slot, count
-}
-
-func entity(scene Part, i int) sceneconfig.Entity {
-	e, built := &scene.Entities[i], &scene.Built[i]
-	n := &scene.Graph.Nodes[e.Node]
-	out := sceneconfig.Entity{
-		ID: scene.IDs.IDs[i], Prefab: e.Spec.Prefab, Fracture: scene.Fractures[e.Node], Name: n.Name(), Path: n.Path,
-		Position: built.Position, Rotation: built.Rotation, Scale: built.Scale, Body: built.Body, Gravity: e.Gravity,
-	}
-	if e.Parent != graph.None {
-		out.Parent = scene.IDs.IDs[e.Parent]
-	}
-	return out
-}
-
-// appendColliders appends those of entity i that are wanted.
-// Until addShapes, their Shape is an index into the entity's parts.
-func appendColliders(out []sceneconfig.Collider, scene Part, i int, wanted func(existence string) bool) []sceneconfig.Collider {
-	built := &scene.Built[i]
-	for j, from := range built.From {
-		if !wanted(from.Spec.Existence) {
-			continue
-		}
-		part, c := &built.Parts[j], from.Spec.Published
-		c.Name, c.Shape, c.Filter, c.Material = from.Spec.Name, sceneconfig.Index(j), from.Filter, from.Material
-		if c.Name == "" && from.Node != scene.Entities[i].Node {
-			c.Name = scene.Graph.Nodes[from.Node].Name()
-		}
-		c.Position, c.Rotation, c.Scale = vec.From64(part.Position).To32(), vec.QuatFrom64(part.Rotation).To32(), vec.From64(part.Scale).To32()
-		out = append(out, c)
-	}
-	return out
-}
-
-func (a *assembler) addShapes(colliders []sceneconfig.Collider, built *build.Entity) {
-	for i := range colliders {
-		colliders[i].Shape = a.shapes.add(&built.Parts[colliders[i].Shape].Shape)
-	}
 }

@@ -7,19 +7,22 @@ import (
 	"ksbuild/sceneconfig"
 )
 
-// Client is what a client may know of a scene. Scene holds only paths, client-only
-// colliders and shared script values, and no server-only entity.
+// Client is what a client may know of a scene. It has no server-only entity.
 type Client struct {
+	// Scene holds only the entities with client-only colliders or shared script values.
 	*sceneconfig.Scene
-	// Links has an entry for each entity of the scene, and then of each prefab.
+	// Links lists every entity of the scene, and then of each prefab, in ID order.
 	Links [][]Link
 }
 
 // Link ties an entity to the glTF file.
 type Link struct {
-	Node       int32 // its index in the scene's or the prefab's file, or -1 for a node of another file
-	Instance   int32 // from 0 for a GPU instance, else -1
-	ClientOnly bool
+	Path                 string
+	ID, Prefab, Fracture uint32
+	Node                 int32 // its index in the scene's or the prefab's file, or -1 for a node of another file
+	Instance             int32 // from 0 for a GPU instance, else -1
+	Detail               int32 // its index among the entities that Scene holds, or -1
+	ClientOnly           bool
 }
 
 // ClientOf returns the client's view of a scene.
@@ -31,9 +34,13 @@ func ClientOf(scene Part, prefabs []Prefab, opts Options) *Client {
 		out.Prefabs = append(out.Prefabs, sceneconfig.Prefab{ID: p.ID, Name: p.Name, Entities: a.clientEntities(p.Part, out)})
 	}
 	for _, d := range opts.Debris {
-		at, prefab := prefabSlot(out.Prefabs, d.ID), d.outline()
-		out.Prefabs = slices.Insert(out.Prefabs, at, prefab)
-		out.Links = slices.Insert(out.Links, at+1, slices.Repeat([]Link{{Node: graph.None, Instance: graph.None}}, len(prefab.Entities)))
+		var links []Link
+		for _, e := range d.outline().Entities {
+			links = append(links, Link{Path: e.Path, ID: e.ID, Node: graph.None, Instance: graph.None, Detail: graph.None})
+		}
+		at := prefabSlot(out.Prefabs, d.ID)
+		out.Prefabs = slices.Insert(out.Prefabs, at, sceneconfig.Prefab{ID: d.ID, Name: d.Name})
+		out.Links = slices.Insert(out.Links, at+1, links)
 	}
 	if opts.Coordinates == "unity" {
 		toUnity(out.Scene)
@@ -41,34 +48,37 @@ func ClientOf(scene Part, prefabs []Prefab, opts Options) *Client {
 	return out
 }
 
-func (a *assembler) clientEntities(scene Part, client *Client) []sceneconfig.Entity {
+func (a *assembler) clientEntities(scene Part, client *Client) (details []sceneconfig.Entity) {
 	slot, count := slots(scene, "server")
-	out, links := make([]sceneconfig.Entity, count), make([]Link, count)
+	links, shapes := make([]Link, count), shapeList{}
 	w := scriptWriter{Part: scene, sharedOnly: true}
-	var withColliders []int32
 	for i := range scene.Entities {
 		e := &scene.Entities[i]
 		if e.ServerOnly {
 			continue
 		}
-		published, n := &out[slot[i]], scene.Graph.Nodes[e.Node].Written()
-		*published = entity(scene, i)
-		published.Body, published.Gravity, published.Scripts = nil, nil, w.scripts(e.Spec.Settings, e.Spec.Scripts)
-		if links[slot[i]] = (Link{n.Index, n.Instance - 1, e.ClientOnly}); n.Source != scene.Source {
-			links[slot[i]].Node = graph.None
+		link, n := &links[slot[i]], &scene.Graph.Nodes[e.Node]
+		link.Path, link.ID, link.Prefab, link.Fracture = n.Path, scene.IDs.IDs[i], e.Spec.Prefab, scene.Fractures[e.Node]
+		n = n.Written()
+		if link.Node, link.Instance, link.Detail, link.ClientOnly = n.Index, n.Instance-1, graph.None, e.ClientOnly; n.Source != scene.Source {
+			link.Node = graph.None
 		}
-		published.Colliders = appendColliders(nil, scene, i, func(existence string) bool { return existence == "client" || e.ClientOnly && existence == "both" })
-		for j := range published.Colliders {
-			published.Colliders[j].Filter, published.Colliders[j].Material = sceneconfig.None, sceneconfig.None
+		scripts := w.scripts(e.Spec.Settings, e.Spec.Scripts)
+		colliders := shapes.appendColliders(nil, &scene, i, func(existence string) bool { return existence == "client" || e.ClientOnly && existence == "both" })
+		for j := range colliders {
+			colliders[j].Filter, colliders[j].Material = sceneconfig.None, sceneconfig.None
 		}
-		if published.Colliders != nil {
-			withColliders = append(withColliders, int32(i))
+		if scripts != nil || colliders != nil {
+			built := &scene.Built[i]
+			link.Detail = int32(len(details))
+			details = append(details, sceneconfig.Entity{Position: built.Position, Rotation: built.Rotation, Scale: built.Scale, Colliders: colliders, Scripts: scripts})
 		}
 	}
-	slices.SortFunc(withColliders, func(i, j int32) int { return int(slot[i] - slot[j]) })
-	for _, i := range withColliders {
-		a.addShapes(out[slot[i]].Colliders, &scene.Built[i])
+	for i := 0; i < len(links) && len(shapes.shapes) > 0; i++ {
+		if d := links[i].Detail; d != graph.None {
+			shapes.renumber(details[d].Colliders, &a.shapes)
+		}
 	}
 	client.Links = append(client.Links, links)
-	return out
+	return details
 }

@@ -42,12 +42,11 @@ func trimPredictor(parent map[string]any, k *keys.Key) {
 // sharedSettings is an entity's indexes into the tables of settings.
 type sharedSettings struct{ physics, precision, network sceneconfig.Index }
 
+func hasSettings(e *resolve.Entity) bool { return e.Spec.Overrides || e.Spec.Network || e.ServerOnly }
+
 // settings returns the indexes of an entity's settings, adding them to the tables if they are new.
 func (a *assembler) settings(e *resolve.Entity) sharedSettings {
 	out := sharedSettings{sceneconfig.None, sceneconfig.None, sceneconfig.None}
-	if !e.Spec.Overrides && !e.Spec.Network && !e.ServerOnly {
-		return out
-	}
 	// Specs differ in many ways that these tables do not see, so the key is the text of the settings that they do.
 	a.key = append(a.key[:0], byte(e.Existence()[0]))
 	for i := range e.Spec.Settings {

@@ -73,3 +73,31 @@ func (t *shapeTable) mesh(m *collider.Mesh) sceneconfig.Index {
 	t.byPointer[m] = i
 	return i
 }
+
+// shapeList is the shapes of a range of entities in node order, with few repeats.
+// It spares the pass in ID order a lookup, and a cache miss, for each collider.
+type shapeList struct {
+	shapes []*collider.Shape
+	final  []sceneconfig.Index // by shape; None until it is in the table
+	recent [256]int32          // by job, folded: its last shape, from 1
+}
+
+func (l *shapeList) add(s *collider.Shape, job int32) sceneconfig.Index {
+	recent := &l.recent[uint8(job)]
+	if *recent == 0 || *l.shapes[*recent-1] != *s {
+		l.shapes, l.final = append(l.shapes, s), append(l.final, sceneconfig.None)
+		*recent = int32(len(l.shapes))
+	}
+	return sceneconfig.Index(*recent - 1)
+}
+
+// renumber changes the colliders' shapes from indexes of l to those of the table.
+func (l *shapeList) renumber(colliders []sceneconfig.Collider, table *shapeTable) {
+	for i := range colliders {
+		at := colliders[i].Shape
+		if l.final[at] == sceneconfig.None {
+			l.final[at] = table.add(l.shapes[at])
+		}
+		colliders[i].Shape = l.final[at]
+	}
+}

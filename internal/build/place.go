@@ -60,15 +60,18 @@ func Place(scene *resolve.Scene, fits []Fit, workers *parallel.Workers, diags *d
 
 func (p *placer) entity(e *resolve.Entity, out *Entity) {
 	n := &p.scene.Graph.Nodes[e.Node]
-	rotation, scale := n.World.M.Decompose()
-	if !fits32(n.World.T, scale) {
+	frame := vec.Affine{T: n.World.T}
+	scale := frame.M.SetRotationOf(&n.World.M)
+	if !n.World.T.Fits32() || !scale.Fits32() {
 		p.diags.Add(diag.BadTransform, n.Place(), "the node's world transform is too large").On(n.Path)
 		return
 	}
-	out.Position, out.Rotation, out.Scale = n.World.T.To32(), rotation.Quat().To32(), scale.To32()
-	frame, first := vec.Affine{M: rotation, T: n.World.T}, len(p.parts)
+	n.World.T.Put32(&out.Position)
+	frame.M.Quat().Put32(&out.Rotation)
+	scale.Put32(&out.Scale)
+	first := len(p.parts)
 	for i := range e.Colliders {
-		p.collider(&e.Colliders[i], frame)
+		p.collider(&e.Colliders[i], &frame)
 	}
 	out.Parts, out.From = p.parts[first:len(p.parts):len(p.parts)], p.from[first:len(p.from):len(p.from)]
 	if e.Body != sceneconfig.Static {
@@ -86,18 +89,21 @@ func fits32(vectors ...vec.V3) bool {
 	return true
 }
 
-func (p *placer) collider(c *resolve.Collider, frame vec.Affine) {
+func (p *placer) collider(c *resolve.Collider, frame *vec.Affine) {
 	n, fit := &p.scene.Graph.Nodes[c.Node], &p.fits[c.Job]
-	world, first, err := p.scene.Graph.Nodes[c.Frame].World, len(p.parts), fit.Err
+	first, err := len(p.parts), fit.Err
 	if err == nil {
-		p.parts, err = p.Place(p.parts, fit.Collider, world.Within(frame).Columns())
+		var within vec.Affine
+		within.SetWithin(&p.scene.Graph.Nodes[c.Frame].World, frame)
+		p.parts, err = p.Place(p.parts, fit.Collider, within.Columns())
 	}
 	switch {
 	case fit.Unread != nil:
 		graph.Report(fit.Unread.Path, err, p.scene.Graph.Nodes[p.scene.Jobs[c.Job].Pieces[0].Node].Path, &p.diags)
+	case err == nil:
 	case errors.Is(err, collider.ErrEmpty):
 		p.diags.Add(diag.EmptyMesh, n.Place(), "the mesh has no surface, so it gives no collider").On(n.Path)
-	case err != nil:
+	default:
 		p.diags.Add(diag.BadShape, n.Place(), "%v", err).On(n.Path)
 	}
 	if err != nil {

@@ -45,13 +45,15 @@ func New(source *Source, roots []int32, diags *diag.List) *Graph {
 		if !b.withinLimits(i, len(stack)) || !b.addInstances(i) {
 			return nil
 		}
-		stack = append(stack, level{i, b.Nodes[i].Raw().Children})
+		if children := b.Nodes[i].Raw().Children; len(children) > 0 {
+			stack = append(stack, level{i, children})
+		}
 	}
 	return b.close()
 }
 
 func newBuilder(count int, diags *diag.List) *builder {
-	return &builder{diags: diags, repeats: map[int32]int{}, Graph: &Graph{Nodes: make([]Node, 0, count), byPath: make(map[string]int32, count)}}
+	return &builder{diags: diags, repeats: map[int32]int{}, Graph: &Graph{Nodes: make([]Node, 0, count), byPath: newPathIndex(count)}}
 }
 
 // close sets what depends on nodes that came later.
@@ -83,18 +85,20 @@ func (b *builder) withinLimits(i int32, depth int) bool {
 
 func (b *builder) add(source *Source, index, parent int32) int32 {
 	i, raw := int32(len(b.Nodes)), &source.Nodes[index]
-	b.Nodes = append(b.Nodes, Node{Source: source, Index: index, Parent: parent, End: i + 1})
+	b.Nodes = slices.Grow(b.Nodes, 1)[:i+1]
 	n := &b.Nodes[i]
+	n.Source, n.Index, n.Parent, n.End = source, index, parent, i+1
 	n.HasMesh = raw.Mesh >= 0 && source.HasSurface(int(raw.Mesh))
-	n.World = n.Local()
+	setLocal(&n.World, raw)
 	above := ""
 	if parent != None {
-		n.World, above = b.Nodes[parent].World.Mul(n.World), b.Nodes[parent].Path
+		n.World.Then(&b.Nodes[parent].World)
+		above = b.Nodes[parent].Path
 	}
 	name := raw.Name
 	if name == "" {
 		name, n.Positional = "#"+strconv.Itoa(int(index)), true
-	} else if strings.ContainsAny(name, `/\`) {
+	} else if strings.IndexByte(name, '/') >= 0 || strings.IndexByte(name, '\\') >= 0 {
 		name = escapeName.Replace(name)
 	}
 	b.name(i, b.join(above, name, parent == i-1))
@@ -102,7 +106,7 @@ func (b *builder) add(source *Source, index, parent int32) int32 {
 }
 
 func (b *builder) addInstances(holder int32) bool {
-	n := b.Nodes[holder]
+	n := &b.Nodes[holder]
 	instances, err := n.Source.Instances(int(n.Index))
 	if err != nil {
 		Report(n.Source.Path, err, n.Path, b.diags)
@@ -111,14 +115,15 @@ func (b *builder) addInstances(holder int32) bool {
 		return true
 	}
 	n.Source.instances[n.Index] = instances
-	b.Nodes[holder].Instanced, b.Nodes[holder].HasMesh = true, false
+	listed := *n
+	n.Instanced, n.HasMesh = true, false
 	b.Nodes = slices.Grow(b.Nodes, len(instances))
 	for k := range instances {
-		i, instance := int32(len(b.Nodes)), n
+		i, instance := int32(len(b.Nodes)), listed
 		instance.Instance, instance.Parent, instance.End, instance.Positional = int32(k+1), holder, i+1, true
-		instance.World = n.World.Mul(instance.Local())
+		instance.World = listed.World.Mul(instance.Local())
 		b.Nodes = append(b.Nodes, instance)
-		b.name(i, n.Path+"["+strconv.Itoa(k)+"]")
+		b.name(i, listed.Path+"["+strconv.Itoa(k)+"]")
 		if b.stored += len(b.Nodes[i].Path); !b.withinLimits(i, 0) {
 			return false
 		}
@@ -128,17 +133,15 @@ func (b *builder) addInstances(holder int32) bool {
 
 // name gives node i a path, numbered if it is taken.
 func (b *builder) name(i int32, path string) {
-	if first, taken := b.byPath[path]; taken {
+	if first := b.byPath.claim(b.Nodes, path, i); first != i {
 		b.Nodes[first].Positional, b.Nodes[i].Positional = true, true
-		base := path
-		for taken {
+		for base, holder := path, first; holder != i; holder = b.byPath.claim(b.Nodes, path, i) {
 			b.repeats[first] = max(b.repeats[first], 1) + 1
 			path = base + "#" + strconv.Itoa(b.repeats[first])
-			_, taken = b.byPath[path]
 		}
 		b.stored += len(path)
 	}
-	b.Nodes[i].Path, b.byPath[path] = path, i
+	b.Nodes[i].Path = path
 	b.spelled += len(path)
 }
 

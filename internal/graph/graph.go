@@ -76,24 +76,31 @@ func (n *Node) Local() vec.Affine {
 }
 
 // Local returns the transform from a glTF node's space to its parent's.
-func Local(raw *gltf.Node) vec.Affine {
+func Local(raw *gltf.Node) (local vec.Affine) {
+	setLocal(&local, raw)
+	return local
+}
+
+func setLocal(local *vec.Affine, raw *gltf.Node) {
 	if m := raw.Matrix; m != nil {
-		return vec.FromColumns([4][3]float64{[3]float64(m[0:]), [3]float64(m[4:]), [3]float64(m[8:]), [3]float64(m[12:])})
+		*local = vec.FromColumns([4][3]float64{[3]float64(m[0:]), [3]float64(m[4:]), [3]float64(m[8:]), [3]float64(m[12:])})
+		return
 	}
-	return vec.TRS(vec.From64(raw.Translation), vec.QuatFrom64(raw.Rotation), vec.From64(raw.Scale))
+	t, r, s := &raw.Translation, &raw.Rotation, &raw.Scale
+	local.SetTRS(vec.V3{X: t[0], Y: t[1], Z: t[2]}, vec.Quat{X: r[0], Y: r[1], Z: r[2], W: r[3]}, vec.V3{X: s[0], Y: s[1], Z: s[2]})
 }
 
 // Graph is a scene's nodes in depth-first order.
 type Graph struct {
 	Nodes  []Node
-	byPath map[string]int32
+	byPath pathIndex
 	byName map[string][]int32 // made on first use
 }
 
 // ByPath returns the node with a path.
 func (g *Graph) ByPath(path string) (int32, bool) {
-	i, ok := g.byPath[path]
-	return i, ok
+	s, _ := g.byPath.find(g.Nodes, path)
+	return s.node, s.hash != 0
 }
 
 // ByName returns the nodes with a name. It is not safe for concurrent use.

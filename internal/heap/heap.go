@@ -15,7 +15,7 @@ const (
 	// The runtime first collects at this size, times the percentage.
 	firstGoal = 4 << 20
 	// mostDeferred bounds what a wrong guess can cost.
-	mostDeferred = 256 << 20
+	mostDeferred = 320 << 20
 	mostReserved = 1 << 30
 )
 
@@ -40,7 +40,7 @@ func Expect(bytes int64) {
 	}
 	prepared.Do(func() {
 		reserveHugePages(int(min(bytes, mostReserved)))
-		debug.SetGCPercent(int(min(bytes, mostDeferred) / firstGoal * 100))
+		debug.SetGCPercent(int(min(2*bytes, mostDeferred) / firstGoal * 100))
 		// The cleanup runs after the next collection.
 		runtime.AddCleanup(new(*int), func(percent int) { debug.SetGCPercent(percent) }, gcPercent)
 	})

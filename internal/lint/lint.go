@@ -41,8 +41,9 @@ func Scene(scene *resolve.Scene, fits []build.Fit, built []build.Entity, workers
 // Shapes runs the lints that look at one entity alone.
 func Shapes(scene *resolve.Scene, fits []build.Fit, built []build.Entity, diags *diag.List) {
 	l := &linter{Scene: scene, fits: fits, built: built, diags: diags}
+	s := &survey{}
 	for e := range int32(len(built)) {
-		l.checkEntity(e, &survey{}, false)
+		l.checkEntity(e, s, false)
 	}
 	l.checkBudgets(false)
 }

@@ -119,7 +119,7 @@ func (o *overlaps) inside(body *solid, center vec.V3, bounds bvh.Box, it item) b
 	mesh, hit := other.shape.Mesh, false
 	tree := o.triangles(mesh)
 	back, _ := other.Inverse() // a published scale is positive
-	tree.Query(transformed(bounds, back), func(t int32) bool {
+	tree.Query(transformed(vec.From32(bounds.Lo), vec.From32(bounds.Hi), &back), func(t int32) bool {
 		a, b, c := corners(mesh, t)
 		a, b, c = other.Apply(a), other.Apply(b), other.Apply(c)
 		hit = intersects(func(d vec.V3) vec.V3 {
@@ -156,10 +156,11 @@ func (o *overlaps) triangles(m *collider.Mesh) *bvh.Tree {
 	return get.(func() *bvh.Tree)()
 }
 
-func transformed(b bvh.Box, by vec.Affine) bvh.Box {
-	lo, hi := vec.From32(b.Lo), vec.From32(b.Hi)
-	center := by.Apply(lo.Add(hi).Scale(0.5))
-	half := vec.M3{X: by.M.X.Abs(), Y: by.M.Y.Abs(), Z: by.M.Z.Abs()}.Apply(hi.Sub(lo).Scale(0.5))
+// transformed returns the box around what becomes of the one from lo to hi.
+func transformed(lo, hi vec.V3, by *vec.Affine) bvh.Box {
+	c, h, m := lo.Add(hi).Scale(0.5), hi.Sub(lo).Scale(0.5), &by.M
+	center := m.X.Scale(c.X).Add(m.Y.Scale(c.Y)).Add(m.Z.Scale(c.Z)).Add(by.T)
+	half := m.X.Abs().Scale(h.X).Add(m.Y.Abs().Scale(h.Y)).Add(m.Z.Abs().Scale(h.Z))
 	return bvh.Around(center.Sub(half), center.Add(half))
 }
 

@@ -29,15 +29,31 @@ type survey struct {
 	items, planes []item
 	boxes         []bvh.Box
 	parts, long   int
-	giant         bool // a character is too tall
+	giant         bool         // a character is too tall
+	recent        [256]measure // by job, folded
 }
 
 func (l *linter) checkShapes() {
 	moving := slices.ContainsFunc(l.Entities, func(e resolve.Entity) bool { return e.Body == sceneconfig.Dynamic })
+	// Each range of entities lists its parts in a stretch of one block, and the gaps are closed after.
 	var all survey
+	starts := []int{0}
+	if moving {
+		for chunk := range slices.Chunk(l.built, parallel.ChunkSize) {
+			parts := 0
+			for i := range chunk {
+				parts += len(chunk[i].Parts)
+			}
+			starts = append(starts, starts[len(starts)-1]+parts)
+		}
+		all.items, all.boxes = make([]item, 0, starts[len(starts)-1]), make([]bvh.Box, 0, starts[len(starts)-1])
+	}
 	for _, s := range parallel.Chunks(l.workers, len(l.Entities), func(lo, hi int) *survey {
 		s, own := &survey{}, *l
-		own.diags = &s.diags
+		if own.diags = &s.diags; moving {
+			start := starts[lo/parallel.ChunkSize]
+			s.items, s.boxes = all.items[start:start], all.boxes[start:start]
+		}
 		for e := lo; e < hi; e++ {
 			own.checkEntity(int32(e), s, moving)
 		}
@@ -72,9 +88,9 @@ func (l *linter) checkEntity(e int32, s *survey, list bool) {
 	if !hasSolid && (dynamic || entity.Body == sceneconfig.Character) {
 		l.warn(diag.NoCollider, entity.Node, "the %s body has no solid collider", entity.Body)
 	}
-	var pose vec.Affine
+	var pose, world vec.Affine
 	if list {
-		pose = built.Pose()
+		pose.SetTRS(vec.From32(built.Position), vec.QuatFrom32(built.Rotation), vec.One)
 	}
 	for i, c := range built.From {
 		part := &built.Parts[i]
@@ -84,9 +100,8 @@ func (l *linter) checkEntity(e int32, s *survey, list bool) {
 			}
 			continue
 		}
-		unturned := collider.Part{Shape: part.Shape, Scale: part.Scale, Rotation: vec.NoRotation.To64()}
-		lo, hi := unturned.Bounds()
-		size := vec.From64(hi).Sub(vec.From64(lo))
+		lo, hi := s.bounds(part, c.Job)
+		size := hi.Sub(lo)
 		if len(l.fits[c.Job].Collider.Parts) == 1 {
 			l.checkSize(c, part, size, dynamic)
 		}
@@ -97,10 +112,28 @@ func (l *linter) checkEntity(e int32, s *survey, list bool) {
 		}
 		s.giant = s.giant || entity.Body == sceneconfig.Character && c.Spec.Solid() && size.Largest() > suspectHeight
 		if list && c.Spec.Solid() {
-			world := pose.Mul(vec.TRS(vec.From64(part.Position), vec.QuatFrom64(part.Rotation), vec.One))
-			s.items, s.boxes = append(s.items, item{e, int32(i)}), append(s.boxes, transformed(bvh.Around(vec.From64(lo), vec.From64(hi)), world))
+			world.SetTRS(vec.From64(part.Position), vec.QuatFrom64(part.Rotation), vec.One)
+			world.Then(&pose)
+			s.items, s.boxes = append(s.items, item{e, int32(i)}), append(s.boxes, transformed(lo.Rounded(), hi.Rounded(), &world))
 		}
 	}
+}
+
+// measure is the bounds of a shape at a scale.
+type measure struct {
+	part   *collider.Part
+	lo, hi vec.V3
+}
+
+// bounds returns the box around a part before it is turned and moved. Most of a
+// job's parts are alike, so the last answer for each is kept.
+func (s *survey) bounds(part *collider.Part, job int32) (lo, hi vec.V3) {
+	m := &s.recent[uint8(job)]
+	if m.part == nil || m.part.Shape != part.Shape || m.part.Scale != part.Scale {
+		lo, hi := collider.Part{Shape: part.Shape, Scale: part.Scale, Rotation: vec.NoRotation.To64()}.Bounds()
+		m.part, m.lo, m.hi = part, vec.From64(lo), vec.From64(hi)
+	}
+	return m.lo, m.hi
 }
 
 func (l *linter) checkKind(e *resolve.Entity, c *resolve.Collider) {

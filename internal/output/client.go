@@ -27,29 +27,36 @@ func encodeClient(c *assemble.Client, workers *parallel.Workers) [][]byte {
 	if len(c.Shapes) > 0 {
 		table(d, "shapes", c.Shapes, (*line).shape)
 	}
-	d.rows("entities", len(c.Entities), func(l *line, i int) { l.clientEntity(&c.Entities[i], c.Links[0][i]) })
+	d.rows("entities", len(c.Links[0]), func(l *line, i int) { l.link(c.Links[0], i, c.Entities) })
 	if len(c.Prefabs) > 0 {
 		d.rows("prefabs", len(c.Prefabs), func(l *line, p int) {
-			l.prefab(&c.Prefabs[p], func(i int) { l.clientEntity(&c.Prefabs[p].Entities[i], c.Links[p+1][i]) })
+			l.prefab(&c.Prefabs[p], len(c.Links[p+1]), func(i int) { l.link(c.Links[p+1], i, c.Prefabs[p].Entities) })
 		})
 	}
 	d.add("\n}\n")
 	return d.pieces
 }
 
-func (l *line) clientEntity(e *sceneconfig.Entity, link assemble.Link) {
-	l.Raw(`{"id":`).Int(int64(e.ID))
-	l.Raw(`,"path":`).Text(e.Path)
+func (l *line) link(links []assemble.Link, i int, details []sceneconfig.Entity) {
+	for j := i; i%warmRows == 0 && j < min(i+warmRows, len(links)); j++ {
+		l.warm(links[j].Path)
+	}
+	link := &links[i]
+	l.Raw(`{"id":`).Int(int64(link.ID))
+	l.Raw(`,"path":`).Text(link.Path)
 	l.index("node", sceneconfig.Index(link.Node))
 	l.index("instance", sceneconfig.Index(link.Instance))
-	l.id("prefab", e.Prefab)
-	l.id("fracture", e.Fracture)
+	l.id("prefab", link.Prefab)
+	l.id("fracture", link.Fracture)
 	l.flag("clientOnly", link.ClientOnly, false)
-	if e.Colliders != nil {
-		l.pose(e.Position, e.Rotation, e.Scale)
+	if link.Detail >= 0 {
+		e := &details[link.Detail]
+		if e.Colliders != nil {
+			l.pose(&e.Position, &e.Rotation, &e.Scale)
+		}
+		list(l, "colliders", e.Colliders, (*line).collider)
+		list(l, "scripts", e.Scripts, (*line).script)
 	}
-	list(l, "colliders", e.Colliders, (*line).collider)
-	list(l, "scripts", e.Scripts, (*line).script)
 	l.Raw("}")
 }
 

@@ -6,7 +6,21 @@ import (
 )
 
 // line writes members unless they have the value that leaving them out means.
-type line struct{ jsonline.Line }
+type line struct {
+	jsonline.Line
+	warmth byte // keeps the compiler from dropping the loads of warm
+}
+
+// warmRows is how many rows are warmed at a time.
+const warmRows = 64
+
+// warm loads a path into the processor's cache. In ID order paths are scattered
+// over memory, and a short loop over them waits for many at once.
+func (l *line) warm(path string) {
+	if path != "" {
+		l.warmth = path[0] + path[len(path)-1]
+	}
+}
 
 func (l *line) number(name string, x, usual float32) {
 	if x != usual {
@@ -44,12 +58,16 @@ func (l *line) axes(name string, a [3]bool) {
 	}
 }
 
-func (l *line) pose(position [3]float32, rotation [4]float32, scale [3]float32) {
-	l.vector("position", position, [3]float32{})
-	if rotation != [4]float32{3: 1} {
+func (l *line) pose(position *[3]float32, rotation *[4]float32, scale *[3]float32) {
+	if position[0] != 0 || position[1] != 0 || position[2] != 0 {
+		l.Key("position").Floats(position[:])
+	}
+	if rotation[3] != 1 || rotation[0] != 0 || rotation[1] != 0 || rotation[2] != 0 {
 		l.Key("rotation").Floats(rotation[:])
 	}
-	l.vector("scale", scale, [3]float32{1, 1, 1})
+	if scale[0] != 1 || scale[1] != 1 || scale[2] != 1 {
+		l.Key("scale").Floats(scale[:])
+	}
 }
 
 func list[T any](l *line, name string, items []T, write func(*line, *T)) {

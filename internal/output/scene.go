@@ -76,12 +76,19 @@ func encodeScene(s *sceneconfig.Scene, workers *parallel.Workers) [][]byte {
 	d.header(s.Header)
 	table(d, "meshes", s.Meshes, anyValue)
 	table(d, "shapes", s.Shapes, (*line).shape)
-	table(d, "entities", s.Entities, (*line).entity)
+	d.rows("entities", len(s.Entities), func(l *line, i int) {
+		for j := i; i%warmRows == 0 && j < min(i+warmRows, len(s.Entities)); j++ {
+			l.warm(s.Entities[j].Path)
+		}
+		l.entity(&s.Entities[i])
+	})
 	if len(s.Joints) > 0 {
 		table(d, "joints", s.Joints, anyValue)
 	}
 	if len(s.Prefabs) > 0 {
-		table(d, "prefabs", s.Prefabs, func(l *line, p *sceneconfig.Prefab) { l.prefab(p, func(i int) { l.entity(&p.Entities[i]) }) })
+		table(d, "prefabs", s.Prefabs, func(l *line, p *sceneconfig.Prefab) {
+			l.prefab(p, len(p.Entities), func(i int) { l.entity(&p.Entities[i]) })
+		})
 	}
 	if len(s.PlayerSpawns) > 0 {
 		table(d, "playerSpawns", s.PlayerSpawns, anyValue)
@@ -104,7 +111,7 @@ func (l *line) entity(e *sceneconfig.Entity) {
 	l.Raw(`,"name":`).Text(e.Name)
 	l.Raw(`,"path":`).Text(e.Path)
 	l.id("parent", e.Parent)
-	l.pose(e.Position, e.Rotation, e.Scale)
+	l.pose(&e.Position, &e.Rotation, &e.Scale)
 	if e.Body != nil {
 		l.Key("body")
 		l.body(e.Body)
@@ -155,7 +162,7 @@ func (l *line) collider(c *sceneconfig.Collider) {
 		l.Key("name").Text(c.Name)
 	}
 	l.index("shape", c.Shape)
-	l.pose(c.Position, c.Rotation, c.Scale)
+	l.pose(&c.Position, &c.Rotation, &c.Scale)
 	l.index("filter", c.Filter)
 	l.index("material", c.Material)
 	l.number("contactOffset", c.ContactOffset, -1)
@@ -172,10 +179,10 @@ func (l *line) script(s *sceneconfig.Script) {
 }
 
 // prefab gives each of its entities a line, as the scene's have.
-func (l *line) prefab(p *sceneconfig.Prefab, entity func(i int)) {
+func (l *line) prefab(p *sceneconfig.Prefab, entities int, entity func(i int)) {
 	l.Raw(`{"id":`).Int(int64(p.ID))
 	l.Raw(`,"name":`).Text(p.Name)
-	l.Key("entities").Array(len(p.Entities), func(i int) {
+	l.Key("entities").Array(entities, func(i int) {
 		l.Raw("\n")
 		entity(i)
 	})

@@ -21,20 +21,27 @@ func (q Quat) To64() [4]float64 { return [4]float64{q.X, q.Y, q.Z, q.W} }
 
 // To32 rounds q for storage. Rounding noise becomes zero, and of q and -q, which
 // are one rotation, it picks the one whose last nonzero component is positive.
-func (q Quat) To32() [4]float32 {
-	var out [4]float32
+func (q Quat) To32() (out [4]float32) {
+	q.Put32(&out)
+	return out
+}
+
+// Put32 sets out to q.To32().
+func (q Quat) Put32(out *[4]float32) {
 	sign := 0.0
-	parts := q.To64()
-	for i := 3; i >= 0; i-- {
-		if math.Abs(parts[i]) < 1e-9 {
-			continue
+	round := func(x float64) float32 {
+		if math.Abs(x) < 1e-9 {
+			return 0
 		}
 		if sign == 0 {
-			sign = math.Copysign(1, parts[i])
+			sign = math.Copysign(1, x)
 		}
-		out[i] = float32(sign * parts[i])
+		return float32(sign * x)
 	}
-	return out
+	out[3] = round(q.W)
+	out[2] = round(q.Z)
+	out[1] = round(q.Y)
+	out[0] = round(q.X)
 }
 
 // Unit returns q at length 1, or the identity for zero.
@@ -64,16 +71,17 @@ func (q Quat) Rotate(v V3) V3 {
 }
 
 // Mat returns the matrix of q.
-func (q Quat) Mat() M3 {
+func (q Quat) Mat() (m M3) {
+	m.X, m.Y, m.Z = q.axes()
+	return m
+}
+
+func (q Quat) axes() (x, y, z V3) {
 	x2, y2, z2 := q.X+q.X, q.Y+q.Y, q.Z+q.Z
 	xx, yy, zz := float64(q.X*x2), float64(q.Y*y2), float64(q.Z*z2)
 	xy, xz, yz := float64(q.X*y2), float64(q.X*z2), float64(q.Y*z2)
 	wx, wy, wz := float64(q.W*x2), float64(q.W*y2), float64(q.W*z2)
-	return M3{
-		V3{1 - yy - zz, xy + wz, xz - wy},
-		V3{xy - wz, 1 - xx - zz, yz + wx},
-		V3{xz + wy, yz - wx, 1 - xx - yy},
-	}
+	return V3{1 - yy - zz, xy + wz, xz - wy}, V3{xy - wz, 1 - xx - zz, yz + wx}, V3{xz + wy, yz - wx, 1 - xx - yy}
 }
 
 // Quat returns the rotation of an orthonormal, right-handed matrix. It solves

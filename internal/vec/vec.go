@@ -24,6 +24,14 @@ func From64(p [3]float64) V3 { return V3{p[0], p[1], p[2]} }
 // To32 rounds a for storage. Negative zero becomes zero, so that equal points have equal bytes.
 func (a V3) To32() [3]float32 { return [3]float32{Round32(a.X), Round32(a.Y), Round32(a.Z)} }
 
+// Put32 sets out to a.To32(), without the copy that an array result costs.
+func (a V3) Put32(out *[3]float32) { out[0], out[1], out[2] = Round32(a.X), Round32(a.Y), Round32(a.Z) }
+
+// Rounded returns a as it is after storage, but for the sign of zero.
+func (a V3) Rounded() V3 {
+	return V3{float64(float32(a.X)), float64(float32(a.Y)), float64(float32(a.Z))}
+}
+
 // To64 converts a for a public API.
 func (a V3) To64() [3]float64 { return [3]float64{a.X, a.Y, a.Z} }
 
@@ -121,4 +129,6 @@ func (a V3) Denoised() V3 {
 }
 
 // Fits32 reports whether every component is a finite float32.
-func (a V3) Fits32() bool { return a.Abs().Largest() <= math.MaxFloat32 }
+func (a V3) Fits32() bool {
+	return math.Abs(a.X) <= math.MaxFloat32 && math.Abs(a.Y) <= math.MaxFloat32 && math.Abs(a.Z) <= math.MaxFloat32
+}
