@@ -36,7 +36,18 @@ func LoadFS(fsys fs.FS, name string) (*Scene, error) {
 	return load(name, read, func(other string) string { return path.Join(path.Dir(name), other) })
 }
 
-func load(file string, read func(string) ([]byte, error), beside func(string) string) (*Scene, error) {
+// load starts again if the geometry is missing: two publishes may have come
+// between the two reads, and only the previous geometry is kept.
+func load(file string, read func(string) ([]byte, error), beside func(string) string) (s *Scene, err error) {
+	for range 4 {
+		if s, err = loadOnce(file, read, beside); !errors.Is(err, fs.ErrNotExist) {
+			break
+		}
+	}
+	return s, err
+}
+
+func loadOnce(file string, read func(string) ([]byte, error), beside func(string) string) (*Scene, error) {
 	data, err := read(file)
 	if err != nil {
 		return nil, err
