@@ -57,7 +57,7 @@ func TestFaultFullDisk(t *testing.T) {
 		switch {
 		case !full:
 			s.t.Fatal("the call was not made")
-		case code == 0 && differences(now, c.after) == nil && (said || at.folder != "cache" || at.kind != "write"):
+		case code == 0 && differences(now, c.after) == nil && (said || at != call{"write", "cache", 0}): // a later write is the receipt's, which is not missed
 		case code == 1 && said && at.folder != "cache" && now[sitePublished] == c.before[sitePublished]:
 		default:
 			s.t.Fatalf("exit code %d, and %q are not new\n%s", code, differences(now, c.after), output)
@@ -163,7 +163,7 @@ func TestFaultConcurrentVersions(t *testing.T) {
 	}
 }
 
-// loadUntil loads a scene over and over. Only a load that publishes overtake may miss its geometry.
+// loadUntil loads a scene over and over.
 func loadUntil(t *testing.T, path string, done <-chan struct{}) {
 	t.Helper()
 	for last := false; !last; {
@@ -172,12 +172,7 @@ func loadUntil(t *testing.T, path string, done <-chan struct{}) {
 			last = true
 		default:
 		}
-		before, _ := os.Open(path) // kept open, so that no later file gets its inode
-		_, err := sceneconfig.Load(path)
-		old, _ := before.Stat()
-		now, _ := os.Stat(path)
-		before.Close()
-		if err != nil && (old == nil || os.SameFile(old, now) || !strings.Contains(err.Error(), ".geom: no such file")) {
+		if _, err := sceneconfig.Load(path); err != nil {
 			t.Error(err)
 			<-done
 			return

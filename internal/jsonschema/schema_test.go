@@ -13,7 +13,6 @@ import (
 
 	"ksbuild/internal/diag"
 	"ksbuild/internal/keys"
-	"ksbuild/internal/parallel"
 	"ksbuild/internal/pipeline"
 	"ksbuild/internal/project"
 )
@@ -64,12 +63,8 @@ func TestArena(t *testing.T) {
 		must(t, compile(t, Settings(keys.Sidecar, declared))(read(t, dir, "arena.ks.yaml")))
 	}
 
-	var opts pipeline.Options
-	opts.Build.Workers = parallel.New(1)
-	r := pipeline.Run(t.Context(), filepath.Join(dir, "arena.gltf"), p, opts)
-	defer r.Close()
-	if _, ok := r.Write(t.Context(), filepath.Join(dir, "out")); !ok {
-		t.Fatal(r.Diagnostics)
+	if report := (pipeline.Batch{Publish: true, Dir: filepath.Join(dir, "out")}).Run(t.Context(), pipeline.NewPlan([]string{dir}, "")); report.Diagnostics.Fails(false) {
+		t.Fatal(report.Diagnostics)
 	}
 	check, scene := compile(t, Scene()), read(t, dir, "out", "arena.scene.json")
 	must(t, check(scene))

@@ -11,12 +11,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
 
 	"ksbuild/internal/atomicfile"
-	"ksbuild/internal/diag"
 )
 
 // An output folder's own files: the one that publishes lock, and the list of the
@@ -34,56 +34,126 @@ type Source struct {
 
 func (s Source) file(path string) string { return filepath.Join(s.Root, filepath.FromSlash(path)) }
 
-// folder is an output folder that this process has to itself.
-type folder struct {
-	dir      string
-	mutex    *flock.Flock
-	manifest struct {
-		Scenes map[string]string `json:"scenes"` // from a scene's name to its Source.Path
-	}
+// Folders is the output folders of one run. Its scenes write to a folder side by
+// side, and other processes wait until none does. The zero Folders is ready.
+type Folders struct {
+	mu   sync.Mutex
+	open map[string]*folder
+	read map[string]manifest // see Lists
 }
 
-func openFolder(ctx context.Context, dir string) (*folder, error) {
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return nil, err
+// folder is an output folder that this process has to itself while it has users.
+type folder struct {
+	dir      string
+	mu       sync.Mutex // for what follows
+	users    int
+	mutex    *flock.Flock
+	manifest manifest
+}
+
+type manifest struct {
+	Scenes map[string]string `json:"scenes"` // from a scene's name to its Source.Path
+}
+
+// readManifest gives an empty manifest for one that cannot be read.
+func readManifest(dir string) (m manifest) {
+	if data, err := os.ReadFile(filepath.Join(dir, manifestName)); err != nil || json.Unmarshal(data, &m) != nil || m.Scenes == nil {
+		m.Scenes = map[string]string{}
 	}
-	f := &folder{dir: dir, mutex: flock.New(filepath.Join(dir, mutexName), flock.SetPermissions(0o666))}
-	// Some file systems have no locks. Renames still keep each file whole there.
-	if _, err := f.mutex.TryLockContext(ctx, 2*time.Millisecond); err != nil && ctx.Err() != nil {
-		return nil, err
+	return m
+}
+
+// Lists reports whether a folder listed a scene under a name when the run first asked.
+func (all *Folders) Lists(dir, name string, source Source) bool {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	if all.read == nil {
+		all.read = map[string]manifest{}
 	}
-	atomicfile.RemoveStale(dir)
-	if data, err := os.ReadFile(filepath.Join(dir, manifestName)); err != nil || json.Unmarshal(data, &f.manifest) != nil || f.manifest.Scenes == nil {
-		f.manifest.Scenes = map[string]string{}
+	if all.read[dir].Scenes == nil {
+		all.read[dir] = readManifest(dir)
 	}
+	return all.read[dir].Scenes[name] == source.Path
+}
+
+// enter waits for other processes to leave a folder. The caller must leave it.
+func (all *Folders) enter(ctx context.Context, dir string) (*folder, error) {
+	all.mu.Lock()
+	if all.open == nil {
+		all.open = map[string]*folder{}
+	}
+	if all.open[dir] == nil {
+		all.open[dir] = &folder{dir: dir}
+	}
+	f := all.open[dir]
+	all.mu.Unlock()
+
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.users == 0 {
+		if err := os.MkdirAll(dir, 0o777); err != nil {
+			return nil, err
+		}
+		f.mutex = flock.New(filepath.Join(dir, mutexName), flock.SetPermissions(0o666))
+		// Some file systems have no locks. Renames still keep each file whole there.
+		if _, err := f.mutex.TryLockContext(ctx, 2*time.Millisecond); err != nil && ctx.Err() != nil {
+			return nil, err
+		}
+		atomicfile.RemoveStale(dir)
+		f.manifest = readManifest(dir)
+	}
+	f.users++
 	return f, nil
 }
 
-func (f *folder) close() { _ = f.mutex.Close() }
-
-func (f *folder) manifestFile() *File {
-	data, _ := json.MarshalIndent(f.manifest, "", " ") // a map of strings
-	return Text(filepath.Join(f.dir, manifestName), data, []byte("\n"))
+func (f *folder) leave() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.users--; f.users == 0 {
+		_ = f.mutex.Close()
+	}
 }
 
-// claim records that a scene publishes under a name, and returns the manifest to
-// write. It returns nil if another scene that still exists has that name.
-func (f *folder) claim(name string, source Source, diags *diag.List) *File {
-	own, _ := os.Stat(source.file(source.Path))
-	for _, other := range slices.Sorted(maps.Keys(f.manifest.Scenes)) {
-		path := f.manifest.Scenes[other]
+// save replaces the manifest.
+func (f *folder) save(m manifest) error {
+	data, _ := json.MarshalIndent(m, "", " ") // a map of strings
+	staged, err := atomicfile.Stage(filepath.Join(f.dir, manifestName), Text("", data, []byte("\n")).Write)
+	if err == nil {
+		err = staged.Commit()
+	}
+	if err == nil {
+		f.manifest = m
+	}
+	return err
+}
+
+// rival returns the file of another scene that still exists and was published under a name, or "".
+func (f *folder) rival(name string, source Source) (file string) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for other, path := range f.manifest.Scenes {
 		if !strings.EqualFold(other, name) || path == source.Path {
 			continue
 		}
+		own, _ := os.Stat(source.file(source.Path))
 		if info, err := os.Stat(source.file(path)); err == nil && !os.SameFile(info, own) {
-			diags.Add(diag.OutputClash, diag.Place{File: source.file(source.Path)}, "%s already holds the output of %s", f.dir, source.file(path))
-			return nil
+			file = max(file, source.file(path))
 		}
-		// Where case is ignored these are the new scene's files too, so they are not removed later.
-		delete(f.manifest.Scenes, other)
 	}
-	f.manifest.Scenes[name] = source.Path
-	return f.manifestFile()
+	return file
+}
+
+// claim records that a scene without a rival publishes under a name.
+func (f *folder) claim(name string, source Source) error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	next := manifest{maps.Clone(f.manifest.Scenes)}
+	// Where case is ignored these are the new scene's files too, so they are not removed later.
+	maps.DeleteFunc(next.Scenes, func(other, path string) bool { return strings.EqualFold(other, name) && path != source.Path })
+	if next.Scenes[name] = source.Path; maps.Equal(next.Scenes, f.manifest.Scenes) {
+		return nil
+	}
+	return f.save(next)
 }
 
 // removeGeometry removes a scene's geometry files but for some. A file counts as
@@ -116,11 +186,11 @@ func checksum(path string) string {
 // RemoveGone removes the output of each scene that was published to dir, is the
 // project's by ours, and is no longer under root. It returns their names.
 func RemoveGone(ctx context.Context, dir, root string, ours func(path string) bool) (removed []string, err error) {
-	f, err := openFolder(ctx, dir)
+	f, err := new(Folders).enter(ctx, dir)
 	if err != nil {
 		return nil, err
 	}
-	defer f.close()
+	defer f.leave()
 	defer atomicfile.Sequence()()
 	for _, name := range slices.Sorted(maps.Keys(f.manifest.Scenes)) {
 		path := f.manifest.Scenes[name]
@@ -139,6 +209,5 @@ func RemoveGone(ctx context.Context, dir, root string, ours func(path string) bo
 	if removed == nil {
 		return nil, nil
 	}
-	manifest := f.manifestFile()
-	return removed, atomicfile.Write(manifest.Path, manifest.Write)
+	return removed, f.save(f.manifest)
 }

@@ -16,6 +16,7 @@ import (
 	"ksbuild/internal/atomicfile"
 	"ksbuild/internal/diag"
 	"ksbuild/internal/geom"
+	"ksbuild/internal/ledger"
 	"ksbuild/internal/parallel"
 	"ksbuild/internal/project"
 	"ksbuild/sceneconfig"
@@ -42,13 +43,15 @@ type Job struct {
 	// Strict makes a lock that cannot be written stop the publish.
 	Strict  bool
 	Workers *parallel.Workers
+	Seen    *ledger.Ledger // notes what each file is to hold
 }
 
 // Outcome is what a publish did.
 type Outcome struct {
-	Path    string // of the scene file
-	Bytes   int64
-	Changed bool
+	Path        string // of the scene file
+	Bytes       int64
+	Changed     bool
+	LockChanged bool
 	// Overtaken says that nothing was written, since another run has changed the ID
 	// lock. There is no diagnostic: the scene should be run again.
 	Overtaken bool
@@ -56,24 +59,24 @@ type Outcome struct {
 
 // Publish writes a scene. Every file is complete on disk before the first is
 // renamed into place, and the scene file, which names the geometry, goes last.
-func Publish(ctx context.Context, job Job, diags *diag.List) (Outcome, bool) {
+func (all *Folders) Publish(ctx context.Context, job Job, diags *diag.List) (Outcome, bool) {
 	fail := func(path string, err error) bool {
 		if ctx.Err() == nil {
 			diags.Add(diag.Unwritable, diag.Place{File: path}, "cannot write: %s", diag.Cause(err))
 		}
 		return false
 	}
-	folder, err := openFolder(ctx, job.Dir)
+	folder, err := all.enter(ctx, job.Dir)
 	if err != nil {
 		return Outcome{}, fail(job.Dir, err)
 	}
-	defer folder.close()
-	manifest := folder.claim(job.Scene.Name, job.Source, diags)
-	if manifest == nil {
+	defer folder.leave()
+	if rival := folder.rival(job.Scene.Name, job.Source); rival != "" {
+		diags.Add(diag.OutputClash, diag.Place{File: job.Source.file(job.Source.Path)}, "%s already holds the output of %s", job.Dir, rival)
 		return Outcome{}, false
 	}
 
-	files, lock := job.stage(manifest)
+	files, lock := job.stage()
 	for _, f := range append(files[:len(files):len(files)], lock) {
 		defer f.staged.Discard()
 	}
@@ -82,7 +85,10 @@ func Publish(ctx context.Context, job Job, diags *diag.List) (Outcome, bool) {
 			return Outcome{}, fail(f.Path, f.err)
 		}
 	}
-	geometry, scene := files[1], files[len(files)-1]
+	geometry, scene := files[0], files[len(files)-1]
+	if err := folder.claim(job.Scene.Name, job.Source); err != nil {
+		return Outcome{}, fail(filepath.Join(job.Dir, manifestName), err)
+	}
 
 	// The folder's mutex does not cover the lock, which runs for other folders write too.
 	unguard := func() {}
@@ -111,7 +117,7 @@ func Publish(ctx context.Context, job Job, diags *diag.List) (Outcome, bool) {
 			return Outcome{}, false
 		}
 	}
-	outcome := Outcome{Path: scene.Path}
+	outcome := Outcome{Path: scene.Path, LockChanged: lock.staged != nil}
 	for _, f := range files {
 		if f == scene && scene.staged != nil {
 			atomicfile.SyncRenames(lock.staged, geometry.staged)
@@ -124,38 +130,33 @@ func Publish(ctx context.Context, job Job, diags *diag.List) (Outcome, bool) {
 		if err := f.commit(); err != nil {
 			return Outcome{}, fail(f.Path, err)
 		}
-		if f != manifest {
-			outcome.Bytes, outcome.Changed = outcome.Bytes+f.Size, outcome.Changed || f.staged != nil
-		}
+		outcome.Bytes, outcome.Changed = outcome.Bytes+f.Size, outcome.Changed || f.staged != nil
 	}
 	return outcome, true
 }
 
 // stage writes every file under a temporary name. They are in the order to put them in place.
-func (job Job) stage(manifest *File) (files []*File, lock *File) {
-	path := filepath.Join(job.Dir, job.Scene.Name)
-	var client, scene *File
-	pools, geometry := Text(path+PoolsEnding, encodePools(job.Pools)), geometryFile(job.Scene, job.Dir)
+func (job Job) stage() (files []*File, lock *File) {
 	// Staging mostly waits for the disk, so it takes no worker.
 	var writes sync.WaitGroup
-	for _, f := range []*File{manifest, pools, geometry} {
+	defer writes.Wait()
+	start := func(f *File) *File {
 		writes.Go(f.stage)
+		job.Seen.Wrote(f.Path, f.Write)
+		return f
 	}
+	path := filepath.Join(job.Dir, job.Scene.Name)
+	pools, geometry := start(Text(path+PoolsEnding, encodePools(job.Pools))), start(geometryFile(job.Scene, job.Dir))
+	// The largest file is made first, so that the disk takes it while the others are made.
+	scene := start(Text(path+SceneEnding, encodeScene(job.Scene, job.Workers)...))
+	var client *File
 	lock = &File{}
-	job.Workers.Do(func() {
-		scene = Text(path+SceneEnding, encodeScene(job.Scene, job.Workers)...)
-		writes.Go(scene.stage)
-	}, func() {
-		client = Text(path+ClientEnding, encodeClient(job.Client(), job.Workers)...)
-		writes.Go(client.stage)
-	}, func() {
+	job.Workers.Do(func() { client = start(Text(path+ClientEnding, encodeClient(job.Client(), job.Workers)...)) }, func() {
 		if job.Lock != nil {
-			lock = job.Lock()
-			writes.Go(lock.stage)
+			lock = start(job.Lock())
 		}
 	})
-	writes.Wait()
-	return []*File{manifest, geometry, pools, client, scene}, lock
+	return []*File{geometry, pools, client, scene}, lock
 }
 
 // geometryFile returns the scene's geometry file, and records its name in the scene.

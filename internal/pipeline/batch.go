@@ -58,32 +58,23 @@ func (b Batch) Run(ctx context.Context, plan *Plan) Report {
 	report := Report{Diagnostics: plan.Diagnostics, Scenes: make([]Summary, len(plan.Targets))}
 	found, rules := b.clashes(plan), newRuleUse(plan)
 	stopped := b.Strict && plan.Diagnostics.Count(diag.Warning) > 0
+	var folders output.Folders
 	b.Build.EachScene(len(plan.Targets), func(i int, shapes build.Options) {
-		target, start := plan.Targets[i], time.Now()
-		if b.Only != nil && !b.Only(target.Path) {
+		t, start := turn{Batch: b, Target: plan.Targets[i], folders: &folders}, time.Now()
+		if b.Only != nil && !b.Only(t.Path) {
 			found[i] = nil
 			return
 		}
-		opts := b.Options
-		opts.Build = shapes
-		r := Run(ctx, target.Path, target.Project, opts)
-		defer r.Close()
-		r.Diagnostics.Join(found[i])
-		rules.record(r)
-		if len(plan.Targets) == 1 { // known in time for --strict to stop the write
-			r.Diagnostics.Join(rules.unused())
+		t.Build, t.blocked = shapes, stopped || plan.Blocked(t.Project, b.Strict)
+		t.judge = func(matched []bool) diag.List {
+			if rules.record(t.Target, matched); len(plan.Targets) == 1 { // known in time for --strict to stop the write
+				return slices.Concat(found[i], rules.unused())
+			}
+			return found[i]
 		}
-		s := r.summary()
-		if b.Measure && r.Published != nil {
-			s.Generated = r.generated()
-		}
-		if s.OK = s.OK && !stopped && !plan.Blocked(target.Project, b.Strict); s.OK && b.Publish {
-			var done output.Outcome
-			done, s.OK = r.Write(ctx, b.dir(target.Project))
-			s.Output, s.Changed, s.Bytes = done.Path, done.Changed, done.Bytes
-		}
-		s.Took = time.Since(start)
-		report.Scenes[i], found[i] = s, r.Diagnostics
+		out := t.run(ctx)
+		out.Took = time.Since(start)
+		report.Scenes[i], found[i] = out.Summary, out.diagnostics
 	})
 	report.Scenes = slices.DeleteFunc(report.Scenes, func(s Summary) bool { return s.Scene == "" })
 	if len(plan.Targets) > 1 {

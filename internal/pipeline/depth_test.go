@@ -36,8 +36,8 @@ func runChain(t *testing.T, depth int) *pipeline.Result {
 
 func TestHierarchyAtTheLimit(t *testing.T) {
 	r := runChain(t, graph.MaxDepth)
-	if _, ok := r.Write(t.Context(), t.TempDir()); !ok || len(r.Diagnostics) > 0 {
-		t.Fatal(r.Diagnostics)
+	if report := (pipeline.Batch{Publish: true, Dir: t.TempDir()}).Run(t.Context(), pipeline.NewPlan([]string{r.Path}, "")); !report.Scenes[0].OK || len(report.Diagnostics) > 0 {
+		t.Fatal(report.Diagnostics)
 	}
 	e := r.Published.Entities[0]
 	if levels := strings.Count(e.Path, "N"); levels != graph.MaxDepth || e.Position != [3]float32{graph.MaxDepth, 0, 0} {

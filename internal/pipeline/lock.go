@@ -10,6 +10,7 @@ import (
 	"ksbuild/internal/diag"
 	"ksbuild/internal/graph"
 	"ksbuild/internal/ids"
+	"ksbuild/internal/ledger"
 	"ksbuild/internal/parallel"
 	"ksbuild/internal/project"
 	"ksbuild/internal/resolve"
@@ -21,11 +22,17 @@ type lockFile struct {
 	*ids.Lock
 	path    string
 	missing bool
+	seen    *ledger.Ledger // of this file alone
+	// mattered says that the lock's old content shows in the diagnostics or the settings,
+	// so that a run with the new one may differ.
+	mattered bool
 }
 
 // readLock gives an empty lock after an error.
-func readLock(scene string, diags *diag.List) lockFile {
-	l := lockFile{Lock: &ids.Lock{}, path: project.Beside(scene, project.LockEnding)}
+func readLock(scene string, seen *ledger.Ledger, diags *diag.List) lockFile {
+	l := lockFile{Lock: &ids.Lock{}, path: project.Beside(scene, project.LockEnding), seen: ledger.New()}
+	seen.Exists(l.path)
+	l.seen.Exists(l.path)
 	data, err := os.ReadFile(l.path)
 	if l.missing = errors.Is(err, fs.ErrNotExist); l.missing {
 		return l
@@ -34,6 +41,8 @@ func readLock(scene string, diags *diag.List) lockFile {
 		diags.Add(diag.BadLock, diag.Place{File: l.path}, "cannot read the ID lock: %s", diag.Cause(err))
 		return l
 	}
+	seen.Read(l.path, data)
+	l.seen.Read(l.path, data)
 	parsed, err := ids.Parse(data)
 	if bad, ok := errors.AsType[*ids.ParseError](err); ok {
 		diags.Add(diag.BadLock, diag.Place{File: l.path, Line: bad.Line, Column: 1}, "%s", bad.Message).Fix("%s", bad.Hint)
@@ -43,10 +52,13 @@ func readLock(scene string, diags *diag.List) lockFile {
 	return l
 }
 
+// current reports whether the file is still what was read.
+func (l lockFile) current() bool { return ledger.Unchanged(l.seen.Entries(), nil) }
+
 // EditLock changes the lock of a scene.
 func EditLock(scene string, edit func(*ids.Lock) error, diags *diag.List) {
 	defer atomicfile.Guard(context.Background(), project.Beside(scene, project.LockEnding))()
-	l := readLock(scene, diags)
+	l := readLock(scene, nil, diags)
 	place := diag.Place{File: l.path}
 	if l.missing {
 		diags.Add(diag.BadLock, place, "the scene has no ID lock").Fix("publish the scene first")

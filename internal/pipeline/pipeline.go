@@ -54,9 +54,9 @@ type Result struct {
 	Published *sceneconfig.Scene
 
 	opts    Options
+	lock    lockFile
 	debris  []assemble.Debris
 	sources []*graph.Source
-	revised bool
 }
 
 // Run takes a scene through every stage but the last. Stages go on after an
@@ -70,16 +70,18 @@ func Run(ctx context.Context, path string, proj *project.Project, opts Options) 
 		project.CheckMisnamed(filepath.Dir(path), opts.seen, diags)
 	}
 	in := author.Input{Project: proj, Sidecar: r.readSidecar(opts.Sidecar, diags), Tables: new(proj.Tables.Clone()), Unmarked: opts.Unmarked, Workers: workers}
-	var lock lockFile
 	var lockDiags diag.List
-	workers.Do(func() { in.Source, in.Graph = r.open(path, in.Sidecar) }, func() { lock = readLock(path, &lockDiags) })
+	workers.Do(func() { in.Source, in.Graph = r.open(path, in.Sidecar) }, func() { r.lock = readLock(path, opts.seen, &lockDiags) })
 	if diags.Join(lockDiags); in.Graph == nil || ctx.Err() != nil {
 		return r
 	}
 
 	// The lock is matched when a former path is first asked for, else while shapes are built.
-	matching := matcher(lock, in.Graph, workers)
-	in.Follow = func(path string) (int32, bool) { return matching().Follow(path) }
+	matching := matcher(r.lock.Lock, in.Graph, workers)
+	in.Follow = func(path string) (int32, bool) {
+		r.lock.mattered = true
+		return matching().Follow(path)
+	}
 	authored := author.Run(in, diags)
 	prefabs := newLibrary(r, authored)
 	r.Prefabs = prefabs.buildAll(ctx)
@@ -87,7 +89,7 @@ func Run(ctx context.Context, path string, proj *project.Project, opts Options) 
 	if expanded == nil {
 		return r
 	} else if expanded != authored {
-		matching, expanded.Follow = matcher(lock, expanded.Graph, workers), in.Follow
+		matching, expanded.Follow = matcher(r.lock.Lock, expanded.Graph, workers), in.Follow
 	}
 	expanded.PlaceEntries(authored, diags)
 	expanded.Remember(*diags)
@@ -103,7 +105,9 @@ func Run(ctx context.Context, path string, proj *project.Project, opts Options) 
 	}
 	// After an error entities may be missing, and would be reported as retired.
 	if trusted {
-		lock.report(r, diags)
+		before := len(*diags)
+		r.lock.report(r, diags)
+		r.lock.mattered = r.lock.mattered || len(*diags) > before
 		if len(r.Entities)+len(r.Spawns) == 0 {
 			diags.Add(diag.EmptyScene, diag.Place{File: path}, "the scene has no entities")
 		}
@@ -116,7 +120,7 @@ func Run(ctx context.Context, path string, proj *project.Project, opts Options) 
 	return r
 }
 
-func matcher(lock lockFile, g *graph.Graph, workers *parallel.Workers) func() *ids.Matching {
+func matcher(lock *ids.Lock, g *graph.Graph, workers *parallel.Workers) func() *ids.Matching {
 	return sync.OnceValue(func() *ids.Matching { return lock.Match(fingerprints(g, workers), g.ByPath) })
 }
 
@@ -148,28 +152,23 @@ func (r *Result) Close() {
 	}
 }
 
-// Write is the last stage. It does nothing if the scene has problems that stop a publish.
-func (r *Result) Write(ctx context.Context, dir string) (output.Outcome, bool) {
-	if r.Published == nil || r.revised || r.Diagnostics.Fails(r.opts.Strict) {
-		return output.Outcome{}, false
-	}
+// write is the last stage, for a scene without problems that stop a publish.
+func (r *Result) write(ctx context.Context, folders *output.Folders, dir string, diags *diag.List) (output.Outcome, bool) {
 	job := output.Job{
 		Scene: r.Published, Pools: r.Pools, Client: func() *assemble.Client { return assemble.ClientOf(r.Part, r.Prefabs, r.assembly()) },
-		Source: r.source(), Dir: dir, Strict: r.opts.Strict, Workers: r.opts.Build.Workers,
+		Source: sourceOf(Target{r.Path, r.Project}), Dir: dir, Strict: r.opts.Strict, Workers: r.opts.Build.Workers, Seen: r.opts.seen,
 	}
 	if !r.opts.Locked {
-		job.Lock = func() *output.File {
-			return output.Text(project.Beside(r.Path, project.LockEnding), r.IDs.Lock.Bytes())
-		}
+		job.Lock, job.LockIsCurrent = func() *output.File { return output.Text(r.lock.path, r.IDs.Lock.Bytes()) }, r.lock.current
 	}
-	return output.Publish(ctx, job, &r.Diagnostics)
+	return folders.Publish(ctx, job, diags)
 }
 
-func (r *Result) source() output.Source {
-	if rel, ok := r.Project.Relative(r.Path); ok {
-		return output.Source{Root: r.Project.Dir(), Path: rel}
+func sourceOf(t Target) output.Source {
+	if rel, ok := t.Project.Relative(t.Path); ok {
+		return output.Source{Root: t.Project.Dir(), Path: rel}
 	}
-	return output.Source{Root: filepath.Dir(r.Path), Path: filepath.Base(r.Path)}
+	return output.Source{Root: filepath.Dir(t.Path), Path: filepath.Base(t.Path)}
 }
 
 // ProjectOf loads the project of one scene, or the given file.

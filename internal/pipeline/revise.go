@@ -24,8 +24,8 @@ func (r *Result) readSidecar(text []byte, diags *diag.List) *project.Sidecar {
 
 // Revise updates the result for a sidecar that differs only in the entries of some
 // nodes. It resolves and builds just the entities that those can affect, and does
-// not update Published or what depends on the whole scene, so the result can no
-// longer be written. If it returns false the edit reaches further, and the caller
+// not update Published or what depends on the whole scene.
+// If it returns false the edit reaches further, and the caller
 // must discard the result and run the scene again.
 func (r *Result) Revise(ctx context.Context, text []byte, nodes []int32) bool {
 	var found diag.List
@@ -34,7 +34,6 @@ func (r *Result) Revise(ctx context.Context, text []byte, nodes []int32) bool {
 		return false
 	}
 	r.Remember(found)
-	r.revised = true
 	first := len(r.Entities)
 	roots, replaced, ok := r.Scene.Revise(nodes, &found)
 	if !ok {

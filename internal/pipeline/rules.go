@@ -15,36 +15,38 @@ import (
 type ruleUse struct {
 	plan    *Plan
 	mu      sync.Mutex
-	left    map[*project.Project]int // scenes that have not been read
+	left    map[*project.Project]map[string]bool // scenes that have not been read
 	matched map[*project.Project][]bool
 }
 
 func newRuleUse(plan *Plan) *ruleUse {
-	u := &ruleUse{plan: plan, left: map[*project.Project]int{}, matched: map[*project.Project][]bool{}}
+	u := &ruleUse{plan: plan, left: map[*project.Project]map[string]bool{}, matched: map[*project.Project][]bool{}}
 	for _, t := range plan.Targets {
-		u.left[t.Project]++
-		u.matched[t.Project] = make([]bool, len(t.Project.Rules))
+		if u.left[t.Project] == nil {
+			u.left[t.Project], u.matched[t.Project] = map[string]bool{}, make([]bool, len(t.Project.Rules))
+		}
+		u.left[t.Project][t.Path] = true
 	}
 	return u
 }
 
-// record notes the rules that a scene matched.
-func (u *ruleUse) record(r *Result) {
-	if r.Scene == nil {
+// record notes the rules that a scene matched. Nil says that it could not be read.
+func (u *ruleUse) record(t Target, matched []bool) {
+	if matched == nil {
 		return
 	}
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	u.left[r.Project]--
-	for i, matched := range r.Matched[:len(r.Project.Rules)] {
-		u.matched[r.Project][i] = u.matched[r.Project][i] || matched
+	delete(u.left[t.Project], t.Path)
+	for i := range matched {
+		u.matched[t.Project][i] = u.matched[t.Project][i] || matched[i]
 	}
 }
 
 // unused returns the warnings for each project all of whose scenes were read.
 func (u *ruleUse) unused() (all diag.List) {
 	for proj, matched := range u.matched { // the caller sorts
-		if u.left[proj] == 0 && slices.Contains(matched, false) && u.plan.covers(proj) {
+		if len(u.left[proj]) == 0 && slices.Contains(matched, false) && u.plan.covers(proj) {
 			var found diag.List
 			lint.UnusedRules(proj.Rules, matched, &found)
 			all.Join(proj.Silence(found))
