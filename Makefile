@@ -18,7 +18,7 @@ lint: node_modules
 	npm run --silent typecheck
 	shellcheck .ci/*
 	cppcheck --quiet --error-exitcode=1 --enable=warning,style,portability bench/peers
-	shellcheck examples/ci/pre-commit
+	shellcheck examples/ci/pre-commit examples/build-systems/configure
 	go run github.com/rhysd/actionlint/cmd/actionlint@v1.7.12 examples/ci/ksbuild.yml
 
 # Checks the binary from the outside, on files that are not part of this repository.

@@ -9,7 +9,7 @@ import (
 func newPublish() *cobra.Command {
 	var flags sceneFlags
 	var watching bool
-	dir, format := "", "text"
+	dir, format, deps := "", "text", ""
 	cmd := &cobra.Command{
 		Use:   "publish [SCENE...]",
 		Short: "Turn scenes into the files that a server loads",
@@ -29,11 +29,17 @@ A scene with errors changes nothing.`,
 			if watching {
 				return watchScenes(cmd, batch, args, flags.project, format)
 			}
-			return showReport(cmd, runBatch(cmd, batch, args, flags.project), format, opts.Strict)
+			report := runBatch(cmd, batch, args, flags.project)
+			if deps != "" && cmd.Context().Err() == nil && !report.Diagnostics.Fails(opts.Strict) {
+				writeDepfile(deps, report.Scenes, &report.Diagnostics)
+			}
+			return showReport(cmd, report, format, opts.Strict)
 		},
 	}
 	cmd.Flags().StringVarP(&dir, "output", "o", "", "the `folder` to publish to (default: the project's output, or ./build)")
 	cmd.Flags().BoolVarP(&watching, "watch", "w", false, "publish again whenever an input changes, until Ctrl-C")
+	cmd.Flags().StringVar(&deps, "depfile", "", "list each scene's inputs in this `file`, for Make or Ninja")
+	cmd.MarkFlagsMutuallyExclusive("watch", "depfile")
 	flags.register(cmd)
 	flags.registerGates(cmd)
 	choiceFlag(cmd, &format, "format", "how to report", "text", "json")

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -33,6 +34,8 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"ksbuild": ma
 //	files PATH...               print the files at or below the paths
 //	sums PATH...                the same, each with a hash of its content
 //	copydir FROM TO             copy a folder
+//	needs PROGRAM               skip without it, or fail if KSBUILD_TEST_TOOLS=required
+//	tick                        wait until a new file has a later time than all so far
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:                 filepath.Join("testdata", "script"),
@@ -49,6 +52,8 @@ func TestScripts(t *testing.T) {
 			"truncate": command(2, truncate),
 			"files":    command(1, listFiles(false)),
 			"sums":     command(1, listFiles(true)),
+			"needs":    command(1, needs),
+			"tick":     command(0, tick),
 			"copydir": command(2, func(ts *testscript.TestScript, args []string) {
 				ts.Check(os.CopyFS(ts.MkAbs(args[1]), os.DirFS(ts.MkAbs(args[0]))))
 			}),
@@ -56,7 +61,10 @@ func TestScripts(t *testing.T) {
 	})
 }
 
+type testKey struct{}
+
 func setup(env *testscript.Env) error {
+	env.Values[testKey{}] = env.T()
 	examples, err := filepath.Abs("../../examples")
 	if err != nil {
 		return err
@@ -95,6 +103,26 @@ func exits(ts *testscript.TestScript, args []string) {
 	}
 	if strings.Contains(ts.ReadFile("stderr"), "\ngoroutine ") { // a panic exits with 2, as wrong usage does
 		ts.Fatalf("the program panicked")
+	}
+}
+
+func needs(ts *testscript.TestScript, args []string) {
+	if _, err := exec.LookPath(args[0]); err != nil && os.Getenv("KSBUILD_TEST_TOOLS") != "required" {
+		ts.Value(testKey{}).(testscript.T).Skip(err)
+	} else {
+		ts.Check(err)
+	}
+}
+
+func tick(ts *testscript.TestScript, _ []string) {
+	now := func() time.Time {
+		ts.Check(os.WriteFile(ts.MkAbs(".tick"), []byte("."), 0o600))
+		info, err := os.Stat(ts.MkAbs(".tick"))
+		ts.Check(err)
+		return info.ModTime()
+	}
+	for start := now(); !now().After(start); {
+		time.Sleep(time.Millisecond)
 	}
 }
 
