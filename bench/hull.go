@@ -29,35 +29,52 @@ type hullCase struct {
 	points [][3]float32
 }
 
-// hullSuite times hull.Build beside Qhull's library, and checks that their volumes agree.
+// hullPeer is a program that times another library.
+type hullPeer struct {
+	name, needs string
+	compile     []string
+	// slack is how far its volume may be from ours. Bullet snaps points to a grid of about 10,000 steps.
+	slack    float64
+	meanGoal float64
+}
+
+var hullPeers = []hullPeer{
+	{"Qhull", "gcc and libqhull-dev", []string{"gcc", "bench/peers/qhull.c", "-lqhullstatic_r", "-lm"}, 1e-9, 5},
+	{"Bullet", "g++ and libbullet-dev", []string{"g++", "bench/peers/bullet.cpp", "-I/usr/include/bullet", "-lLinearMath"}, 2e-3, 1},
+}
+
+// hullSuite times hull.Build beside each peer, and checks that their volumes agree.
 func hullSuite(e env) ([]row, error) {
-	peer := filepath.Join(e.tmp, "qhull")
-	if out, err := exec.Command("gcc", "-O2", "-o", peer, "bench/peers/qhull.c", "-lqhullstatic_r", "-lm").CombinedOutput(); err != nil {
-		return nil, fmt.Errorf("the peer needs gcc and libqhull-dev: %w\n%s", err, out)
-	}
 	cases, err := hullCases(e.shared)
 	if err != nil {
 		return nil, err
 	}
 	var rows []row
-	var logOurs, logPeer float64
-	var worst row
-	for _, c := range cases {
-		ours, theirs, err := c.race(peer)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", c.name, err)
+	for _, peer := range hullPeers {
+		program := filepath.Join(e.tmp, peer.name)
+		if out, err := exec.Command(peer.compile[0], append(peer.compile[1:], "-O2", "-o", program)...).CombinedOutput(); err != nil {
+			return rows, fmt.Errorf("%s needs %s: %w\n%s", peer.name, peer.needs, err, out)
 		}
-		r := hullRow(fmt.Sprintf("hull: %s, %d points", c.name, len(c.points)), ours, theirs)
-		if rows = append(rows, r); worst.value == 0 || r.value < worst.value {
-			worst = r
+		var logOurs, logPeer float64
+		var worst row
+		for _, c := range cases {
+			ours, theirs, err := c.race(peer, program)
+			if err != nil {
+				return rows, fmt.Errorf("%s, against %s: %w", c.name, peer.name, err)
+			}
+			r := hullRow(fmt.Sprintf("hull against %s: %s, %d points", peer.name, c.name, len(c.points)), ours, theirs)
+			if rows = append(rows, r); worst.value == 0 || r.value < worst.value {
+				worst = r
+			}
+			logOurs, logPeer = logOurs+math.Log(ours), logPeer+math.Log(theirs)
 		}
-		logOurs, logPeer = logOurs+math.Log(ours), logPeer+math.Log(theirs)
+		n := float64(len(cases))
+		mean := hullRow(fmt.Sprintf("hull against %s, geometric mean of %d cases", peer.name, len(cases)), math.Exp(logOurs/n), math.Exp(logPeer/n))
+		mean.atLeast = peer.meanGoal
+		worst.name, worst.atLeast = worst.name+" (the worst case)", 1
+		rows = append(rows, mean, worst)
 	}
-	n := float64(len(cases))
-	mean := hullRow(fmt.Sprintf("hull against Qhull, geometric mean of %d cases", len(cases)), math.Exp(logOurs/n), math.Exp(logPeer/n))
-	mean.atLeast = 3
-	worst.name, worst.atLeast = worst.name+" (the worst case)", 1
-	return append(rows, mean, worst), nil
+	return rows, nil
 }
 
 func hullRow(name string, ours, peer float64) row {
@@ -86,12 +103,12 @@ func hullCases(shared string) ([]hullCase, error) {
 }
 
 // race returns the best time of each side, in seconds.
-func (c hullCase) race(peer string) (ours, theirs float64, err error) {
+func (c hullCase) race(peer hullPeer, program string) (ours, theirs float64, err error) {
 	data, err := binary.Append(nil, binary.NativeEndian, c.points)
 	if err != nil {
 		return 0, 0, err
 	}
-	input := peer + ".points"
+	input := program + ".points"
 	if err := os.WriteFile(input, data, 0o600); err != nil {
 		return 0, 0, err
 	}
@@ -106,16 +123,12 @@ func (c hullCase) race(peer string) (ours, theirs float64, err error) {
 			took := time.Since(start)
 			spent, ours = spent+took, min(ours, took.Seconds())
 		}
-		out, err := exec.Command(peer, input, fmt.Sprint(hullBudget.Seconds())).Output()
+		took, volume, err := twoNumbers(exec.Command(program, input, fmt.Sprint(hullBudget.Seconds())))
 		if err != nil {
-			return 0, 0, fmt.Errorf("running Qhull: %w", err)
+			return 0, 0, err
 		}
-		var took, volume float64
-		if _, err := fmt.Sscan(string(out), &took, &volume); err != nil {
-			return 0, 0, fmt.Errorf("reading Qhull's answer: %w", err)
-		}
-		if math.Abs(h.Volume()-volume) > 1e-9*volume {
-			return 0, 0, fmt.Errorf("our volume is %g and Qhull's is %g", h.Volume(), volume)
+		if math.Abs(h.Volume()-volume) > peer.slack*volume {
+			return 0, 0, fmt.Errorf("our volume is %g and the peer's is %g", h.Volume(), volume)
 		}
 		if theirs = min(theirs, took); took > hullSlow.Seconds() {
 			break

@@ -75,18 +75,23 @@ func publishSuite(e env) ([]row, error) {
 		peer = append(peer, seconds)
 	}
 	ours, theirs, peak := middle(large.seconds), middle(peer), slices.Max(large.megabytes)
-	rows := []row{{name: "publish 100,000 nodes, against glTF-Transform's read", ours: inMillis(ours), peer: inMillis(theirs), value: theirs / ours, unit: "x", atLeast: 5}}
+	rows := []row{{name: "publish 100,000 nodes, against glTF-Transform's read", ours: inMillis(ours), peer: inMillis(theirs), value: theirs / ours, unit: "x", atLeast: 15}}
 	if peak > 0 {
-		rows = append(rows, row{name: "publish 100,000 nodes, peak memory", ours: inMegabytes(peak), value: peak, unit: "MB", atMost: 400})
+		rows = append(rows, row{name: "publish 100,000 nodes, peak memory", value: peak, unit: " MB", atMost: 400})
 	}
 	return slices.Concat(rows, scalingRows("10,000 to 100,000 nodes", small, large), scalingRows("100,000 to 1,000,000 triangles", coarse, fine)), nil
 }
 
 // ksbuild builds the command, and returns its path.
-func (e env) ksbuild() (string, error) {
-	path := filepath.Join(e.tmp, "ksbuild.exe")
-	if output, err := exec.Command("go", "build", "-o", path, "./cmd/ksbuild").CombinedOutput(); err != nil {
-		return "", fmt.Errorf("building ksbuild: %w: %s", err, output)
+func (e env) ksbuild() (string, error) { return e.build("./cmd/ksbuild") }
+
+// build compiles a program as a release is compiled, and returns its path.
+func (e env) build(pkg string) (string, error) {
+	path := filepath.Join(e.tmp, filepath.Base(pkg)+".exe")
+	cmd := exec.Command("go", "build", "-o", path, pkg)
+	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return "", fmt.Errorf("building %s: %w: %s", pkg, err, output)
 	}
 	return path, nil
 }
@@ -114,9 +119,9 @@ func (c *publishCase) run(dir string, command ...string) error {
 	return err
 }
 
-// publish runs one cold publish: no cache, no lock and no earlier output.
+// publish runs one cold publish: an empty cache, no lock and no earlier output.
 func (c *publishCase) publish(ksbuild, dir string) error {
-	if err := c.run(dir, ksbuild, "publish", c.name+".glb", "-o", "out", "--no-cache"); err != nil {
+	if err := c.run(dir, ksbuild, "publish", c.name+".glb", "-o", "out", "--cache-dir", "out/cache"); err != nil {
 		return err
 	}
 	for _, written := range []string{c.name + ".ks.lock", "out/" + c.name + ".scene.json"} {

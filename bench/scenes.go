@@ -16,10 +16,9 @@ func levelScene(nodes int) *gltftest.Builder { return levelWith(nodes, func(*glt
 // levelWith is levelScene with a change to each prop.
 func levelWith(nodes int, change func(*gltftest.Node)) *gltftest.Builder {
 	b, random := new(gltftest.Builder), rand.New(rand.NewSource(1))
-	between := func(lo, hi float64) float64 { return float64(float32(lo + random.Float64()*(hi-lo))) }
 	var meshes []gltftest.Ref
 	for i := range 48 {
-		shape := gltftest.Box(float32(between(0.5, 3)), float32(between(0.5, 3)), float32(between(0.5, 3)))
+		shape := gltftest.Box(float32(between(random, 0.5, 3)), float32(between(random, 0.5, 3)), float32(between(random, 0.5, 3)))
 		if i%2 == 1 {
 			shape = heightField(2+i/4, random)
 		}
@@ -36,13 +35,11 @@ func levelWith(nodes int, change func(*gltftest.Node)) *gltftest.Builder {
 			group = b.Add(gltftest.Node{Name: fmt.Sprintf("Block.%04d", i/100), Translation: [3]float64{float64(i / 100 % 32 * 100), 0, float64(i / 3200 * 100)}})
 			continue
 		}
-		turn := vec.Quat{Y: between(-1, 1), W: between(0.01, 1)}.Unit()
-		n := gltftest.Node{
-			Name: fmt.Sprintf("Prop.%06d", i), Parent: group, Mesh: meshes[random.Intn(len(meshes))],
-			Translation: [3]float64{between(-50, 50), between(0, 10), between(-50, 50)}, Rotation: vec.QuatFrom32(turn.To32()).To64(),
-		}
+		turn := randomTurn(random)
+		n := gltftest.Node{Name: fmt.Sprintf("Prop.%06d", i), Parent: group, Mesh: meshes[random.Intn(len(meshes))], Rotation: turn}
+		n.Translation = randomSpot(random)
 		if i%4 == 1 {
-			scale := between(0.5, 2)
+			scale := between(random, 0.5, 2)
 			n.Scale = [3]float64{scale, scale, scale}
 		}
 		if i%10 == 5 {
@@ -52,6 +49,18 @@ func levelWith(nodes int, change func(*gltftest.Node)) *gltftest.Builder {
 		b.Add(n)
 	}
 	return b
+}
+
+func between(random *rand.Rand, lo, hi float64) float64 {
+	return float64(float32(lo + random.Float64()*(hi-lo)))
+}
+
+func randomTurn(random *rand.Rand) [4]float64 {
+	return vec.QuatFrom32(vec.Quat{Y: between(random, -1, 1), W: between(random, 0.01, 1)}.Unit().To32()).To64()
+}
+
+func randomSpot(random *rand.Rand) [3]float64 {
+	return [3]float64{between(random, -50, 50), between(random, 0, 10), between(random, -50, 50)}
 }
 
 // terrainScene returns one mesh of 2 * quads * quads triangles.
