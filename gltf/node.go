@@ -58,19 +58,22 @@ func (p *parser) node() {
 	}
 }
 
+// sampleNodes is how many nodes are read before their number is guessed.
+const sampleNodes = 512
+
 // growNodes makes room for the nodes that are likely to follow. Growing by
 // append would copy a large scene's nodes five times over.
 func (p *parser) growNodes() {
 	have, at := len(p.f.Nodes), p.s.Offset()
-	more := max(have, 256)
+	more := max(have, sampleNodes)
 	if have == 0 || p.guessing {
 		p.nodesStart = at
 	} else {
 		// The rest of the text holds no more nodes than braces, and probably
 		// no more than would fill it at their size so far.
 		rest := p.text[at:]
-		likely := len(rest) / max((at-p.nodesStart)/have*3/4, 16)
-		more = min(max(likely, have), strings.Count(rest, "{")) + 1
+		likely := len(rest) / max((at-p.nodesStart)/have*15/16, 16)
+		more = min(max(likely, have/4), strings.Count(rest, "{")) + 1
 	}
 	p.f.Nodes = append(make([]Node, 0, min(have+more, maxNodes)), p.f.Nodes...)
 }
@@ -78,6 +81,9 @@ func (p *parser) growNodes() {
 // floats fills out from an array of just that length.
 func (p *parser) floats(out []float64) {
 	s := &p.s
+	if s.PlainFloats(out) {
+		return
+	}
 	start, n := s.Offset(), 0
 	for s.Array(); s.Next(); n++ {
 		at := s.Offset()

@@ -122,13 +122,8 @@ func (s *Scanner) number() (mantissa uint64, exp int, fits bool) {
 // digits appends the digits at text[i:] to n, which may overflow, and returns where they end.
 func digits(text string, i int, n uint64) (uint64, int) {
 	for i+8 <= len(text) {
-		w := load8(text[i:]) ^ ones*'0'
-		run := bits.TrailingZeros64(((w+ones*(0x80-10))|w)&(ones*0x80)) >> 3
-		// Pad the run with leading zeros, then add neighbours: pairs, fours, all eight.
-		w <<= uint(64 - 8*run)
-		w = (w*10 + w>>8) & 0x00ff00ff00ff00ff
-		w = (w*100 + w>>16) & 0x0000ffff0000ffff
-		n = n*(pow5[run]<<run) + (w*10000+w>>32)&0xffffffff
+		var run int
+		n, run = eightDigits(text[i:], n)
 		if i += run; run < 8 {
 			return n, i
 		}

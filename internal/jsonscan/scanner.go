@@ -127,14 +127,17 @@ func (s *Scanner) mismatch(want Kind) {
 
 // look passes white space and returns the next byte, or 0 at the end.
 func (s *Scanner) look() byte {
-	for i, text := s.pos, s.text; i < len(text); i++ {
-		if c := text[i]; c > ' ' || c != ' ' && c != '\n' && c != '\t' && c != '\r' {
-			s.pos = i
-			return c
-		}
+	if s.pos = skipSpace(s.text, s.pos); s.pos < len(s.text) {
+		return s.text[s.pos]
 	}
-	s.pos = len(s.text)
 	return 0
+}
+
+func skipSpace(text string, i int) int {
+	for i < len(text) && text[i] <= ' ' && (1<<' '|1<<'\n'|1<<'\t'|1<<'\r')>>text[i]&uint64(1) != 0 {
+		i++
+	}
+	return i
 }
 
 var kinds = [256]Kind{
@@ -198,7 +201,33 @@ func (s *Scanner) Next() bool {
 }
 
 // NextKey moves to the object's next member, or leaves the object and returns false.
-func (s *Scanner) NextKey() bool {
+func (s *Scanner) NextKey() bool { return s.compactKey() || s.anyKey() }
+
+// compactKey is a short cut for a plain key of under 16 bytes, with no white space around it.
+func (s *Scanner) compactKey() bool {
+	i := s.pos
+	if i == s.unread || i+24 > len(s.text) {
+		return false
+	}
+	if !s.opened {
+		if s.text[i] != ',' {
+			return false
+		}
+		i++
+	}
+	t := s.text[i : i+20]
+	size := plainBytes(t[1:])
+	if size == 8 {
+		size += plainBytes(t[9:])
+	}
+	if t[0] != '"' || size == 16 || t[size+1:size+3] != `":` || t[size+3] <= ' ' {
+		return false
+	}
+	s.key, s.pos, s.unread, s.opened = t[1:size+1], i+size+3, i+size+3, false
+	return true
+}
+
+func (s *Scanner) anyKey() bool {
 	if !s.more('}') {
 		return false
 	}

@@ -40,9 +40,11 @@ func decode(s *Scanner) any {
 func FuzzScanner(f *testing.F) {
 	for _, seed := range []string{
 		`{"a": [1, -0, 2.5e-3, true, false, null], "b": {"c": {}}, "d": []}`, `"\ud83d\ude00 \ud83d \u00e9\n\/"`, "\"caf\xc3\xa9 and \xff more text\"",
+		`{"":0,"1234567":1,"12345678":{"123456789012345":[],"1234567890123456":2},"a\"":3,"é":4,"b" :5,"c": 6}`, `{"a":1"b":2}`, `{"a"1}`, `{"a":1,b":2}`,
 		`[1,]`, `{"a":1,}`, `{,}`, `[,1]`, `{"a":}`, `01`, `-`, `1.`, `1e`, `1e999`, `tru`, `"\x"`, "\"a\tb\"", `[] []`, "1\x00", `[0.10000000149011612, 123456789012345678901234]`,
 	} {
 		f.Add(seed)
+		f.Add(seed + strings.Repeat(" ", 30)) // room for the short cuts
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		if strings.Count(text, "[")+strings.Count(text, "{") > MaxDepth {

@@ -1,6 +1,7 @@
 package jsonscan
 
 import (
+	"encoding/binary"
 	"math/bits"
 	"strconv"
 	"strings"
@@ -12,10 +13,12 @@ import (
 const ones = 0x0101010101010101
 
 // load8 returns the first eight bytes of t, little-endian. It compiles to one load.
-func load8(t string) uint64 {
-	_ = t[7]
-	return uint64(t[0]) | uint64(t[1])<<8 | uint64(t[2])<<16 | uint64(t[3])<<24 |
-		uint64(t[4])<<32 | uint64(t[5])<<40 | uint64(t[6])<<48 | uint64(t[7])<<56
+func load8(t string) uint64 { return binary.LittleEndian.Uint64([]byte(t[:8])) }
+
+// plainBytes counts the bytes, up to eight, before the first quote, backslash, control or non-ASCII byte.
+func plainBytes(t string) int {
+	w := load8(t)
+	return bits.TrailingZeros64((((w^ones*'"')-ones)|((w^ones*'\\')-ones)|(w-ones*' ')|w)&(ones*0x80)) >> 3
 }
 
 // Str reads a string. Invalid UTF-8 and lone surrogates become U+FFFD.
@@ -37,14 +40,10 @@ func (s *Scanner) passString() (body string, escaped, ascii bool) {
 	ascii = true
 	for i := start; i < len(text); {
 		if i+8 <= len(text) {
-			// The lowest set bit marks the first quote, backslash, control or non-ASCII byte.
-			w := load8(text[i:])
-			special := (((w ^ ones*'"') - ones) | ((w ^ ones*'\\') - ones) | (w - ones*' ') | w) & (ones * 0x80)
-			if special == 0 {
-				i += 8
+			run := plainBytes(text[i:])
+			if i += run; run == 8 {
 				continue
 			}
-			i += bits.TrailingZeros64(special) >> 3
 		}
 		switch c := text[i]; {
 		case c == '"':
