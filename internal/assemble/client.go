@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"ksbuild/internal/graph"
+	"ksbuild/internal/prefetch"
 	"ksbuild/sceneconfig"
 )
 
@@ -53,6 +54,9 @@ func (a *assembler) clientEntities(scene Part, client *Client) (details []scenec
 	links, shapes := make([]Link, count), shapeList{}
 	w := scriptWriter{Part: scene, sharedOnly: true}
 	for i := range scene.Entities {
+		if next := i + prefetch.Ahead; next < len(slot) && slot[next] != graph.None {
+			prefetch.Value(&links[slot[next]])
+		}
 		e := &scene.Entities[i]
 		if e.ServerOnly {
 			continue

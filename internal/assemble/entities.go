@@ -1,10 +1,9 @@
 package assemble
 
 import (
-	"strings"
-
 	"ksbuild/internal/graph"
 	"ksbuild/internal/parallel"
+	"ksbuild/internal/prefetch"
 	"ksbuild/internal/vec"
 	"ksbuild/sceneconfig"
 )
@@ -16,24 +15,28 @@ func (a *assembler) entities(scene Part) []sceneconfig.Entity {
 	slot, count := slots(scene, "client")
 	out, pending := make([]sceneconfig.Entity, count), make([]bool, len(slot))
 	// The colliders lie in ID order too, as that is how they are read from here on.
-	starts := make([]int32, count+1)
-	for i := range slot {
-		if !scene.Entities[i].ClientOnly {
-			starts[slot[i]+1] = int32(len(scene.Built[i].Parts))
-		}
+	firsts, total := make([]int32, len(slot)), int32(0)
+	for i := range firsts {
+		firsts[i] = int32(len(scene.Built[i].Parts))
 	}
-	for i := range count {
-		starts[i+1] += starts[i]
+	for _, i := range scene.IDs.Order {
+		firsts[i], total = total, total+firsts[i]
 	}
-	colliders := make([]sceneconfig.Collider, starts[count])
+	colliders := make([]sceneconfig.Collider, total)
 	lists := parallel.Chunks(a.Workers, len(slot), func(lo, hi int) *shapeList {
 		w, shapes := scriptWriter{Part: scene}, &shapeList{}
 		for i := lo; i < hi; i++ {
+			if next := i + prefetch.Ahead; next < hi && slot[next] != graph.None {
+				prefetch.Value(&out[slot[next]])
+				if first := firsts[next]; int(first) < len(colliders) {
+					prefetch.Value(&colliders[first])
+				}
+			}
 			e, at := &scene.Entities[i], slot[i]
 			if e.ClientOnly {
 				continue
 			}
-			own := shapes.appendColliders(colliders[starts[at]:starts[at]], &scene, i, func(existence string) bool { return existence != "client" })
+			own := shapes.appendColliders(colliders[firsts[i]:firsts[i]], &scene, i, func(existence string) bool { return existence != "client" })
 			fill(&out[at], &scene, i)
 			out[at].Colliders, out[at].Scripts, pending[i] = own[:len(own):len(own)], w.scripts(e.Spec.Settings, e.Spec.Scripts), hasSettings(e)
 		}
@@ -75,11 +78,7 @@ func slots(scene Part, without string) (slot []int32, count int32) {
 func fill(out *sceneconfig.Entity, scene *Part, i int) {
 	e, built := &scene.Entities[i], &scene.Built[i]
 	n := &scene.Graph.Nodes[e.Node]
-	name := n.Name()
-	if strings.HasSuffix(n.Path, name) { // one cache miss then serves both
-		name = n.Path[len(n.Path)-len(name):]
-	}
-	out.ID, out.Prefab, out.Fracture, out.Name, out.Path = scene.IDs.IDs[i], e.Spec.Prefab, scene.Fractures[e.Node], name, n.Path
+	out.ID, out.Prefab, out.Fracture, out.Name, out.Path = scene.IDs.IDs[i], e.Spec.Prefab, scene.Fractures[e.Node], n.Name(), n.Path
 	out.Position, out.Rotation, out.Scale, out.Body, out.Gravity = built.Position, built.Rotation, built.Scale, built.Body, e.Gravity
 	out.Physics, out.Precision, out.Network = sceneconfig.None, sceneconfig.None, sceneconfig.None
 	if e.Parent != graph.None {

@@ -50,6 +50,9 @@ type scriptWriter struct {
 
 // scripts returns the values of the scripts that settings attach.
 func (w *scriptWriter) scripts(settings keys.Set, attached []*scripts.Script) []sceneconfig.Script {
+	if len(attached) == 0 {
+		return nil
+	}
 	if cap(w.block)-len(w.block) < len(attached) {
 		w.block = make([]sceneconfig.Script, 0, max(len(attached), min(2*cap(w.block), 1024)))
 	}

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
 )
 
@@ -62,41 +63,66 @@ func Stage(path string, write func(io.Writer) error) (*Staged, error) {
 	return stage(path, write, true)
 }
 
-func stage(path string, write func(io.Writer) error, sync bool) (_ *Staged, err error) {
-	target, old, err := follow(path)
+func stage(path string, write func(io.Writer) error, sync bool) (*Staged, error) {
+	s, err := begin(path, sync)
 	if err != nil {
 		return nil, describe(path, err)
 	}
-	dir, _ := filepath.Split(target)
-	s := &Staged{path: path, target: target}
-	// A file that is not synced must be closed before it is renamed, to learn of late errors.
-	if s.temp, err = newTemp(dir, sync); err != nil {
-		return nil, describe(path, err)
-	}
-	file, done := s.temp.file, false
+	done := false
 	defer func() { // also when write panics
 		if !done {
 			s.Discard()
 		}
 	}()
-	if old != nil {
-		_ = file.Chmod(old.Mode().Perm()) // some file systems have no modes
-	}
-	buffered := bufio.NewWriterSize(file, 64<<10)
-	if err = write(buffered); err == nil {
-		err = buffered.Flush()
-	}
-	if err == nil && sync {
-		err = file.Sync()
-	}
-	if err == nil && !s.temp.held {
-		err = file.Close()
+	if err = buffer(s.temp.file, write); err == nil {
+		err = s.finish(sync)
 	}
 	if err != nil {
 		return nil, describe(path, err)
 	}
 	done = true
 	return s, nil
+}
+
+// begin makes the temporary file.
+func begin(path string, sync bool) (*Staged, error) {
+	target, old, err := follow(path)
+	if err != nil {
+		return nil, err
+	}
+	dir, _ := filepath.Split(target)
+	// A file that is not synced must be closed before it is renamed, to learn of late errors.
+	temp, err := newTemp(dir, sync)
+	if err != nil {
+		return nil, err
+	}
+	if old != nil {
+		_ = temp.file.Chmod(old.Mode().Perm()) // some file systems have no modes
+	}
+	return &Staged{path: path, target: target, temp: temp}, nil
+}
+
+var buffers = sync.Pool{New: func() any { return bufio.NewWriterSize(nil, 64<<10) }}
+
+func buffer(w io.Writer, write func(io.Writer) error) error {
+	buffered := buffers.Get().(*bufio.Writer)
+	defer buffers.Put(buffered)
+	defer buffered.Reset(nil)
+	buffered.Reset(w)
+	if err := write(buffered); err != nil {
+		return err
+	}
+	return buffered.Flush()
+}
+
+func (s *Staged) finish(sync bool) (err error) {
+	if sync {
+		err = s.temp.file.Sync()
+	}
+	if err == nil && !s.temp.held {
+		err = s.temp.file.Close()
+	}
+	return err
 }
 
 // follow returns the file that path leads to, which need not exist.

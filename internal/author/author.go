@@ -111,7 +111,7 @@ func Run(in Input, diags *diag.List) *Scene {
 		Rules: slices.Concat(in.Project.Rules, in.Sidecar.Rules),
 	}
 	s.Matched = make([]bool, len(s.Rules))
-	l := layerer{Scene: s, diags: diags, ruleStep: map[[2]int32]int32{}, ruleSets: []keys.Set{nil}, shared: map[profileKey]int32{{}: 0}, layers: []layers{{}}, adapted: map[int32]diag.List{}}
+	l := layerer{Scene: s, diags: diags, ruleStep: map[[2]int32]int32{}, ruleSets: []keys.Set{nil}, shared: map[profileKey]int32{}, layers: []layers{{}}, adapted: map[int32]diag.List{}}
 	l.physics = dialect.ReadPhysics(in.Source, in.Graph, s.Tables, s.TablePrefix, diags)
 	for i := range s.Rooms {
 		s.Rooms[i].Settings = concat(l.physics.Room, s.Rooms[i].Settings)
@@ -180,7 +180,10 @@ func (l *layerer) chooseProfile(i int32) {
 		entry = concat(l.entries[n.Parent], entry)
 	}
 	key := profileKey{first(hint), first(extension), l.matchRules(n), n.Raw().Extras, n.Instanced}
-	p, ok := l.shared[key]
+	p, ok := int32(0), key == profileKey{}
+	if !ok {
+		p, ok = l.shared[key]
+	}
 	if !ok || entry != nil {
 		p = int32(len(l.layers))
 		l.layers = append(l.layers, layers{below: concat(hint, extension, l.ruleSets[key.rules]), above: entry, extras: key.extras, instanced: n.Instanced})
@@ -209,6 +212,9 @@ func (l *layerer) readProfiles(lo, hi int) (none struct{}) {
 
 // report notes the problems inside a node, and with show adds them.
 func (l *layerer) report(i int32, show bool) {
+	if len(l.adapted)+len(l.layers[l.Profile[i]].problems) == 0 {
+		return
+	}
 	n := &l.Graph.Nodes[i]
 	for _, found := range []diag.List{l.adapted[i], l.layers[l.Profile[i]].problems} {
 		for _, d := range found {

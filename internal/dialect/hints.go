@@ -116,7 +116,19 @@ func cutNumber(name string, separator byte) (base, suffix string) {
 	return name[:i-1], name[i-1:]
 }
 
+func hasSeparator(name string) bool {
+	for i := range len(name) {
+		if c := name[i]; c == '-' || c == '_' || c == '$' {
+			return true
+		}
+	}
+	return false
+}
+
 func godotHint(name string) keys.Set {
+	if !hasSeparator(name) {
+		return nil
+	}
 	name, _ = cutNumber(strings.TrimSpace(name), '.')
 	for _, g := range godot {
 		if at := len(name) - len(g.suffix); at > 0 && strings.IndexByte("-_$", name[at-1]) >= 0 && strings.EqualFold(name[at:], g.suffix) {

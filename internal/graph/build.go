@@ -1,11 +1,13 @@
 package graph
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"strings"
 
 	"ksbuild/internal/diag"
+	"ksbuild/internal/prefetch"
 )
 
 // Limits on a hierarchy. Each path repeats its parent's, so without them a small
@@ -20,11 +22,12 @@ var escapeName = strings.NewReplacer(`\`, `\\`, `/`, `\/`)
 
 type builder struct {
 	*Graph
-	diags   *diag.List
-	arena   strings.Builder // the block that paths are being written to
-	stored  int             // bytes of all blocks
-	spelled int             // bytes of all paths; a first child shares its parent's
-	repeats map[int32]int   // by the first node of a name: the last number given to a later one
+	diags     *diag.List
+	arena     strings.Builder // the block that paths are being written to
+	stored    int             // bytes of all blocks
+	spelled   int             // bytes of all paths; a first child shares its parent's
+	unsettled []uint32        // the hashes of the newest nodes' paths
+	repeats   map[int32]int   // by the first node of a name: the last number given to a later one
 }
 
 // New returns the graph below some roots of a file, or nil past a limit.
@@ -46,6 +49,7 @@ func New(source *Source, roots []int32, diags *diag.List) *Graph {
 			return nil
 		}
 		if children := b.Nodes[i].Raw().Children; len(children) > 0 {
+			b.settle()
 			stack = append(stack, level{i, children})
 		}
 	}
@@ -58,6 +62,7 @@ func newBuilder(count int, diags *diag.List) *builder {
 
 // close sets what depends on nodes that came later.
 func (b *builder) close() *Graph {
+	b.settle()
 	for i := len(b.Nodes) - 1; i >= 0; i-- {
 		if n := &b.Nodes[i]; n.Parent != None {
 			b.Nodes[n.Parent].End = max(b.Nodes[n.Parent].End, n.End)
@@ -100,6 +105,8 @@ func (b *builder) add(source *Source, index, parent int32) int32 {
 		name, n.Positional = "#"+strconv.Itoa(int(index)), true
 	} else if strings.IndexByte(name, '/') >= 0 || strings.IndexByte(name, '\\') >= 0 {
 		name = escapeName.Replace(name)
+	} else if len(name) <= math.MaxUint16 {
+		n.nameBytes = uint16(len(name))
 	}
 	b.name(i, b.join(above, name, parent == i-1))
 	return i
@@ -109,13 +116,16 @@ func (b *builder) addInstances(holder int32) bool {
 	n := &b.Nodes[holder]
 	instances, err := n.Source.Instances(int(n.Index))
 	if err != nil {
+		b.settle()
 		Report(n.Source.Path, err, n.Path, b.diags)
 	}
 	if instances == nil {
 		return true
 	}
 	n.Source.instances[n.Index] = instances
+	b.settle()
 	listed := *n
+	listed.nameBytes = 0
 	n.Instanced, n.HasMesh = true, false
 	b.Nodes = slices.Grow(b.Nodes, len(instances))
 	for k := range instances {
@@ -131,18 +141,35 @@ func (b *builder) addInstances(holder int32) bool {
 	return true
 }
 
-// name gives node i a path, numbered if it is taken.
+// name gives the newest node, i, a path. It is final after settle.
 func (b *builder) name(i int32, path string) {
-	if first := b.byPath.claim(b.Nodes, path, i); first != i {
-		b.Nodes[first].Positional, b.Nodes[i].Positional = true, true
-		for base, holder := path, first; holder != i; holder = b.byPath.claim(b.Nodes, path, i) {
+	hash := hashPath(path)
+	b.byPath.expect(hash)
+	b.Nodes[i].Path, b.spelled = path, b.spelled+len(path)
+	if b.unsettled = append(b.unsettled, hash); len(b.unsettled) == 2*prefetch.Ahead {
+		b.settle()
+	}
+}
+
+// settle indexes the paths of the newest nodes, and numbers those that are taken.
+// It waits for a few, so that their slots are fetched side by side.
+func (b *builder) settle() {
+	for k, hash := range b.unsettled {
+		i := int32(len(b.Nodes) - len(b.unsettled) + k)
+		base := b.Nodes[i].Path
+		first := b.byPath.claim(b.Nodes, base, hash, i)
+		if first == i {
+			continue
+		}
+		path := base
+		for holder := first; holder != i; holder = b.byPath.claim(b.Nodes, path, hashPath(path), i) {
 			b.repeats[first] = max(b.repeats[first], 1) + 1
 			path = base + "#" + strconv.Itoa(b.repeats[first])
 		}
-		b.stored += len(path)
+		b.Nodes[first].Positional, b.Nodes[i].Positional, b.Nodes[i].Path, b.Nodes[i].nameBytes = true, true, path, 0
+		b.stored, b.spelled = b.stored+len(path), b.spelled+len(path)-len(base)
 	}
-	b.Nodes[i].Path = path
-	b.spelled += len(path)
+	b.unsettled = b.unsettled[:0]
 }
 
 // join returns above/name from the arena. A first child extends its parent's

@@ -103,9 +103,10 @@ func (g *Graph) Graft(prefabAt func(node int32) *Graph, diags *diag.List) (*Grap
 }
 
 func (b *builder) copy(n Node, parent int32, path string) {
-	n.Parent, n.End = parent, int32(len(b.Nodes)+1)
+	n.Parent, n.End, n.nameBytes = parent, int32(len(b.Nodes)+1), 0
 	b.Nodes = append(b.Nodes, n)
 	b.name(n.End-1, path)
+	b.settle()
 	b.stored += len(path)
 }
 

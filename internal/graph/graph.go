@@ -37,8 +37,9 @@ type Node struct {
 	// Positional is set when the path depends on the order of nodes in the file.
 	Positional bool
 
-	local *vec.Affine // replaces the file's, where a prefab has changed it
-	outer *Node       // for an instance of a prefab: the node as its own file has it
+	nameBytes uint16      // the name is the path's last bytes, which are quicker to reach; 0 if it is not
+	local     *vec.Affine // replaces the file's, where a prefab has changed it
+	outer     *Node       // for an instance of a prefab: the node as its own file has it
 }
 
 // Written returns the node whose name and place n has. That is n itself, except
@@ -49,7 +50,12 @@ func (n *Node) Written() *Node { return cmp.Or(n.outer, n) }
 func (n *Node) Raw() *gltf.Node { return &n.Source.Nodes[n.Index] }
 
 // Name returns the node's name, which may be empty.
-func (n *Node) Name() string { return n.Written().Raw().Name }
+func (n *Node) Name() string {
+	if n.nameBytes != 0 {
+		return n.Path[len(n.Path)-int(n.nameBytes):]
+	}
+	return n.Written().Raw().Name
+}
 
 // Place returns where the node is in its file.
 func (n *Node) Place() diag.Place { return n.Locate(diag.Place{}) }
@@ -99,7 +105,7 @@ type Graph struct {
 
 // ByPath returns the node with a path.
 func (g *Graph) ByPath(path string) (int32, bool) {
-	s, _ := g.byPath.find(g.Nodes, path)
+	s := g.byPath.find(g.Nodes, path, hashPath(path))
 	return s.node, s.hash != 0
 }
 

@@ -3,6 +3,8 @@ package graph
 import (
 	"hash/maphash"
 	"math/bits"
+
+	"ksbuild/internal/prefetch"
 )
 
 // pathIndex finds a node by its path. It is a hash table with linear probing, a
@@ -23,19 +25,24 @@ func newPathIndex(paths int) pathIndex {
 	return pathIndex{slots: make([]pathSlot, 2<<bits.Len(uint(paths)))}
 }
 
-// find returns the slot of a path, which is free if no node has it, and its hash.
-func (x *pathIndex) find(nodes []Node, path string) (*pathSlot, uint32) {
-	hash, mask := uint32(maphash.String(pathSeed, path))|1<<31, uint32(len(x.slots)-1)
+func hashPath(path string) uint32 { return uint32(maphash.String(pathSeed, path)) | 1<<31 }
+
+// expect readies the slot that a hash leads to first.
+func (x *pathIndex) expect(hash uint32) { prefetch.Value(&x.slots[hash&uint32(len(x.slots)-1)]) }
+
+// find returns the slot of a path, which is free if no node has it.
+func (x *pathIndex) find(nodes []Node, path string, hash uint32) *pathSlot {
+	mask := uint32(len(x.slots) - 1)
 	for i := hash; ; i++ {
 		if s := &x.slots[i&mask]; s.hash == 0 || s.hash == hash && nodes[s.node].Path == path {
-			return s, hash
+			return s
 		}
 	}
 }
 
 // claim gives a path to a node, unless another has it. It returns the one that does.
-func (x *pathIndex) claim(nodes []Node, path string, node int32) int32 {
-	s, hash := x.find(nodes, path)
+func (x *pathIndex) claim(nodes []Node, path string, hash uint32, node int32) int32 {
+	s := x.find(nodes, path, hash)
 	if s.hash != 0 {
 		return s.node
 	}

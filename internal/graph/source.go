@@ -1,14 +1,13 @@
 package graph
 
 import (
-	"encoding/binary"
 	"errors"
-	"os"
 	"strconv"
 	"sync/atomic"
 
 	"ksbuild/gltf"
 	"ksbuild/internal/diag"
+	"ksbuild/internal/heap"
 	"ksbuild/internal/keys"
 	"ksbuild/internal/ledger"
 	"ksbuild/internal/text"
@@ -38,25 +37,8 @@ func Open(path, root string, seen *ledger.Ledger, diags *diag.List) *Source {
 		Report(path, err, "", diags)
 		return nil
 	}
+	heap.Prepare(0, bytesPerNode*int64(len(f.Nodes)))
 	return &Source{Path: path, File: f, Serial: opened.Add(1), instances: map[int32][]gltf.Instance{}}
-}
-
-// Footprint guesses how much memory a scene takes to publish, from the size of its JSON.
-func Footprint(path string) int64 {
-	const perJSONByte = 11
-	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() {
-		return 0
-	}
-	size := info.Size()
-	if f, err := os.Open(path); err == nil {
-		defer f.Close()
-		var head [16]byte
-		if _, err := f.ReadAt(head[:], 0); err == nil && string(head[:4]) == "glTF" {
-			size = min(size, int64(binary.LittleEndian.Uint32(head[12:])))
-		}
-	}
-	return perJSONByte * size
 }
 
 // Report adds the errors of the gltf package to diags.

@@ -22,7 +22,17 @@ const (
 var (
 	tuned    atomic.Bool
 	prepared sync.Once
+	reserved atomic.Pointer[region]
 )
+
+// region is the memory that the next allocations will come from.
+type region struct {
+	start uintptr
+	size  int64
+
+	mu   sync.Mutex
+	done int64 // the bytes that have been prepared or passed over
+}
 
 // Tune makes the process collect seldom, and lets Expect act. A user's GOGC turns both off.
 func Tune() {
@@ -39,9 +49,30 @@ func Expect(bytes int64) {
 		return
 	}
 	prepared.Do(func() {
-		reserveHugePages(int(min(bytes, mostReserved)))
+		size := min(bytes, mostReserved)
+		if start := reserveHugePages(int(size)); start != 0 && runtime.GOMAXPROCS(0) > 1 {
+			reserved.Store(&region{start: start, size: size})
+		}
 		debug.SetGCPercent(int(min(2*bytes, mostDeferred) / firstGoal * 100))
 		// The cleanup runs after the next collection.
 		runtime.AddCleanup(new(*int), func(percent int) { debug.SetGCPercent(percent) }, gcPercent)
 	})
+}
+
+// Prepare has a spare core take the page faults for a range of the expected bytes,
+// counted from the first. They are a third of a large scene's time in a virtual
+// machine, and the first stages leave that core idle.
+func Prepare(from, to int64) {
+	const hugePage = 2 << 20
+	r := reserved.Load()
+	if r == nil {
+		return
+	}
+	go func() {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		for r.done = max(r.done, from&^(hugePage-1)+hugePage); r.done+hugePage <= min(to, r.size); r.done += hugePage {
+			populate(r.start+uintptr(r.done), hugePage)
+		}
+	}()
 }

@@ -2,4 +2,6 @@
 
 package heap
 
-func reserveHugePages(int) {}
+func reserveHugePages(int) uintptr { return 0 }
+
+func populate(_, _ uintptr) {}

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"ksbuild/internal/prefetch"
 )
 
 // Entity is a node that needs an ID.
@@ -53,7 +55,8 @@ type assigner struct {
 }
 
 // Assign gives each entity its ID. Each node may be listed once. m is not changed.
-func (m *Matching) Assign(entities []Entity) *Assignment {
+// Changes of the kind Added, which may be every entity, are listed only on request.
+func (m *Matching) Assign(entities []Entity, listAdded bool) *Assignment {
 	a := &assigner{Matching: m.narrow(entities), entities: entities, fixed: map[uint32]bool{}}
 	a.IDs, a.Repaired = make([]uint32, len(entities)), m.lock.damaged
 	a.claimFixed()
@@ -79,10 +82,9 @@ func (m *Matching) Assign(entities []Entity) *Assignment {
 		}
 	}
 	a.handOut(sortByID(fresh))
-	a.Changes = make([]Change, 0, len(fresh))
 	for i, e := range entities {
 		if a.IDs[i] != a.intact[e.Node] {
-			a.describe(i)
+			a.describe(i, listAdded)
 		}
 	}
 	a.buildLock()
@@ -153,7 +155,7 @@ func (a *assigner) handOut(fresh []uint64) {
 }
 
 // describe records what has changed for one entity.
-func (a *assigner) describe(entity int) {
+func (a *assigner) describe(entity int, listAdded bool) {
 	e := a.entities[entity]
 	c := Change{ID: a.IDs[entity], Node: e.Node, New: a.nodes[e.Node].Path}
 	if i := a.recordOf[e.Node]; i >= 0 {
@@ -176,7 +178,9 @@ func (a *assigner) describe(entity int) {
 			c.Kind, c.Old = Reused, a.lock.records[i].path
 		}
 	}
-	a.Changes = append(a.Changes, c)
+	if c.Kind != Added || listAdded {
+		a.Changes = append(a.Changes, c)
+	}
 }
 
 // buildLock merges the entities, in ID order, with the records whose IDs none of them has.
@@ -221,6 +225,9 @@ func (a *assigner) buildLock() {
 	}
 	// Filling the slots in entity order spares a cache miss for each node.
 	for entity, slot := range slots {
+		if next := entity + prefetch.Ahead; next < len(slots) && slots[next] != 0 {
+			prefetch.Value(&records[slots[next]-1])
+		}
 		if slot == 0 {
 			continue
 		}

@@ -20,7 +20,6 @@ const MaxID = 1<<31 - 1
 // Node is a node of the scene, whether or not it is an entity.
 type Node struct {
 	Path       string // unique in the scene
-	Name       string // matching takes names from paths, which are all that a lock has
 	Parent     int32  // an index, lower than this node's; -1 for none
 	Pose, Mesh uint32 // fingerprints; a Mesh of 0 is none
 	// Positional says that the path depends on order: it is #3, Name#2 or Name[4],

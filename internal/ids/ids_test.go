@@ -69,7 +69,7 @@ func publish(t testing.TB, lock []byte, text string) result {
 	t.Helper()
 	s := build(text)
 	m := mustParse(t, lock).Match(s.nodes, s.byPath)
-	r := result{Assignment: m.Assign(s.entities), ids: map[string]uint32{}}
+	r := result{Assignment: m.Assign(s.entities, true), ids: map[string]uint32{}}
 	r.lock = r.Lock.Bytes()
 	r.follow = func(path string) string {
 		if n, ok := m.Follow(path); ok {
@@ -85,7 +85,7 @@ func publish(t testing.TB, lock []byte, text string) result {
 		last = r.IDs[e]
 		r.ids[s.nodes[s.entities[e].Node].Path] = last
 	}
-	again := mustParse(t, r.lock).Match(s.nodes, s.byPath).Assign(s.entities)
+	again := mustParse(t, r.lock).Match(s.nodes, s.byPath).Assign(s.entities, true)
 	if len(again.Changes) > 0 || again.Repaired || !bytes.Equal(again.Lock.Bytes(), r.lock) {
 		t.Fatalf("a second run changed %+v\n%s\n%s", again.Changes, r.lock, again.Lock.Bytes())
 	}
@@ -300,7 +300,7 @@ func Benchmark100k(b *testing.B) {
 		return build(text.String())
 	}
 	run := func(s *scene, lock []byte) []byte {
-		return mustParse(b, lock).Match(s.nodes, s.byPath).Assign(s.entities).Lock.Bytes()
+		return mustParse(b, lock).Match(s.nodes, s.byPath).Assign(s.entities, false).Lock.Bytes()
 	}
 	s := level("Room")
 	lock := run(s, nil)

@@ -1,17 +1,23 @@
 package ids
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/binary"
 	"fmt"
+	"io"
 	"slices"
 	"strconv"
 	"unicode/utf8"
+
+	"ksbuild/internal/prefetch"
 )
 
 const (
-	magic     = "ksbuild.lock"
-	version   = 1
-	hexDigits = "0123456789abcdef"
+	magic      = "ksbuild.lock"
+	version    = 1
+	writeBytes = 128 << 10
+	hexDigits  = "0123456789abcdef"
 )
 
 // Lock is the IDs that a scene has used. The zero Lock is empty.
@@ -66,46 +72,39 @@ func (l *Lock) variants(i int32) (from, to int32) {
 	return from, to
 }
 
-// Bytes returns the lock's text. Lines are in ID order, which scatters the
-// additions of two branches and keeps a renamed entity on its line.
+// Bytes returns the lock's text.
 func (l *Lock) Bytes() []byte {
-	size := 64
+	var text bytes.Buffer
+	_ = l.Write(&text) // a buffer takes every write
+	return text.Bytes()
+}
+
+// Write writes the lock's text. Lines are in ID order, which scatters the
+// additions of two branches and keeps a renamed entity on its line.
+func (l *Lock) Write(w io.Writer) error {
+	out := fmt.Appendf(make([]byte, 0, min(64*(len(l.records)+1), 2*writeBytes)), "%s %d\n", magic, version)
 	for i := range l.records {
-		size += len(l.records[i].path) + 32
-	}
-	out := fmt.Appendf(make([]byte, 0, size), "%s %d\n", magic, version)
-	for block := range slices.Chunk(l.records, 128) {
-		warm(block)
-		for i := range block {
-			out = block[i].appendLine(out)
+		if next := i + prefetch.Ahead; next < len(l.records) {
+			prefetch.String(l.records[next].path)
+		}
+		if out = l.records[i].appendLine(out); len(out) >= writeBytes {
+			if _, err := w.Write(out); err != nil {
+				return err
+			}
+			out = out[:0]
 		}
 	}
 	for _, g := range l.groups {
 		out = appendPath(append(out, "group"...), g.to)
 		out = append(appendPath(append(out, " was"...), g.from), '\n')
 	}
-	return out
-}
-
-// warm loads the paths of some records into the processor's cache. In ID order
-// they are scattered over memory, and this loop waits for many at once.
-//
-//go:noinline
-func warm(records []record) (sum byte) {
-	for i := range records {
-		if path := records[i].path; path != "" {
-			sum += path[0] + path[len(path)-1]
-		}
-	}
-	return sum
+	_, err := w.Write(out)
+	return err
 }
 
 func (r *record) appendLine(out []byte) []byte {
-	out = append(strconv.AppendUint(out, uint64(r.id), 10), " 00000000:00000000"...)
-	prints := out[len(out)-17:]
-	for i := range 8 {
-		prints[7-i], prints[16-i] = hexDigits[r.pose>>(4*i)&15], hexDigits[r.mesh>>(4*i)&15]
-	}
+	out = appendHex(append(strconv.AppendUint(out, uint64(r.id), 10), ' '), r.pose)
+	out = appendHex(append(out, ':'), r.mesh)
 	out = appendPath(out, r.path)
 	if r.positional {
 		out = append(out, " positional"...)
@@ -117,6 +116,17 @@ func (r *record) appendLine(out []byte) []byte {
 		out = appendPath(append(out, " was"...), path)
 	}
 	return append(out, '\n')
+}
+
+// appendHex appends eight digits. It spreads the nibbles over bytes, and turns them all to text at once.
+func appendHex(out []byte, n uint32) []byte {
+	const ones = 0x0101010101010101
+	w := uint64(n)
+	w = (w | w<<16) & 0x0000ffff0000ffff
+	w = (w | w<<8) & 0x00ff00ff00ff00ff
+	w = (w | w<<4) & 0x0f0f0f0f0f0f0f0f
+	letters := (w + 6*ones) >> 4 & ones
+	return binary.BigEndian.AppendUint64(out, w+'0'*ones+letters*('a'-'0'-10))
 }
 
 // appendPath appends a space and a quoted path. It does not use strconv.Quote,

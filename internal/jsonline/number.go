@@ -35,6 +35,10 @@ func eightDigits(n uint64) uint64 {
 
 // putWhole writes n, below 1e8, and returns its length.
 func putWhole(out []byte, n uint64) int {
+	if n < 10 {
+		out[0] = '0' + byte(n)
+		return 1
+	}
 	digits := eightDigits(n)
 	leading := bits.TrailingZeros64(digits|1<<56) &^ 7
 	binary.LittleEndian.PutUint64(out, (digits|zeros)>>(leading&63))

@@ -127,16 +127,15 @@ func (l *Ledger) Read(path string, data []byte) {
 	}
 }
 
-// Wrote notes that a file now holds what write produces, whatever was read of it before.
-func (l *Ledger) Wrote(path string, write func(io.Writer) error) {
+// Writer notes that a file is to hold what is written to the result, whatever was read of it before.
+func (l *Ledger) Writer(path string) io.Writer {
 	if l == nil {
-		return
+		return io.Discard
 	}
-	f := &file{}
-	_ = write(f) // f takes every write
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.files[path] = f
+	l.files[path] = &file{}
+	return l.files[path]
 }
 
 func (f *file) Write(p []byte) (int, error) {

@@ -2,7 +2,7 @@ package ledger
 
 import (
 	"bytes"
-	"io"
+	"fmt"
 	"math/rand"
 	"os"
 	"path/filepath"
@@ -70,10 +70,9 @@ func TestChangesToAFileAsAWhole(t *testing.T) {
 			write(t, dir+"/twin", []byte("abc"))
 			l.Read(write(t, dir+"/read", []byte("abc")), []byte("abc"))
 			l.Read(dir+"/written", []byte("older"))
-			l.Wrote(write(t, dir+"/written", []byte("new")), func(w io.Writer) error {
-				_, err := io.Copy(w, io.MultiReader(bytes.NewReader([]byte("ne")), bytes.NewReader([]byte("w"))))
-				return err
-			})
+			w := l.Writer(write(t, dir+"/written", []byte("new")))
+			fmt.Fprint(w, "ne")
+			fmt.Fprint(w, "w")
 			if os.Symlink("read", dir+"/link") != nil {
 				t.Skip("no symbolic links here")
 			}

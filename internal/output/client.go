@@ -1,16 +1,19 @@
 package output
 
 import (
+	"io"
+
 	"ksbuild/internal/assemble"
 	"ksbuild/internal/parallel"
+	"ksbuild/internal/prefetch"
 	"ksbuild/internal/project"
 	"ksbuild/sceneconfig"
 )
 
-// encodeClient returns the text of NAME.client.json. Its meshes are inline,
+// writeClient writes NAME.client.json. Its meshes are inline,
 // because the geometry file holds the server's.
-func encodeClient(c *assemble.Client, workers *parallel.Workers) [][]byte {
-	d := &document{workers: workers}
+func writeClient(w io.Writer, c *assemble.Client, workers *parallel.Workers) error {
+	d := &document{w: w, workers: workers}
 	d.header(struct {
 		Format      string `json:"format"`
 		Version     int    `json:"version"`
@@ -33,13 +36,12 @@ func encodeClient(c *assemble.Client, workers *parallel.Workers) [][]byte {
 			l.prefab(&c.Prefabs[p], len(c.Links[p+1]), func(i int) { l.link(c.Links[p+1], i, c.Prefabs[p].Entities) })
 		})
 	}
-	d.add("\n}\n")
-	return d.pieces
+	return d.end()
 }
 
 func (l *line) link(links []assemble.Link, i int, details []sceneconfig.Entity) {
-	for j := i; i%warmRows == 0 && j < min(i+warmRows, len(links)); j++ {
-		l.warm(links[j].Path)
+	if next := i + prefetch.Ahead; next < len(links) {
+		prefetch.String(links[next].Path)
 	}
 	link := &links[i]
 	l.Raw(`{"id":`).Int(int64(link.ID))

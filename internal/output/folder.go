@@ -117,7 +117,7 @@ func (f *folder) leave() {
 // save replaces the manifest.
 func (f *folder) save(m manifest) error {
 	data, _ := json.MarshalIndent(m, "", " ") // a map of strings
-	staged, err := atomicfile.Stage(filepath.Join(f.dir, manifestName), Text("", data, []byte("\n")).Write)
+	staged, err := atomicfile.Stage(filepath.Join(f.dir, manifestName), text(append(data, '\n')))
 	if err == nil {
 		err = staged.Commit()
 	}

@@ -6,21 +6,7 @@ import (
 )
 
 // line writes members unless they have the value that leaving them out means.
-type line struct {
-	jsonline.Line
-	warmth byte // keeps the compiler from dropping the loads of warm
-}
-
-// warmRows is how many rows are warmed at a time.
-const warmRows = 64
-
-// warm loads a path into the processor's cache. In ID order paths are scattered
-// over memory, and a short loop over them waits for many at once.
-func (l *line) warm(path string) {
-	if path != "" {
-		l.warmth = path[0] + path[len(path)-1]
-	}
-}
+type line struct{ jsonline.Line }
 
 func (l *line) number(name string, x, usual float32) {
 	if x != usual {

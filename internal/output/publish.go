@@ -36,8 +36,9 @@ type Job struct {
 	Pools  []project.Pool
 	Source Source
 	Dir    string
-	// Lock makes the ID lock's file. It is nil when the lock is not to be written.
-	Lock func() *File
+	// Lock writes the ID lock, which goes to LockPath. It is nil when the lock is not to be written.
+	Lock     func(io.Writer) error
+	LockPath string
 	// LockIsCurrent, unless nil, reports whether the lock on disk is the one that the IDs came from.
 	LockIsCurrent func() bool
 	// Strict makes a lock that cannot be written stop the publish.
@@ -82,7 +83,7 @@ func (all *Folders) Publish(ctx context.Context, job Job, diags *diag.List) (Out
 	}
 	for _, f := range files {
 		if f.err != nil || ctx.Err() != nil {
-			return Outcome{}, fail(f.Path, f.err)
+			return Outcome{}, fail(f.path, f.err)
 		}
 	}
 	geometry, scene := files[0], files[len(files)-1]
@@ -93,7 +94,7 @@ func (all *Folders) Publish(ctx context.Context, job Job, diags *diag.List) (Out
 	// The folder's mutex does not cover the lock, which runs for other folders write too.
 	unguard := func() {}
 	if lock.staged != nil {
-		unguard = sync.OnceFunc(atomicfile.Guard(ctx, lock.Path))
+		unguard = sync.OnceFunc(atomicfile.Guard(ctx, lock.path))
 		defer unguard()
 	}
 	if ctx.Err() != nil {
@@ -106,78 +107,79 @@ func (all *Folders) Publish(ctx context.Context, job Job, diags *diag.List) (Out
 
 	// The lock goes before the scene: an ID that a server has seen must be on record.
 	if lock.staged != nil {
-		atomicfile.RemoveStale(filepath.Dir(lock.Path))
+		atomicfile.RemoveStale(filepath.Dir(lock.path))
 		lock.err = lock.commit()
 		unguard()
 	}
 	if atomicfile.DiskFault(lock.err) {
-		return Outcome{}, fail(lock.Path, lock.err)
+		return Outcome{}, fail(lock.path, lock.err)
 	} else if lock.err != nil { // a read-only checkout can be published
-		if diags.Add(diag.LockUnwritable, diag.Place{File: lock.Path}, "cannot write the ID lock: %s", diag.Cause(lock.err)); job.Strict {
+		if diags.Add(diag.LockUnwritable, diag.Place{File: lock.path}, "cannot write the ID lock: %s", diag.Cause(lock.err)); job.Strict {
 			return Outcome{}, false
 		}
 	}
-	outcome := Outcome{Path: scene.Path, LockChanged: lock.staged != nil}
+	outcome := Outcome{Path: scene.path, LockChanged: lock.staged != nil}
 	for _, f := range files {
 		if f == scene && scene.staged != nil {
 			atomicfile.SyncRenames(lock.staged, geometry.staged)
 			// The previous geometry stays for a server that has just read the old scene file.
 			// Older ones go now, since only that file tells which is the previous.
-			if previous := geometryOf(scene.Path); previous != job.Scene.Geometry.File {
+			if previous := geometryOf(scene.path); previous != job.Scene.Geometry.File {
 				folder.removeGeometry(job.Scene.Name, job.Scene.Geometry.File, previous)
 			}
 		}
 		if err := f.commit(); err != nil {
-			return Outcome{}, fail(f.Path, err)
+			return Outcome{}, fail(f.path, err)
 		}
-		outcome.Bytes, outcome.Changed = outcome.Bytes+f.Size, outcome.Changed || f.staged != nil
+		outcome.Bytes, outcome.Changed = outcome.Bytes+f.size, outcome.Changed || f.staged != nil
 	}
 	return outcome, true
 }
 
 // stage writes every file under a temporary name. They are in the order to put them in place.
-func (job Job) stage() (files []*File, lock *File) {
-	// Staging mostly waits for the disk, so it takes no worker.
+func (job Job) stage() (files []*file, lock *file) {
+	// The wait for the disk takes no worker.
 	var writes sync.WaitGroup
 	defer writes.Wait()
-	start := func(f *File) *File {
-		writes.Go(f.stage)
-		job.Seen.Wrote(f.Path, f.Write)
+	start := func(path string, write func(io.Writer) error) *file {
+		f, made := &file{path: path, write: write}, make(chan struct{})
+		writes.Go(func() { f.stage(job.Seen, func() { close(made) }) })
+		<-made
 		return f
 	}
 	path := filepath.Join(job.Dir, job.Scene.Name)
-	pools, geometry := start(Text(path+PoolsEnding, encodePools(job.Pools))), start(geometryFile(job.Scene, job.Dir))
-	// The largest file is made first, so that the disk takes it while the others are made.
-	scene := start(Text(path+SceneEnding, encodeScene(job.Scene, job.Workers)...))
-	var client *File
-	lock = &File{}
-	job.Workers.Do(func() { client = start(Text(path+ClientEnding, encodeClient(job.Client(), job.Workers)...)) }, func() {
+	job.Scene.Geometry = describeGeometry(job.Scene)
+	geometry := start(filepath.Join(job.Dir, job.Scene.Geometry.File), func(w io.Writer) error { return writeGeometry(w, job.Scene) })
+	pools := start(path+PoolsEnding, text(encodePools(job.Pools)))
+	var scene, client *file
+	lock = &file{}
+	job.Workers.Do(func() {
+		scene = start(path+SceneEnding, func(w io.Writer) error { return writeScene(w, job.Scene, job.Workers) })
+	}, func() {
+		client = start(path+ClientEnding, func(w io.Writer) error { return writeClient(w, job.Client(), job.Workers) })
+	}, func() {
 		if job.Lock != nil {
-			lock = start(job.Lock())
+			lock = start(job.LockPath, job.Lock)
 		}
 	})
-	return []*File{geometry, pools, client, scene}, lock
+	return []*file{geometry, pools, client, scene}, lock
 }
 
-// geometryFile returns the scene's geometry file, and records its name in the scene.
-func geometryFile(s *sceneconfig.Scene, dir string) *File {
-	f := &File{Write: func(w io.Writer) error {
-		for i := range s.Meshes {
-			if err := geom.Write(w, s.Meshes[i].Vertices, s.Meshes[i].Triangles); err != nil {
-				return err
-			}
+func writeGeometry(w io.Writer, s *sceneconfig.Scene) error {
+	for i := range s.Meshes {
+		if err := geom.Write(w, s.Meshes[i].Vertices, s.Meshes[i].Triangles); err != nil {
+			return err
 		}
-		return nil
-	}}
-	for _, m := range s.Meshes {
-		f.Size += 12*m.VertexCount + 4*m.IndexCount
 	}
-	h := sha256.New()
-	_ = f.Write(h) // a hash takes every write
+	return nil
+}
+
+// describeGeometry names a scene's geometry file after its content.
+func describeGeometry(s *sceneconfig.Scene) sceneconfig.GeometryFile {
+	h, counted := sha256.New(), &file{}
+	_ = writeGeometry(io.MultiWriter(h, counted), s) // both take every write
 	sum := hex.EncodeToString(h.Sum(nil))
-	s.Geometry = sceneconfig.GeometryFile{File: s.Name + "." + sum[:8] + ".geom", Bytes: f.Size, SHA256: sum}
-	f.Path = filepath.Join(dir, s.Geometry.File)
-	return f
+	return sceneconfig.GeometryFile{File: s.Name + "." + sum[:8] + ".geom", Bytes: counted.size, SHA256: sum}
 }
 
 var geometryName = regexp.MustCompile(`"geometry":\{"file":"(?:[^"\\]|\\.)*(\.[0-9a-f]{8}\.geom)"`)

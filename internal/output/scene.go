@@ -1,84 +1,25 @@
 package output
 
 import (
-	"reflect"
-	"slices"
-	"strings"
+	"io"
 
-	"ksbuild/internal/jsonline"
 	"ksbuild/internal/parallel"
+	"ksbuild/internal/prefetch"
 	"ksbuild/sceneconfig"
 )
 
-// document is a file's text, in pieces that are made in parallel.
-type document struct {
-	pieces  [][]byte
-	workers *parallel.Workers
-}
-
-func (d *document) add(s string) { d.pieces = append(d.pieces, []byte(s)) }
-
-// table writes a top-level array with one item a line.
-func table[T any](d *document, name string, items []T, write func(*line, *T)) {
-	d.rows(name, len(items), func(l *line, i int) { write(l, &items[i]) })
-}
-
-func (d *document) rows(name string, count int, write func(l *line, i int)) {
-	d.add(",\n\"" + name + "\":[")
-	d.pieces = append(d.pieces, parallel.Chunks(d.workers, count, func(lo, hi int) []byte {
-		const sample = 32
-		var l line
-		for i := lo; i < hi; i++ {
-			if i == lo+sample {
-				l.Line = slices.Grow(l.Line, len(l.Line)*(hi-lo)/sample*9/8)
-			}
-			if i > 0 {
-				l.Raw(",")
-			}
-			l.Raw("\n")
-			write(&l, i)
-		}
-		return l.Line
-	})...)
-	if count > 0 {
-		d.add("\n")
-	}
-	d.add("]")
-}
-
-func anyValue[T any](l *line, v *T) { l.Value(v) }
-
-// header writes the fields of a struct as top-level members, by their JSON tags.
-func (d *document) header(h any) {
-	separator := "{\n"
-	for field, v := range reflect.ValueOf(h).Fields() {
-		name, option, _ := strings.Cut(field.Tag.Get("json"), ",")
-		if option == "omitempty" && v.Len() == 0 {
-			continue
-		}
-		if v.Kind() == reflect.Slice && v.Type().Elem().Kind() == reflect.Struct {
-			items := make([]any, v.Len())
-			for i := range items {
-				items[i] = v.Index(i).Interface()
-			}
-			table(d, name, items, anyValue)
-			continue
-		}
-		l := jsonline.Line(separator + `"` + name + `":`)
-		l.Value(v.Interface())
-		d.pieces, separator = append(d.pieces, l), ",\n"
-	}
-}
-
-// encodeScene returns the text of NAME.scene.json.
-func encodeScene(s *sceneconfig.Scene, workers *parallel.Workers) [][]byte {
-	d := &document{workers: workers}
+// writeScene writes NAME.scene.json.
+func writeScene(w io.Writer, s *sceneconfig.Scene, workers *parallel.Workers) error {
+	d := &document{w: w, workers: workers}
 	d.header(s.Header)
 	table(d, "meshes", s.Meshes, anyValue)
 	table(d, "shapes", s.Shapes, (*line).shape)
 	d.rows("entities", len(s.Entities), func(l *line, i int) {
-		for j := i; i%warmRows == 0 && j < min(i+warmRows, len(s.Entities)); j++ {
-			l.warm(s.Entities[j].Path)
+		if next := i + prefetch.Ahead; next < len(s.Entities) {
+			prefetch.String(s.Entities[next].Path)
+			if body := s.Entities[next].Body; body != nil {
+				prefetch.Value(body)
+			}
 		}
 		l.entity(&s.Entities[i])
 	})
@@ -93,8 +34,7 @@ func encodeScene(s *sceneconfig.Scene, workers *parallel.Workers) [][]byte {
 	if len(s.PlayerSpawns) > 0 {
 		table(d, "playerSpawns", s.PlayerSpawns, anyValue)
 	}
-	d.add("\n}\n")
-	return d.pieces
+	return d.end()
 }
 
 func (l *line) shape(s *sceneconfig.Shape) {

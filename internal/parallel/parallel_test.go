@@ -36,3 +36,22 @@ func TestACallerThatWaitsLendsItsPlace(*testing.T) {
 		w.Do(func() { meet <- struct{}{} }, func() { <-meet })
 	})
 }
+
+func TestStreamUsesResultsInOrder(t *testing.T) {
+	const n = 200*ChunkSize + 5
+	end := 0
+	Stream(New(4), n, func(lo, hi int) [2]int {
+		for range lo % 7 {
+			runtime.Gosched()
+		}
+		return [2]int{lo, hi}
+	}, func(r [2]int) {
+		if runtime.Gosched(); r[0] != end {
+			t.Errorf("%v came after %d", r, end)
+		}
+		end = r[1]
+	})
+	if end != n {
+		t.Errorf("the results ended at %d of %d", end, n)
+	}
+}

@@ -80,7 +80,7 @@ func fingerprints(g *graph.Graph, workers *parallel.Workers) []ids.Node {
 	parallel.Chunks(workers, len(out), func(lo, hi int) (none struct{}) {
 		for i := lo; i < hi; i++ {
 			n := &g.Nodes[i]
-			out[i] = ids.Node{Path: n.Path, Name: n.Name(), Parent: n.Parent, Pose: ids.PoseFingerprint(n.World), Positional: n.Positional}
+			out[i] = ids.Node{Path: n.Path, Parent: n.Parent, Pose: ids.PoseFingerprint(n.World), Positional: n.Positional}
 			if n.HasMesh {
 				out[i].Mesh = uint32(n.Source.MeshSignature(int(n.Raw().Mesh))) | 1
 			}
@@ -119,9 +119,6 @@ func (l lockFile) report(r *Result, diags *diag.List) {
 	}
 	for i := range r.IDs.Changes {
 		c := &r.IDs.Changes[i]
-		if c.Kind == ids.Added && !r.opts.Locked {
-			continue
-		}
 		place, path := file, c.Old
 		if c.Node >= 0 {
 			place, path = r.Graph.Nodes[c.Node].Place(), c.New

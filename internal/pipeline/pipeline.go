@@ -16,7 +16,6 @@ import (
 	"ksbuild/internal/build"
 	"ksbuild/internal/diag"
 	"ksbuild/internal/graph"
-	"ksbuild/internal/heap"
 	"ksbuild/internal/ids"
 	"ksbuild/internal/keys"
 	"ksbuild/internal/ledger"
@@ -62,7 +61,7 @@ type Result struct {
 // Run takes a scene through every stage but the last. Stages go on after an
 // error, so that one run finds every problem. The caller closes the result.
 func Run(ctx context.Context, path string, proj *project.Project, opts Options) *Result {
-	heap.Expect(graph.Footprint(path))
+	graph.Expect(path)
 	opts.Build.Memo = &build.Memo{}
 	r := &Result{Path: path, Project: proj, opts: opts}
 	diags, workers := &r.Diagnostics, opts.Build.Workers
@@ -76,7 +75,7 @@ func Run(ctx context.Context, path string, proj *project.Project, opts Options) 
 		return r
 	}
 
-	// The lock is matched when a former path is first asked for, else while shapes are built.
+	// The lock is matched when a former path is first asked for, else while the scene is resolved.
 	matching := matcher(r.lock.Lock, in.Graph, workers)
 	in.Follow = func(path string) (int32, bool) {
 		r.lock.mattered = true
@@ -93,10 +92,11 @@ func Run(ctx context.Context, path string, proj *project.Project, opts Options) 
 	}
 	expanded.PlaceEntries(authored, diags)
 	expanded.Remember(*diags)
-	r.Scene, r.Pools = resolve.Run(expanded, diags), expanded.Project.ScenePools(in.Sidecar, diags)
+	workers.Do(func() { r.Scene = resolve.Run(expanded, diags) }, func() { matching() })
+	r.Pools = expanded.Project.ScenePools(in.Sidecar, diags)
 	trusted := !diags.Fails(false) && !proj.Broken
 
-	workers.Do(func() { r.IDs = matching().Assign(identities(r.Scene)) }, func() { r.build(ctx, &r.Part, diags) })
+	workers.Do(func() { r.IDs = matching().Assign(identities(r.Scene), opts.Locked) }, func() { r.build(ctx, &r.Part, diags) })
 	if r.fractureAll(ctx); ctx.Err() != nil {
 		return r
 	}
@@ -159,7 +159,7 @@ func (r *Result) write(ctx context.Context, folders *output.Folders, dir string,
 		Source: sourceOf(Target{r.Path, r.Project}), Dir: dir, Strict: r.opts.Strict, Workers: r.opts.Build.Workers, Seen: r.opts.seen,
 	}
 	if !r.opts.Locked {
-		job.Lock, job.LockIsCurrent = func() *output.File { return output.Text(r.lock.path, r.IDs.Lock.Bytes()) }, r.lock.current
+		job.Lock, job.LockPath, job.LockIsCurrent = r.IDs.Lock.Write, r.lock.path, r.lock.current
 	}
 	return folders.Publish(ctx, job, diags)
 }
