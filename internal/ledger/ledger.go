@@ -36,9 +36,9 @@ type Entry struct {
 	Path string
 	Size int64
 	// Target is the path with its links resolved, where that decides whether the file may be read.
-	Target string `json:",omitempty"`
+	Target string
 	// Spans is the ranges that were read, in order, each packed in spanBytes.
-	Spans []byte `json:",omitempty"`
+	Spans []byte
 }
 
 type span struct {
@@ -163,11 +163,7 @@ func (l *Ledger) Entries() []Entry {
 
 // Digest returns a hash of the entries.
 func (l *Ledger) Digest() string {
-	h := xxh3.New()
-	for _, e := range l.Entries() {
-		fmt.Fprintf(h, "%q %d %q %x\n", e.Path, e.Size, e.Target, e.Spans)
-	}
-	return fmt.Sprintf("%x", h.Sum128().Bytes())
+	return fmt.Sprintf("%x", xxh3.Hash128(Append(nil, l.Entries())).Bytes())
 }
 
 func sizeOf(path string) int64 {

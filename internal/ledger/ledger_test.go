@@ -6,8 +6,11 @@ import (
 	"math/rand"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"testing"
+
+	"github.com/zeebo/xxh3"
 
 	"ksbuild/internal/parallel"
 )
@@ -111,6 +114,24 @@ func FuzzUnchanged(f *testing.F) {
 		for packed := range slices.Chunk(spans, spanBytes) {
 			if s := unpack(packed); appendSpans(nil, s.offset, data[s.offset:][:s.length])[0] != s {
 				t.Errorf("%+v is accepted, and is not what the file holds", s)
+			}
+		}
+	})
+}
+
+func FuzzParse(f *testing.F) {
+	entries := []Entry{{Path: "a\xff", Size: missing, Spans: []byte{}}, {Path: "b", Size: 7, Target: "/b", Spans: span{0, 7, xxh3.Uint128{Hi: 1}}.pack(nil)}}
+	data := Append(nil, entries)
+	if got, err := Parse(data); err != nil || !reflect.DeepEqual(got, entries) {
+		f.Fatalf("got %v, %v", got, err)
+	}
+	for end := range data {
+		f.Add(data[:end+1])
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if entries, err := Parse(data); err == nil {
+			if again, err := Parse(Append(nil, entries)); err != nil || !reflect.DeepEqual(again, entries) {
+				t.Errorf("%v came back as %v, %v", entries, again, err)
 			}
 		}
 	})

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"cmp"
 	"context"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -59,8 +60,9 @@ func (b Batch) Run(ctx context.Context, plan *Plan) Report {
 	found, rules := b.clashes(plan), newRuleUse(plan)
 	stopped := b.Strict && plan.Diagnostics.Count(diag.Warning) > 0
 	var folders output.Folders
+	wd, _ := os.Getwd() // without one, no receipt is used
 	b.Build.EachScene(len(plan.Targets), func(i int, shapes build.Options) {
-		t, start := turn{Batch: b, Target: plan.Targets[i], folders: &folders}, time.Now()
+		t, start := turn{Batch: b, Target: plan.Targets[i], folders: &folders, wd: wd}, time.Now()
 		if b.Only != nil && !b.Only(t.Path) {
 			found[i] = nil
 			return
@@ -103,12 +105,15 @@ func (b Batch) dir(proj *project.Project) string { return cmp.Or(b.Dir, proj.Out
 // clashes returns, for each scene, an error if it would overwrite another's output.
 func (b Batch) clashes(plan *Plan) []diag.List {
 	found, first := make([]diag.List, len(plan.Targets)), map[[2]string]int{}
+	dirs := map[*project.Project]string{}
 	for i, t := range plan.Targets {
 		if !b.Publish && t.Project.File == "" {
 			continue // nothing says that these will share a folder
 		}
-		dir, _ := filepath.Abs(b.dir(t.Project))
-		key := [2]string{dir, strings.ToLower(project.Name(t.Path))}
+		if dirs[t.Project] == "" {
+			dirs[t.Project], _ = filepath.Abs(b.dir(t.Project))
+		}
+		key := [2]string{dirs[t.Project], strings.ToLower(project.Name(t.Path))}
 		j, taken := first[key]
 		if !taken {
 			first[key] = i

@@ -30,6 +30,7 @@ type Plan struct {
 	Diagnostics diag.List
 
 	projectFile string
+	nearest     map[string]string // by folder: its project file
 	projects    map[string]*project.Project
 	problems    map[*project.Project]diag.List
 	seen        map[string]bool
@@ -40,7 +41,7 @@ type Plan struct {
 // none, they are those of the project at the working directory. projectFile
 // overrides the search for ksbuild.yaml.
 func NewPlan(args []string, projectFile string) *Plan {
-	p := &Plan{projectFile: projectFile, projects: map[string]*project.Project{}, problems: map[*project.Project]diag.List{}, seen: map[string]bool{}}
+	p := &Plan{projectFile: projectFile, nearest: map[string]string{}, projects: map[string]*project.Project{}, problems: map[*project.Project]diag.List{}, seen: map[string]bool{}}
 	if len(args) == 0 {
 		p.Whole = p.projectAt(".")
 		p.addProject(p.Whole)
@@ -66,9 +67,12 @@ func (p *Plan) Blocked(proj *project.Project, strict bool) bool {
 }
 
 func (p *Plan) projectAt(dir string) *project.Project {
-	file := p.projectFile
-	if file == "" {
-		file = project.Find(dir)
+	file, known := p.nearest[dir]
+	if !known {
+		if file = p.projectFile; file == "" {
+			file = project.Find(dir)
+		}
+		p.nearest[dir] = file
 	}
 	proj, ok := p.projects[file]
 	if !ok {

@@ -17,10 +17,9 @@ import (
 
 // receipt is what a publish of a scene read, wrote and reported. While its files
 // are unchanged, it stands for another publish. It is kept in the local cache,
-// and is of no use to another machine.
+// and is of no use to another machine: a line of JSON, then the ledger.
 type receipt struct {
 	Program, Project string
-	Files            []ledger.Entry
 	Summary          Summary
 	Inputs           []string
 	Matched          []bool // by rule of the project
@@ -49,9 +48,9 @@ var program = sync.OnceValue(func() string {
 })
 
 // receiptKey names the receipt of a scene for the choices of this run, if there can be one.
-func (b Batch) receiptKey(t Target) (cache.Key, bool) {
-	wd, err := os.Getwd() // the paths in a receipt start there
-	if err != nil || !b.Publish || b.Build.Cache == nil || b.Sidecar != nil || t.Project.Broken || program() == "" {
+// Its paths start at wd, the working directory.
+func (b Batch) receiptKey(t Target, wd string) (cache.Key, bool) {
+	if wd == "" || !b.Publish || b.Build.Cache == nil || b.Sidecar != nil || t.Project.Broken || program() == "" {
 		return cache.Key{}, false
 	}
 	return sha256.Sum256(fmt.Appendf(nil, "receipt %q %q %q %q %q %q %t %t", wd, t.Path, t.Project.File, b.dir(t.Project), b.Unmarked, b.Coordinates, b.Locked, b.Measure)), true
@@ -59,10 +58,14 @@ func (b Batch) receiptKey(t Target) (cache.Key, bool) {
 
 // recall returns the receipt under a key, if it still holds.
 func (b Batch) recall(key cache.Key, proj *project.Project) (*receipt, bool) {
-	data, ok := b.Build.Cache.Get(key)
+	data, _ := b.Build.Cache.Get(key)
+	head, rest, _ := bytes.Cut(data, []byte("\n"))
 	r := new(receipt)
-	ok = ok && json.Unmarshal(data, r) == nil && r.Program == program() && r.Project == proj.Digest && len(r.Matched) == len(proj.Rules)
-	return r, ok && ledger.Unchanged(r.Files, b.Build.Workers)
+	if json.Unmarshal(head, r) != nil || r.Program != program() || r.Project != proj.Digest || len(r.Matched) != len(proj.Rules) {
+		return nil, false
+	}
+	files, err := ledger.Parse(rest)
+	return r, err == nil && ledger.Unchanged(files, b.Build.Workers)
 }
 
 // outcome returns what another publish would give.
@@ -77,12 +80,12 @@ func (r *receipt) outcome() outcome {
 
 // keep stores the receipt of a publish. Without one the next is only slower, so a failure is not reported.
 func (b Batch) keep(key cache.Key, proj *project.Project, seen *ledger.Ledger, done outcome) {
-	r := receipt{Program: program(), Project: proj.Digest, Files: seen.Entries(), Summary: done.Summary, Inputs: done.Inputs, Matched: done.matched}
+	r := receipt{Program: program(), Project: proj.Digest, Summary: done.Summary, Inputs: done.Inputs, Matched: done.matched}
 	for _, d := range done.diagnostics {
 		r.Diagnostics = append(r.Diagnostics, keptDiagnostic{d.Code.Name, d.Place, d.Entity, d.Message, d.Hint})
 	}
 	// Text that is not UTF-8 would come back changed.
 	if data, err := json.Marshal(r); err == nil && !bytes.Contains(data, []byte(`\ufffd`)) {
-		_ = b.Build.Cache.Put(key, data)
+		_ = b.Build.Cache.Put(key, ledger.Append(append(data, '\n'), seen.Entries()))
 	}
 }

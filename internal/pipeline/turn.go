@@ -28,10 +28,11 @@ type turn struct {
 	judge   func(matched []bool) diag.List
 	blocked bool // by the arguments or the project file
 	folders *output.Folders
+	wd      string // the working directory, or ""
 }
 
 func (t *turn) run(ctx context.Context) outcome {
-	key, keeps := t.receiptKey(t.Target)
+	key, keeps := t.receiptKey(t.Target, t.wd)
 	if keeps {
 		if r, ok := t.recall(key, t.Project); ok && t.folders.Lists(t.dir(t.Project), project.Name(t.Path), sourceOf(t.Target)) {
 			return t.admit(r.outcome())
