@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"sync"
 	"sync/atomic"
+
+	"ksbuild/internal/parallel"
 )
 
 // stretchBytes is how much of a long list of nodes one thread parses at a time.
@@ -11,61 +13,67 @@ const stretchBytes = 256 << 10
 
 var betweenObjects = regexp.MustCompile(`\}\s*,\s*\{`)
 
+// stretch is the nodes that start in a part of the text, if one starts at from.
+type stretch struct {
+	parser
+	list     itemList
+	from, to int
+}
+
 // nodes reads the array of nodes, which is nearly all of a large level's JSON.
 //
 // Threads guess where a node starts in each stretch of the text, and parse from
-// there. Then they take turns in order. A stretch counts only if it has no error
-// and starts where the one before it ended; else p reads it again. So the result
-// is always that of a plain parse.
+// there. A stretch counts only if it has no error and starts where the one before
+// it ended; else p reads it again. So the result is always that of a plain parse.
 func (p *parser) nodes() {
-	threads, stretch := p.threads, p.stretch
 	list := p.openList()
 	// A first stretch shows whether the list is long, and how large a node is.
-	p.readUntil(&list, p.s.Offset()+stretch, p.node)
-	if !list.more || threads == 1 {
+	if p.readUntil(&list, p.s.Offset()+p.stretch, p.node); !list.more || p.threads == 1 {
 		p.readUntil(&list, len(p.text)+1, p.node)
 		return
 	}
 	inside := p.s
-	guess := func(k int) int {
-		from := inside.Offset() + k*stretch
-		if from >= len(p.text) && k > 0 {
-			return len(p.text) + 1
+	var ended atomic.Bool // the text goes on after the list
+	spare := sync.Pool{New: func() any {
+		return &stretch{parser: parser{container: p.container, f: newFile(p.f.path, nil), guessing: true}}
+	}}
+	parallel.InOrder(parallel.New(p.threads), (len(p.text)-inside.Offset())/p.stretch+1, func(k int) *stretch {
+		if ended.Load() {
+			return nil
 		}
-		if at := betweenObjects.FindStringIndex(p.text[from:min(from+stretch, len(p.text))]); k > 0 && at != nil {
-			return from + at[1] - 1
+		s, start := spare.Get().(*stretch), inside.Offset()+k*p.stretch
+		s.from, s.to, s.list = start, p.guessNode(start+p.stretch), itemList{more: true}
+		if k > 0 {
+			s.from = p.guessNode(start)
 		}
-		return from
+		s.s = inside.At(min(s.from, len(p.text)))
+		s.readUntil(&s.list, s.to, s.node)
+		return s
+	}, func(s *stretch) {
+		if !list.more {
+			return
+		}
+		if p.s.Offset() == s.from && s.s.Err() == nil && len(p.f.Nodes)+len(s.f.Nodes) < maxNodes {
+			p.adopt(&s.parser)
+			list.index, list.more = list.index+s.list.index, s.list.more
+		} else {
+			p.readUntil(&list, s.to, p.node)
+		}
+		ended.Store(!list.more)
+		s.f.forgetNodes()
+		spare.Put(s)
+	})
+}
+
+// guessNode returns where a node may start, within a stretch from an offset, or is past the text.
+func (p *parser) guessNode(from int) int {
+	if from >= len(p.text) {
+		return len(p.text) + 1
 	}
-	var taken atomic.Int64
-	var workers sync.WaitGroup
-	turn, changed := 0, sync.NewCond(new(sync.Mutex))
-	for range threads {
-		workers.Go(func() {
-			own := parser{container: p.container, f: newFile(p.f.path, nil), guessing: true}
-			for more := true; more; {
-				k := int(taken.Add(1) - 1)
-				from, to, part := guess(k), guess(k+1), itemList{more: true}
-				own.s = inside.At(min(from, len(p.text)))
-				own.readUntil(&part, to, own.node)
-				changed.L.Lock()
-				for turn != k {
-					changed.Wait()
-				}
-				if list.more && p.s.Offset() == from && own.s.Err() == nil && len(p.f.Nodes)+len(own.f.Nodes) < maxNodes {
-					p.adopt(&own)
-					list.index, list.more = list.index+part.index, part.more
-				} else {
-					p.readUntil(&list, to, p.node)
-				}
-				turn, more = turn+1, list.more
-				changed.L.Unlock()
-				changed.Broadcast()
-				own.f.forgetNodes()
-			}
-		})
+	if at := betweenObjects.FindStringIndex(p.text[from:min(from+p.stretch, len(p.text))]); at != nil {
+		return from + at[1] - 1
 	}
-	workers.Wait()
+	return from
 }
 
 // adopt appends the nodes that another parser has read, and goes on from where it is.
