@@ -27,11 +27,18 @@ type (
 	publishedMsg pipeline.Report
 )
 
+// watch follows the files of the scene that shows, and those of a newer one that did not load.
+func (m *model) watch() {
+	if m.watcher != nil {
+		m.watcher.Set(slices.Concat(m.session.Inputs(), m.unreadInputs))
+	}
+}
+
 func (m *model) waitForChange() tea.Cmd {
 	if m.watcher == nil {
 		return nil
 	}
-	m.watcher.Set(m.session.Inputs(), nil)
+	m.watch()
 	return func() tea.Msg {
 		<-m.watcher.Changed
 		return filesChanged{}
@@ -59,16 +66,16 @@ func (m *model) loaded(msg loadedMsg) tea.Cmd {
 	case msg.Published == nil && m.session.Published != nil: // perhaps half written
 		msg.Close()
 		m.unreadable = slices.DeleteFunc(msg.Problems(), func(d diag.Diagnostic) bool { return d.Code.Severity != diag.Error })
+		m.unreadInputs = msg.Inputs()
+		m.watch()
 		m.indexProblems()
 		m.fail(errors.New("the files do not load, so this is the last scene that did; see Problems"))
 		return nil
 	}
 	merged, mended := false, m.unreadable != nil
-	m.unreadable = nil
+	m.unreadable, m.unreadInputs = nil, nil
 	m.keepingPlace(func() { merged = m.session.Adopt(msg.Loaded) })
-	if m.watcher != nil {
-		m.watcher.Set(m.session.Inputs(), nil)
-	}
+	m.watch()
 	switch {
 	case msg.thenSave:
 		m.fail(m.save())

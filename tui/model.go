@@ -35,6 +35,7 @@ type model struct {
 	watcher        *watch.Watcher
 	problems       diag.List
 	unreadable     diag.List                   // why the files on disk did not load, while an older scene shows
+	unreadInputs   []string                    // the inputs of that attempt
 	firstProblem   map[string]*diag.Diagnostic // by path
 
 	theme         *theme

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
@@ -14,6 +15,7 @@ import (
 	"ksbuild/internal/edit"
 	"ksbuild/internal/gltftest"
 	"ksbuild/internal/pipeline"
+	"ksbuild/internal/watch"
 )
 
 // user drives a model, and checks every frame.
@@ -214,6 +216,31 @@ func TestReloadSaysWhatIsWrong(t *testing.T) {
 	must(t, os.WriteFile(u.session.Scene, []byte("{"), 0o666))
 	u.press("R", "stale", "WallSouth")
 	u.press("5", `arena.gltf:1`)
+}
+
+// An exporter may write the .gltf well before its buffer.
+func TestALateBufferIsWatchedFor(t *testing.T) {
+	for _, when := range []string{"at the start", "on a reload"} {
+		u := arena(t)
+		scene, dir := u.session.Scene, filepath.Dir(u.session.Scene)
+		text, err := os.ReadFile(scene)
+		must(t, err)
+		must(t, os.WriteFile(scene, []byte(strings.Replace(string(text), "arena.bin", "late%20one.bin", 1)), 0o666))
+		if when == "at the start" {
+			u = open(t, scene)
+		}
+		u.watcher, err = watch.New()
+		must(t, err)
+		defer u.watcher.Close()
+		u.press("R5", "is missing")
+		must(t, os.Link(filepath.Join(dir, "arena.bin"), filepath.Join(dir, "late one.bin")))
+		select {
+		case <-u.watcher.Changed:
+			u.press("R1", "WallSouth")
+		case <-time.After(10 * time.Second):
+			t.Errorf("a buffer that was missing %s came, and was not noticed", when)
+		}
+	}
 }
 
 func TestMouse(t *testing.T) {

@@ -2,7 +2,9 @@ package graph
 
 import (
 	"errors"
+	"path/filepath"
 	"strconv"
+	"sync"
 	"sync/atomic"
 
 	"ksbuild/gltf"
@@ -26,19 +28,42 @@ type Source struct {
 
 var opened atomic.Uint32
 
-// Open opens a glTF file whose buffers may also lie under root. It returns nil on an error.
-func Open(path, root string, seen *ledger.Ledger, diags *diag.List) *Source {
+// Open opens a glTF file whose buffers may also lie under root. On an error
+// it returns no source, and the paths at which buffers were looked for.
+func Open(path, root string, seen *ledger.Ledger, diags *diag.List) (source *Source, sought []string) {
 	var opts gltf.Options
 	if root != "" {
 		opts.Roots = []string{root}
 	}
-	f, err := gltf.OpenTraced(path, opts, seen.Trace)
+	var mu sync.Mutex
+	var looked []string
+	f, err := gltf.OpenTraced(path, opts, func(file string, offset int64, data []byte) {
+		seen.Trace(file, offset, data)
+		if data == nil && file != root && file != filepath.Dir(path) { // the folders are traced too
+			mu.Lock()
+			defer mu.Unlock()
+			looked = append(looked, file)
+		}
+	})
 	if err != nil {
 		Report(path, err, "", diags)
-		return nil
+		return nil, spelledAs(path, looked)
 	}
 	heap.Prepare(0, bytesPerNode*int64(len(f.Nodes)))
-	return &Source{Path: path, File: f, Serial: opened.Add(1), instances: map[int32][]gltf.Instance{}}
+	return &Source{Path: path, File: f, Serial: opened.Add(1), instances: map[int32][]gltf.Instance{}}, nil
+}
+
+// spelledAs rewrites resolved paths to start from a scene's folder as it was given, like those of File.Inputs.
+func spelledAs(scene string, resolved []string) (paths []string) {
+	folder, _ := filepath.Abs(filepath.Dir(scene))
+	folder, _ = filepath.EvalSymlinks(folder) // if either fails, so does Rel
+	for _, path := range resolved {
+		if rel, err := filepath.Rel(folder, path); err == nil {
+			path = filepath.Join(filepath.Dir(scene), rel)
+		}
+		paths = append(paths, path)
+	}
+	return paths
 }
 
 // Report adds the errors of the gltf package to diags.

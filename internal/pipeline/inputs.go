@@ -7,9 +7,10 @@ import (
 )
 
 // Inputs returns the files that decide the result, sorted. Some, such as a
-// sidecar, may not exist. The ID lock is not among them, since a publish writes it.
+// sidecar or a missing buffer, may not exist. The ID lock is not among them, since
+// a publish writes it.
 func (r *Result) Inputs() []string {
-	files := slices.Concat([]string{r.Path, r.Project.File, r.Project.Manifest}, r.Project.Sources)
+	files := slices.Concat([]string{r.Path, r.Project.File, r.Project.Manifest}, r.Project.Sources, r.sought)
 	scenes := []string{r.Path}
 	for _, prefab := range r.Project.Prefabs {
 		scenes = append(scenes, prefab.File)

@@ -56,6 +56,7 @@ type Result struct {
 	lock    lockFile
 	debris  []assemble.Debris
 	sources []*graph.Source
+	sought  []string // the buffers of files that did not open
 }
 
 // Run takes a scene through every stage but the last. Stages go on after an
@@ -126,8 +127,9 @@ func matcher(lock *ids.Lock, g *graph.Graph, workers *parallel.Workers) func() *
 
 // open reads a glTF file. The graph is nil after an error.
 func (r *Result) open(path string, sidecar *project.Sidecar) (*graph.Source, *graph.Graph) {
-	source := graph.Open(path, r.Project.Dir(), r.opts.seen, &r.Diagnostics)
+	source, sought := graph.Open(path, r.Project.Dir(), r.opts.seen, &r.Diagnostics)
 	if source == nil {
+		r.sought = append(r.sought, sought...)
 		return nil, nil
 	}
 	r.sources = append(r.sources, source)

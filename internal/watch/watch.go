@@ -20,7 +20,6 @@ type Watcher struct {
 	notify *fsnotify.Watcher
 	mu     sync.Mutex
 	files  map[string]bool
-	also   func(path string) bool
 }
 
 // New returns a watcher of no files.
@@ -35,8 +34,8 @@ func New() (*Watcher, error) {
 	return w, nil
 }
 
-// Set replaces the files to watch. also, unless nil, picks further files in their folders.
-func (w *Watcher) Set(files []string, also func(path string) bool) {
+// Set replaces the files to watch.
+func (w *Watcher) Set(files []string) {
 	set := map[string]bool{}
 	for _, file := range files {
 		target, _ := filepath.EvalSymlinks(file) // a missing file has none
@@ -54,7 +53,7 @@ func (w *Watcher) Set(files []string, also func(path string) bool) {
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.files, w.also = set, also
+	w.files = set
 }
 
 // Close stops the watcher.
@@ -63,7 +62,7 @@ func (w *Watcher) Close() error { return w.notify.Close() }
 func (w *Watcher) wants(event fsnotify.Event) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return w.files[event.Name] || w.also != nil && event.Op != fsnotify.Chmod && w.also(event.Name)
+	return w.files[event.Name]
 }
 
 func (w *Watcher) run(changed chan<- struct{}) {
