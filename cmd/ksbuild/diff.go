@@ -3,10 +3,8 @@ package main
 import (
 	"bufio"
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -15,7 +13,6 @@ import (
 	"ksbuild/internal/report"
 	"ksbuild/internal/scenediff"
 	"ksbuild/internal/text"
-	"ksbuild/sceneconfig"
 )
 
 func newDiff() *cobra.Command {
@@ -23,7 +20,7 @@ func newDiff() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "diff OLD.scene.json NEW.scene.json",
 		Short: "Compare two published scenes, and find what breaks old clients",
-		Long: `diff lists what was added, removed, renamed, moved and changed, by entity ID,
+		Long: `Diff lists what was added, removed, renamed, moved and changed, by entity ID,
 and marks the changes that break clients built for OLD. Each scene needs its
 geometry file beside it.`,
 		Example: "  ksbuild diff released/arena.scene.json build/arena.scene.json --fail-on breaking",
@@ -37,7 +34,7 @@ geometry file beside it.`,
 
 func diffScenes(cmd *cobra.Command, files []string, format, failOn string) error {
 	var diags diag.List
-	before, after := loadForDiff(files[0], &diags), loadForDiff(files[1], &diags)
+	before, after := loadPublished(files[0], &diags), loadPublished(files[1], &diags)
 	changes, breaking := []scenediff.Change{}, 0
 	if diags == nil {
 		changes = scenediff.Compare(before, after)
@@ -66,20 +63,6 @@ func diffScenes(cmd *cobra.Command, files []string, format, failOn string) error
 		return errReported
 	}
 	return err
-}
-
-func loadForDiff(file string, diags *diag.List) *sceneconfig.Scene {
-	scene, err := sceneconfig.Load(file)
-	path, unread := errors.AsType[*fs.PathError](err)
-	switch place := (diag.Place{File: file}); {
-	case unread && path.Path == file:
-		diags.Add(diag.Unreadable, place, "cannot read the scene: %s", diag.Cause(err))
-	case unread:
-		diags.Add(diag.Unreadable, place, "cannot read the geometry file %s: %s", path.Path, diag.Cause(err)).Fix("keep it beside the scene file; shapes are compared by content")
-	case err != nil:
-		diags.Add(diag.Unreadable, place, "%s", strings.TrimPrefix(err.Error(), file+": ")).Fix("name a NAME.scene.json that `ksbuild publish` wrote")
-	}
-	return scene
 }
 
 func showChanges(out io.Writer, changes []scenediff.Change, breaking int) error {

@@ -1,12 +1,16 @@
 package main
 
 import (
+	"errors"
+	"io/fs"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"ksbuild/internal/diag"
 	"ksbuild/internal/pipeline"
+	"ksbuild/sceneconfig"
 )
 
 // openScene runs one scene up to the last stage. It fails only if the scene
@@ -26,4 +30,19 @@ func openScene(cmd *cobra.Command, flags *sceneFlags, path string) (*pipeline.Re
 		return nil, nil, errReported
 	}
 	return r, diags, nil
+}
+
+// loadPublished reads a published scene. It returns nil on an error.
+func loadPublished(file string, diags *diag.List) *sceneconfig.Scene {
+	scene, err := sceneconfig.Load(file)
+	path, unread := errors.AsType[*fs.PathError](err)
+	switch place := (diag.Place{File: file}); {
+	case unread && path.Path == file:
+		diags.Add(diag.Unreadable, place, "cannot read the scene: %s", diag.Cause(err))
+	case unread:
+		diags.Add(diag.Unreadable, place, "cannot read the geometry file %s: %s", path.Path, diag.Cause(err)).Fix("keep it beside the scene file; shapes are compared by content")
+	case err != nil:
+		diags.Add(diag.Unreadable, place, "%s", strings.TrimPrefix(err.Error(), file+": ")).Fix("name a NAME.scene.json that `ksbuild publish` wrote")
+	}
+	return scene
 }

@@ -30,7 +30,7 @@ func newQuery() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "query NAME.scene.json",
 		Short: "List the entities of a published scene by their components",
-		Long: `query lists the ID, path and components of each entity that has every --with
+		Long: `Query lists the ID, path and components of each entity that has every --with
 component and no --without one, in the order of their paths.
 
 The components are static, kinematic, dynamic, character, body (any but static),
@@ -49,7 +49,7 @@ A script counts as its base types too.`,
 func queryScene(cmd *cobra.Command, file string, with, without []string, format string) error {
 	var diags diag.List
 	matches := []match{}
-	if scene := loadForDiff(file, &diags); scene != nil {
+	if scene := loadPublished(file, &diags); scene != nil {
 		query, err := scene.Query(with, without)
 		if err != nil {
 			return usagef("%s", report.Plain(err.Error()))

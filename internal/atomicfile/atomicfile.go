@@ -21,8 +21,8 @@ type Staged struct {
 	temp         *temp // nil after Commit or Discard
 }
 
-// Write replaces the file at path with what write produces.
-func Write(path string, write func(io.Writer) error) error {
+// replace replaces the file at path with what write produces.
+func replace(path string, write func(io.Writer) error) error {
 	staged, err := Stage(path, write)
 	if err != nil {
 		return err
@@ -32,7 +32,7 @@ func Write(path string, write func(io.Writer) error) error {
 }
 
 // WriteBytes replaces the file at path with data.
-func WriteBytes(path string, data []byte) error { return Write(path, chunks(data)) }
+func WriteBytes(path string, data []byte) error { return replace(path, chunks(data)) }
 
 // WriteUnsynced replaces the file at path with the parts, joined, and does not
 // wait for the disk. It is for files that are verified when read, since a power

@@ -30,7 +30,7 @@ func check(t *testing.T, path, want string, files int) {
 func TestOldContentStaysUntilCommit(t *testing.T) {
 	path, failure := filepath.Join(t.TempDir(), "a"), errors.New("failed")
 	must(t, WriteBytes(path, []byte("old")))
-	if err := Write(path, func(io.Writer) error { return failure }); !errors.Is(err, failure) {
+	if err := replace(path, func(io.Writer) error { return failure }); !errors.Is(err, failure) {
 		t.Error(err)
 	}
 	check(t, path, "old", 1)

@@ -14,8 +14,8 @@ type Box struct{ Lo, Hi [3]float32 }
 // Around returns the box from lo to hi.
 func Around(lo, hi vec.V3) Box { return Box{lo.To32(), hi.To32()} }
 
-// Overlaps reports whether two boxes touch.
-func (b *Box) Overlaps(o *Box) bool {
+// overlaps reports whether two boxes touch.
+func (b *Box) overlaps(o *Box) bool {
 	return b.Lo[0] <= o.Hi[0] && o.Lo[0] <= b.Hi[0] && b.Lo[2] <= o.Hi[2] && o.Lo[2] <= b.Hi[2] && b.Lo[1] <= o.Hi[1] && o.Lo[1] <= b.Hi[1]
 }
 
@@ -113,7 +113,7 @@ func (t *Tree) query(depth, first int, box *Box, visit func(int32) bool) bool {
 	level := t.levels[depth]
 	for i := first; i < min(first+fanOut, len(level)); i++ {
 		switch {
-		case !level[i].Overlaps(box):
+		case !level[i].overlaps(box):
 		case depth == 0 && !visit(t.items[i]), depth > 0 && !t.query(depth-1, i*fanOut, box, visit):
 			return false
 		}

@@ -25,7 +25,7 @@ func TestQueryFindsWhatAScanFinds(t *testing.T) {
 			var got, want []int32
 			tree.Query(query, func(i int32) bool { got = append(got, i); return true })
 			for i := range boxes {
-				if boxes[i].Overlaps(&query) {
+				if boxes[i].overlaps(&query) {
 					want = append(want, int32(i))
 				}
 			}

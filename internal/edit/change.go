@@ -38,7 +38,7 @@ func (s *Session) Edit(ctx context.Context, nodes []int32, changes []Change, com
 			entries[i] = append(entries[i], entry.Name)
 		}
 	}
-	var ops []Op
+	var ops []operation
 	for _, node := range nodes {
 		names, path := entries[node], s.Graph.Nodes[node].Path
 		if len(names) > 0 && !slices.Contains(names, path) {
@@ -46,14 +46,14 @@ func (s *Session) Edit(ctx context.Context, nodes []int32, changes []Change, com
 		}
 		for _, c := range changes {
 			if !c.Unset {
-				ops = append(ops, Op{keys.Entities, path, c.Key, c.Value, false})
+				ops = append(ops, operation{keys.Entities, path, c.Key, c.Value, false})
 				continue
 			}
 			for _, name := range names {
-				ops = append(ops, Op{keys.Entities, name, c.Key, "", true})
+				ops = append(ops, operation{keys.Entities, name, c.Key, "", true})
 			}
 			if script := s.attachedOnlyBy(node, c.Key); script != nil {
-				ops = append(ops, Op{keys.Entities, path, script.Path, "true", false})
+				ops = append(ops, operation{keys.Entities, path, script.Path, "true", false})
 			}
 		}
 	}
@@ -74,10 +74,10 @@ func (s *Session) attachedOnlyBy(node int32, path string) *keys.Key {
 
 // EditRoom makes a change to a room, for this scene alone.
 func (s *Session) EditRoom(ctx context.Context, room string, c Change) error {
-	return s.do(ctx, []Op{{keys.Rooms, room, c.Key, c.Value, c.Unset}}, false)
+	return s.do(ctx, []operation{{keys.Rooms, room, c.Key, c.Value, c.Unset}}, false)
 }
 
-func (s *Session) do(ctx context.Context, ops []Op, complete bool) error {
+func (s *Session) do(ctx context.Context, ops []operation, complete bool) error {
 	if s.disk.err != nil {
 		return s.disk.err
 	}
@@ -102,7 +102,7 @@ func (s *Session) do(ctx context.Context, ops []Op, complete bool) error {
 }
 
 // switchTo makes text the sidecar. It differs from the present one only where ops act.
-func (s *Session) switchTo(ctx context.Context, text []byte, ops []Op) {
+func (s *Session) switchTo(ctx context.Context, text []byte, ops []operation) {
 	s.text = text
 	var nodes []int32
 	local := s.Published != nil

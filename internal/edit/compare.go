@@ -56,16 +56,16 @@ func flow(n *tree.Node) string {
 }
 
 // difference returns the ops that turn one sidecar's entries into another's.
-func difference(from, to []byte, declared keys.Declared) (ops []Op) {
+func difference(from, to []byte, declared keys.Declared) (ops []operation) {
 	for _, section := range []*keys.Key{keys.Entities, keys.Rooms} {
 		before, after := settingsOf(from, section, declared), settingsOf(to, section, declared)
-		kept := make(map[Op]bool, len(before))
+		kept := make(map[operation]bool, len(before))
 		for _, op := range before {
 			kept[op] = true
 		}
-		set := make(map[Op]bool, len(after))
+		set := make(map[operation]bool, len(after))
 		for _, op := range after {
-			set[Op{section, op.Entry, op.Key, "", true}] = true
+			set[operation{section, op.Entry, op.Key, "", true}] = true
 		}
 		for _, op := range before {
 			if op.Value, op.Unset = "", true; !set[op] {
@@ -82,13 +82,13 @@ func difference(from, to []byte, declared keys.Declared) (ops []Op) {
 }
 
 // settingsOf returns an op for each setting in a section.
-func settingsOf(text []byte, section *keys.Key, declared keys.Declared) (ops []Op) {
+func settingsOf(text []byte, section *keys.Key, declared keys.Declared) (ops []operation) {
 	entries := parse(text).Get(section.Name)
 	for i := 0; entries != nil && i < len(entries.Items); i++ {
 		r := keys.Reader{Origin: &keys.Origin{Doc: &tree.Doc{}, Declared: declared}, Diags: new(diag.List)}
 		r.Read(section.Record, &entries.Items[i])
 		for _, s := range r.Set {
-			op := Op{section, entries.Items[i].Key, s.Path(), s.Node.Text, false}
+			op := operation{section, entries.Items[i].Key, s.Path(), s.Node.Text, false}
 			if s.Key.Attaches {
 				op.Value = fmt.Sprint(s.Value)
 			} else if s.Key.Parent != nil && s.Key.Parent.Short == s.Key {

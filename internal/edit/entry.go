@@ -17,7 +17,7 @@ type entry struct {
 	declared keys.Declared
 }
 
-func (e entry) apply(slot **yaml.Node, op Op) error {
+func (e entry) apply(slot **yaml.Node, op operation) error {
 	settings := *slot
 	switch {
 	case isNull(settings):

@@ -31,7 +31,7 @@ type Session struct {
 
 // step is one edit, and the text on the other side of it.
 type step struct {
-	ops  []Op
+	ops  []operation
 	text []byte
 }
 

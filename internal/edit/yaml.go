@@ -13,8 +13,8 @@ import (
 	"ksbuild/internal/keys"
 )
 
-// Op is one change to one entry of the sidecar.
-type Op struct {
+// operation is one change to one entry of the sidecar.
+type operation struct {
 	Section *keys.Key // keys.Entities or keys.Rooms
 	Entry   string
 	Key     string // dotted, as a user writes it
@@ -24,7 +24,7 @@ type Op struct {
 
 // apply returns text with ops applied. Only the lines of the entries that change
 // are written again, so every other comment, blank line and quote stays.
-func apply(text []byte, declared keys.Declared, ops []Op) ([]byte, error) {
+func apply(text []byte, declared keys.Declared, ops []operation) ([]byte, error) {
 	if len(ops) == 0 {
 		return text, nil
 	}
@@ -37,7 +37,7 @@ func apply(text []byte, declared keys.Declared, ops []Op) ([]byte, error) {
 		text = append(text, '\n')
 	}
 	for _, section := range []*keys.Key{keys.Entities, keys.Rooms} {
-		own := slices.DeleteFunc(slices.Clone(ops), func(op Op) bool { return op.Section != section })
+		own := slices.DeleteFunc(slices.Clone(ops), func(op operation) bool { return op.Section != section })
 		if len(own) == 0 {
 			continue
 		}
@@ -68,7 +68,7 @@ var (
 	errLayout  = errors.New("this entry of the sidecar cannot be changed without changing others; edit the file by hand")
 )
 
-func applySection(text []byte, declared keys.Declared, section *keys.Key, ops []Op, mayAdd bool) ([]byte, error) {
+func applySection(text []byte, declared keys.Declared, section *keys.Key, ops []operation, mayAdd bool) ([]byte, error) {
 	var doc yaml.Node
 	if err := yaml.Unmarshal(text, &doc); err != nil {
 		return nil, fmt.Errorf("the sidecar is not valid YAML; correct it first: %w", err)
@@ -82,7 +82,7 @@ func applySection(text []byte, declared keys.Declared, section *keys.Key, ops []
 	}
 	at := find(root, section.Name)
 	if at < 0 && root.Style&yaml.FlowStyle == 0 {
-		if !slices.ContainsFunc(ops, func(op Op) bool { return !op.Unset }) {
+		if !slices.ContainsFunc(ops, func(op operation) bool { return !op.Unset }) {
 			return text, nil
 		}
 		if !mayAdd {

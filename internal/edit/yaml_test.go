@@ -9,10 +9,10 @@ import (
 	"ksbuild/internal/tree"
 )
 
-func ops(entry string, changes ...string) (out []Op) {
+func ops(entry string, changes ...string) (out []operation) {
 	for _, change := range changes {
 		key, value, set := strings.Cut(change, "=")
-		out = append(out, Op{keys.Entities, entry, key, value, !set})
+		out = append(out, operation{keys.Entities, entry, key, value, !set})
 	}
 	return out
 }
@@ -20,7 +20,7 @@ func ops(entry string, changes ...string) (out []Op) {
 func TestApplyKeepsTheRestOfTheFile(t *testing.T) {
 	for _, c := range []struct {
 		name, before string
-		ops          []Op
+		ops          []operation
 		want         string
 	}{
 		{"no file", "", ops("A/B.001", "mass=2"), "entities:\n  A/B.001:\n    mass: 2\n"},
@@ -59,7 +59,7 @@ func FuzzApply(f *testing.F) {
 	f.Add("entities:\n  A:\n    filter: |\n      # text\n  B: &b {}\n...\n", "collider.size", "[1, 2, 3]")
 	f.Add("entities:\n---\n", "mass", "1")
 	f.Fuzz(func(t *testing.T, text, key, value string) {
-		after, err := apply([]byte(text), keys.Declared{}, []Op{{keys.Entities, "A", key, value, false}})
+		after, err := apply([]byte(text), keys.Declared{}, []operation{{keys.Entities, "A", key, value, false}})
 		var problems diag.List
 		if before := tree.ParseYAML("", []byte(text), &problems); err == nil && problems == nil {
 			if got := tree.ParseYAML("", after, &problems); got == nil || others(&got.Root, keys.Entities, map[string]bool{"A": true}) != others(&before.Root, keys.Entities, map[string]bool{"A": true}) {

@@ -25,11 +25,11 @@ import (
 // Ref refers to a node, a mesh or a material. The zero Ref is none.
 type Ref int
 
-// Index returns the index in the file, or -1 for none.
-func (r Ref) Index() int { return int(r) - 1 }
+// index returns the index in the file, or -1 for none.
+func (r Ref) index() int { return int(r) - 1 }
 
 // MarshalJSON writes the index.
-func (r Ref) MarshalJSON() ([]byte, error) { return json.Marshal(r.Index()) }
+func (r Ref) MarshalJSON() ([]byte, error) { return json.Marshal(r.index()) }
 
 // Raw is JSON text. The empty string is none.
 type Raw string
@@ -79,7 +79,7 @@ func (b *Builder) Add(n Node) Ref {
 	b.nodes = append(b.nodes, added)
 	ref, siblings := Ref(len(b.nodes)), &b.roots
 	if n.Parent != 0 {
-		siblings = &b.nodes[n.Parent.Index()].Children
+		siblings = &b.nodes[n.Parent.index()].Children
 	}
 	*siblings = append(*siblings, ref)
 	return ref
@@ -126,7 +126,7 @@ func (b *Builder) document(uri string) []byte {
 func (b *Builder) GLB() []byte { return PackGLB(b.document(""), b.bin) }
 
 // Embedded returns the scene as a .gltf file with its buffer in a data URI.
-func (b *Builder) Embedded() []byte { return b.document(DataURI(b.bin)) }
+func (b *Builder) Embedded() []byte { return b.document(dataURI(b.bin)) }
 
 // GLTF returns the scene as an indented .gltf file, and the buffer to store beside it as binName.
 func (b *Builder) GLTF(binName string) (text, bin []byte) {
@@ -153,8 +153,8 @@ func (b *Builder) Write(path string) error {
 	return os.WriteFile(path, text, 0o666)
 }
 
-// DataURI returns a URI that holds data.
-func DataURI(data []byte) string {
+// dataURI returns a URI that holds data.
+func dataURI(data []byte) string {
 	return "data:application/octet-stream;base64," + base64.StdEncoding.EncodeToString(data)
 }
 

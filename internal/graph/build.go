@@ -14,7 +14,7 @@ import (
 // file could ask for gigabytes of paths.
 const (
 	MaxDepth     = 10_000
-	MaxPathBytes = 1 << 30 // of all paths together
+	maxPathBytes = 1 << 30 // of all paths together
 	maxArena     = 256 << 20
 )
 
@@ -80,7 +80,7 @@ func (b *builder) withinLimits(i int32, depth int) bool {
 	switch {
 	case depth > MaxDepth:
 		b.diags.Add(diag.TooLarge, b.Nodes[i].Place(), "the hierarchy is deeper than the limit of %d levels", MaxDepth).Fix("flatten the hierarchy")
-	case b.spelled > MaxPathBytes || b.stored > maxArena:
+	case b.spelled > maxPathBytes || b.stored > maxArena:
 		b.diags.Add(diag.TooLarge, b.Nodes[i].Place(), "the paths of the nodes are too long in total").Fix("flatten the hierarchy, or shorten its names")
 	default:
 		return true
@@ -101,11 +101,12 @@ func (b *builder) add(source *Source, index, parent int32) int32 {
 		above = b.Nodes[parent].Path
 	}
 	name := raw.Name
-	if name == "" {
+	switch {
+	case name == "":
 		name, n.Positional = "#"+strconv.Itoa(int(index)), true
-	} else if strings.IndexByte(name, '/') >= 0 || strings.IndexByte(name, '\\') >= 0 {
+	case strings.IndexByte(name, '/') >= 0 || strings.IndexByte(name, '\\') >= 0:
 		name = escapeName.Replace(name)
-	} else if len(name) <= math.MaxUint16 {
+	case len(name) <= math.MaxUint16:
 		n.nameBytes = uint16(len(name))
 	}
 	b.name(i, b.join(above, name, parent == i-1))

@@ -10,9 +10,9 @@ import (
 	"ksbuild/internal/vec"
 )
 
-// Closed returns an error unless the triangles use every vertex and form one
+// closed returns an error unless the triangles use every vertex and form one
 // surface like a sphere's, with each edge once in each direction.
-func Closed(vertices [][3]float32, triangles [][3]uint32) error {
+func closed(vertices [][3]float32, triangles [][3]uint32) error {
 	edges, used := map[[2]uint32]int{}, map[uint32]bool{}
 	for _, t := range triangles {
 		for i, v := range t {
@@ -37,7 +37,7 @@ func Closed(vertices [][3]float32, triangles [][3]uint32) error {
 // Hull returns an error unless the mesh is closed, exactly convex, wound outward,
 // has only true corners as vertices, and contains points.
 func Hull(vertices [][3]float32, triangles [][3]uint32, points [][3]float32) error {
-	if err := Closed(vertices, triangles); err != nil {
+	if err := closed(vertices, triangles); err != nil {
 		return err
 	}
 	planesAt := make([]map[string]bool, len(vertices))

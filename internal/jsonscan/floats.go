@@ -12,7 +12,7 @@ const floatRoom = 32
 // most 19 digits and no exponent. For anything else it returns false, and reads nothing.
 func (s *Scanner) PlainFloats(out []float64) bool {
 	text, i := s.text, s.pos
-	if i >= len(text) || text[i] != '[' || s.depth == MaxDepth || len(out) == 0 {
+	if i >= len(text) || text[i] != '[' || s.depth == maxDepth || len(out) == 0 {
 		return false
 	}
 	for k := range out {

@@ -22,8 +22,8 @@ import (
 	"unicode/utf8"
 )
 
-// MaxDepth is how deeply objects and arrays may nest.
-const MaxDepth = 512
+// maxDepth is how deeply objects and arrays may nest.
+const maxDepth = 512
 
 // Kind is the type of a JSON value.
 type Kind uint8
@@ -159,8 +159,8 @@ func (s *Scanner) open(kind Kind) {
 	switch {
 	case s.Peek() != kind:
 		s.mismatch(kind)
-	case s.depth == MaxDepth:
-		s.Fail(s.pos, fmt.Sprintf("values are nested more than %d deep", MaxDepth))
+	case s.depth == maxDepth:
+		s.Fail(s.pos, fmt.Sprintf("values are nested more than %d deep", maxDepth))
 	default:
 		s.pos++
 		s.depth++

@@ -47,7 +47,7 @@ func FuzzScanner(f *testing.F) {
 		f.Add(seed + strings.Repeat(" ", 30)) // room for the short cuts
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if strings.Count(text, "[")+strings.Count(text, "{") > MaxDepth {
+		if strings.Count(text, "[")+strings.Count(text, "{") > maxDepth {
 			return
 		}
 		s := New(text)
@@ -87,7 +87,7 @@ func TestErrorsHaveAPlace(t *testing.T) {
 		`{"a/b": [1, NaN]}`:             "/a~1b/1: expected a value, found NaN, which is not a finite number at byte 12",
 		`{"a": {"b": 1 "c": 2}}`:        `/a: expected ',' or '}', found '"' at byte 14`,
 		`{"a": "b`:                      "/a: the text ends inside a string at byte 8",
-		strings.Repeat("[", MaxDepth+1): strings.Repeat("/0", MaxDepth) + ": values are nested more than 512 deep at byte 512",
+		strings.Repeat("[", maxDepth+1): strings.Repeat("/0", maxDepth) + ": values are nested more than 512 deep at byte 512",
 	} {
 		s := New(text)
 		s.Skip()

@@ -80,7 +80,7 @@ var (
 	_       = Physics.add("maxDepenetrationSpeed", amount.In("m/s").OrInherit(), "1000", "The fastest that overlapping bodies are pushed apart.")
 	_       = Physics.add("positionIterations", integer.Between(1, 255).OrInherit(), "6", "Solver passes over positions.")
 	_       = Physics.add("velocityIterations", integer.Between(1, 255).OrInherit(), "1", "Solver passes over velocities.")
-	Mode    = Physics.add("mode", value.OneOf("3d", "2d"), "3d", "A 2d body moves in the XY plane and turns about Z.")
+	_       = Physics.add("mode", value.OneOf("3d", "2d"), "3d", "A 2d body moves in the XY plane and turns about Z.")
 
 	Precision = Entity.group("precision", "How finely transforms are synced; 0 is full float precision. An entity inherits it from the room.")
 	_         = Precision.add("position", amount.In("m").OrInherit(), "0.01", "The step of a synced position.")

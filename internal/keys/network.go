@@ -31,9 +31,9 @@ var (
 	_         = Network.add("destroyOnOwnerDisconnect", boolean, "true", "Removed when its owner leaves.")
 
 	OwnerPermissions = Network.add("ownerPermissions", permissions, "NONE", "What the owning player may change.")
-	Ownership        = Network.group("ownership", "What a client does with parts of the entity, by whether it owns it.")
-	OwnedComponents  = Ownership.each("components", leaf(ownershipRule, "The rule for one of its scripts, a named collider, `collider` or `body`."), "Rules for components.")
-	OwnedChildren    = Ownership.each("children", leaf(ownershipRule, "The rule for a node below it, by its path from the entity."), "Rules for children.")
+	ownership        = Network.group("ownership", "What a client does with parts of the entity, by whether it owns it.")
+	OwnedComponents  = ownership.each("components", leaf(ownershipRule, "The rule for one of its scripts, a named collider, `collider` or `body`."), "Rules for components.")
+	OwnedChildren    = ownership.each("children", leaf(ownershipRule, "The rule for a node below it, by its path from the entity."), "Rules for children.")
 
 	Predictor           = Network.predictor("predictor", "", "Smooths the entity on clients. Without it, the room's.")
 	ControllerPredictor = Network.predictor("controllerPredictor", "", "Used while a player controls the entity. Without it, the room's.")

@@ -43,10 +43,10 @@ var (
 
 // A collision filter.
 var (
-	FilterDef     = root("Two colliders collide when each one's group meets the other's collide.")
-	FilterGroup   = FilterDef.add("group", raw, "", "The groups that the collider is in: names, `all` or `none`. Without it, all.")
-	FilterCollide = FilterDef.add("collide", raw, "", "The groups that it collides with. Without it, all.")
-	FilterNotify  = FilterDef.add("notify", raw, "", "The groups whose contacts it reports. Without it, none.")
+	filterDef     = root("Two colliders collide when each one's group meets the other's collide.")
+	FilterGroup   = filterDef.add("group", raw, "", "The groups that the collider is in: names, `all` or `none`. Without it, all.")
+	FilterCollide = filterDef.add("collide", raw, "", "The groups that it collides with. Without it, all.")
+	FilterNotify  = filterDef.add("notify", raw, "", "The groups whose contacts it reports. Without it, none.")
 )
 
 var combine = value.OneOf("average", "minimum", "multiply", "maximum")
@@ -54,8 +54,8 @@ var combine = value.OneOf("average", "minimum", "multiply", "maximum")
 // A physics material.
 var (
 	MaterialDef        = root("How a surface grips and bounces.")
-	StaticFriction     = MaterialDef.add("staticFriction", amount, "0.6", "Friction at rest.")
-	DynamicFriction    = MaterialDef.add("dynamicFriction", amount, "0.6", "Friction while sliding.")
+	_                  = MaterialDef.add("staticFriction", amount, "0.6", "Friction at rest.")
+	_                  = MaterialDef.add("dynamicFriction", amount, "0.6", "Friction while sliding.")
 	Restitution        = MaterialDef.add("restitution", float.Between(0, 1), "0", "The share of speed kept in a bounce.")
 	FrictionCombine    = MaterialDef.add("frictionCombine", combine, "average", "Where two materials differ, the later mode in this list wins.")
 	RestitutionCombine = MaterialDef.add("restitutionCombine", combine, "average", "As frictionCombine.")
@@ -63,9 +63,9 @@ var (
 
 // A rule.
 var (
-	Rule      = root("Settings for every node that matches.")
-	RuleMatch = Rule.add("match", words, "", "A glob on the path or, without a slash, on the name; or a list of globs.")
-	RuleSet   = Rule.section("set", One, Entity, "The settings.")
+	ruleDef   = root("Settings for every node that matches.")
+	RuleMatch = ruleDef.add("match", words, "", "A glob on the path or, without a slash, on the name; or a list of globs.")
+	RuleSet   = ruleDef.section("set", One, Entity, "The settings.")
 )
 
 // The project file.
@@ -79,10 +79,10 @@ var (
 	Coordinates = Project.add("coordinates", value.OneOf("gltf", "unity"), "gltf", "The published coordinate system. unity negates X.")
 	SilenceAll  = Project.add("silence", words, "", "Codes of warnings not to show.")
 	Groups      = Project.add("groups", words, "", "The names of the filter bits, from bit 0; at most 32. Add new ones at the end.")
-	Filters     = Project.section("filters", Named, FilterDef, "Collision filters. One named default replaces the built-in one.")
+	Filters     = Project.section("filters", Named, filterDef, "Collision filters. One named default replaces the built-in one.")
 	Materials   = Project.section("materials", Named, MaterialDef, "Physics materials. One named default replaces the built-in one.")
 	Rooms       = Project.section("rooms", Named, Room, "Rooms. With none, there is one named Default.")
-	Rules       = Project.section("rules", Listed, Rule, "Rules, applied in order.")
+	Rules       = Project.section("rules", Listed, ruleDef, "Rules, applied in order.")
 )
 
 // Budget is the limits on one collider, or on one scene.
@@ -106,7 +106,7 @@ func budget(group *Key, of string) Budget {
 
 // The sidecar.
 var (
-	Sidecar  = root("SCENE.ks.yaml: the settings of one scene.").share(Version, SilenceAll)
+	Sidecar  = root("NAME.ks.yaml: the settings of one scene.").share(Version, SilenceAll)
 	Scene    = Sidecar.add("scene", word, "", "The name or index of the glTF scene to publish. Without it, the file's default.")
 	Entities = Sidecar.section("entities", Named, Entity, "Settings by node path.")
 	_        = Sidecar.share(Rooms)

@@ -14,14 +14,14 @@ var (
 
 // A prefab's declaration.
 var (
-	PrefabDef  = root("A prefab: a glTF file, one node of one, or a variant of another prefab.")
-	PrefabFile = PrefabDef.short("file", word, "", "The glTF file.")
-	PrefabNode = PrefabDef.add("node", word, "", "The root, by path or unique name. Without it, the file's own root.")
-	PrefabBase = PrefabDef.add("base", word, "", "In place of a file: the prefab that this is a variant of.")
-	PrefabID   = PrefabDef.add("id", integer.Between(1, math.MaxInt32), "", "A fixed ID. Without it, a hash of the name.")
-	PrefabSet  = PrefabDef.section("set", One, Entity, "Settings over those of the root.")
+	prefabDef  = root("A prefab: a glTF file, one node of one, or a variant of another prefab.")
+	PrefabFile = prefabDef.short("file", word, "", "The glTF file.")
+	PrefabNode = prefabDef.add("node", word, "", "The root, by path or unique name. Without it, the file's own root.")
+	PrefabBase = prefabDef.add("base", word, "", "In place of a file: the prefab that this is a variant of.")
+	PrefabID   = prefabDef.add("id", integer.Between(1, math.MaxInt32), "", "A fixed ID. Without it, a hash of the name.")
+	PrefabSet  = prefabDef.section("set", One, Entity, "Settings over those of the root.")
 
-	Prefabs = Project.section("prefabs", Named, PrefabDef, "Prefabs. Every scene publishes all of them.")
+	Prefabs = Project.section("prefabs", Named, prefabDef, "Prefabs. Every scene publishes all of them.")
 	Pools   = Project.add("pools", raw, "", "A map from a prefab's name to how many to allocate (8 without a count), or the path of a pool manifest.")
 	_       = Sidecar.share(Pools)
 )

@@ -42,7 +42,9 @@ func Settings() string {
 				path = strings.TrimSuffix(path, "."+k.Name)
 			}
 			name, accepts := "`"+path+"`", k.Type.String()
-			if k.Parent.Short == k {
+			if k.Parent.Short == k && k.Parent == root {
+				name += ", or the whole entry"
+			} else if k.Parent.Short == k {
 				name = "`" + strings.TrimSuffix(path, "."+k.Name) + "` or " + name
 			}
 			if k.Record != nil {

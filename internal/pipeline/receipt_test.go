@@ -46,7 +46,7 @@ func flipFirstByte(t *testing.T, pattern string) {
 func folderContent(t *testing.T) map[string]string {
 	t.Helper()
 	files := map[string]string{}
-	check(t, filepath.WalkDir(".", func(path string, entry fs.DirEntry, err error) error {
+	check(t, filepath.WalkDir(".", func(path string, _ fs.DirEntry, err error) error {
 		if data, err := os.ReadFile(path); err == nil {
 			files[path] = string(data)
 		}

@@ -7,19 +7,19 @@ import (
 	"ksbuild/internal/vec"
 )
 
-// Camera is an orthographic view.
-type Camera struct {
+// viewpoint is an orthographic view.
+type viewpoint struct {
 	Right, Up, Toward vec.V3  // unit axes; Toward points at the viewer
 	Centre            vec.V3  // in the middle of the picture
 	Scale             float64 // pixels to a metre
 }
 
-// Views has the direction from the scene to the viewer, for each named view.
-var Views = map[string]vec.V3{"iso": {X: 0.72, Y: 0.85, Z: 1}, "top": {Y: 1}, "front": {Z: 1}, "side": {X: 1}}
+// views has the direction from the scene to the viewer, for each named view.
+var views = map[string]vec.V3{"iso": {X: 0.72, Y: 0.85, Z: 1}, "top": {Y: 1}, "front": {Z: 1}, "side": {X: 1}}
 
-// Looking returns a camera that looks from a direction, with +Y up; from above, -Z is up.
-func Looking(from vec.V3) Camera {
-	c := Camera{Toward: from.Unit(), Right: vec.V3{X: 1}, Scale: 1}
+// looking returns a camera that looks from a direction, with +Y up; from above, -Z is up.
+func looking(from vec.V3) viewpoint {
+	c := viewpoint{Toward: from.Unit(), Right: vec.V3{X: 1}, Scale: 1}
 	if from.X != 0 || from.Z != 0 {
 		c.Right = vec.V3{Y: 1}.Cross(from).Unit()
 	}
@@ -35,9 +35,9 @@ func (b *bounds) add(p vec.V3)   { b.lo, b.hi = b.lo.Min(p), b.hi.Max(p) }
 func (b *bounds) size() vec.V3   { return b.hi.Sub(b.lo) }
 func (b *bounds) middle() vec.V3 { return mix(b.lo, b.hi, 0.5) }
 
-// Fit centres and scales a camera so that objects fill w by h pixels. It
+// fit centres and scales a camera so that objects fill w by h pixels. It
 // leaves out the few that reach far beyond the rest, and returns their number.
-func (c *Camera) Fit(objects []Object, w, h int) (outliers int) {
+func (c *viewpoint) fit(objects []object, w, h int) (outliers int) {
 	axes := vec.M3{X: c.Right, Y: c.Up, Z: c.Toward}
 	view := vec.Affine{M: axes.Transpose()}
 	boxes := make([]bounds, 0, len(objects))

@@ -10,11 +10,11 @@ import (
 )
 
 func TestNearestSurfaceShows(t *testing.T) {
-	sheet := func(z float32, colour [3]uint8, translucent bool) Object {
-		return Object{Vertices: [][3]float32{{-9, -9, z}, {9, -9, z}, {0, 9, z}}, Triangles: [][3]uint32{{0, 1, 2}}, Colour: colour, Translucent: translucent}
+	sheet := func(z float32, colour [3]uint8, translucent bool) object {
+		return object{Vertices: [][3]float32{{-9, -9, z}, {9, -9, z}, {0, 9, z}}, Triangles: [][3]uint32{{0, 1, 2}}, Colour: colour, Translucent: translucent}
 	}
-	objects := []Object{sheet(0, [3]uint8{0, 0, 200}, false), sheet(1, [3]uint8{200, 0, 0}, false), sheet(-1, [3]uint8{0, 0, 200}, false), sheet(2, [3]uint8{0, 200, 0}, true)}
-	img := Render(objects, Looking(vec.V3{Z: 1}), 32, 32)
+	objects := []object{sheet(0, [3]uint8{0, 0, 200}, false), sheet(1, [3]uint8{200, 0, 0}, false), sheet(-1, [3]uint8{0, 0, 200}, false), sheet(2, [3]uint8{0, 200, 0}, true)}
+	img := render(objects, looking(vec.V3{Z: 1}), 32, 32)
 	if c := img.RGBAAt(16, 16); c.R < 100 || c.G < 30 || c.B != 0 || img.RGBAAt(0, 0) != pixel(paper) {
 		t.Errorf("got %v, want red through green, on paper", c)
 	}

@@ -26,7 +26,7 @@ type layer struct {
 	points  []vec.V3
 }
 
-func newLayer(c Camera, w, h int, perMetre float64) *layer {
+func newLayer(c viewpoint, w, h int, perMetre float64) *layer {
 	m := vec.M3{X: c.Right.Scale(perMetre), Y: c.Up.Scale(-perMetre), Z: c.Toward.Scale(perMetre)}.Transpose()
 	middle := vec.V3{X: float64(w), Y: float64(h)}.Scale(0.5)
 	return &layer{w: w, h: h, view: vec.Affine{M: m, T: middle.Sub(m.Apply(c.Centre))}}
@@ -41,7 +41,7 @@ func (l *layer) at(x, y int) *sample {
 	return &l.samples[y*l.w+x]
 }
 
-func (l *layer) draw(o *Object, index int) {
+func (l *layer) draw(o *object, index int) {
 	if l.samples == nil {
 		l.samples = make([]sample, l.w*l.h)
 	}

@@ -10,8 +10,8 @@ import (
 	"ksbuild/internal/vec"
 )
 
-// Object is triangles of one colour, with an outline around them. Both sides are drawn.
-type Object struct {
+// object is triangles of one colour, with an outline around them. Both sides are drawn.
+type object struct {
 	Vertices    [][3]float32
 	Triangles   [][3]uint32
 	Transform   vec.Affine // to the world; the zero value leaves the vertices where they are
@@ -19,7 +19,7 @@ type Object struct {
 	Translucent bool
 }
 
-func (o *Object) transform() vec.Affine {
+func (o *object) transform() vec.Affine {
 	if o.Transform == (vec.Affine{}) {
 		return vec.Affine{M: vec.Diagonal(vec.One)}
 	}
@@ -42,14 +42,14 @@ func pixel(c vec.V3) color.RGBA {
 
 // stage is the layers of one picture.
 type stage struct {
-	objects           []Object
+	objects           []object
 	solid, glass, sun *layer
 	toSun             vec.Affine // from the solid layer's space
 	light             vec.V3     // toward the sun, in that space
 }
 
-// Render draws objects as a camera sees them. Of several translucent surfaces, only the nearest shows.
-func Render(objects []Object, camera Camera, w, h int) *image.RGBA {
+// render draws objects as a camera sees them. Of several translucent surfaces, only the nearest shows.
+func render(objects []object, camera viewpoint, w, h int) *image.RGBA {
 	over := 2 // samples along a pixel's side
 	if w*h <= 1<<20 {
 		over = 3
@@ -60,7 +60,7 @@ func Render(objects []Object, camera Camera, w, h int) *image.RGBA {
 	if camera.Toward.Abs().Largest() > 0.99 { // in a plan or an elevation, long shadows would hide the shapes
 		s.light = vec.V3{X: -0.16, Y: -0.22, Z: 1}.Unit()
 	}
-	sun := Looking(camera.Right.Scale(s.light.X).Add(camera.Up.Scale(-s.light.Y)).Add(camera.Toward.Scale(s.light.Z)))
+	sun := looking(camera.Right.Scale(s.light.X).Add(camera.Up.Scale(-s.light.Y)).Add(camera.Toward.Scale(s.light.Z)))
 	sun.Centre = camera.Centre
 	const shadowSide = 2560
 	s.sun = newLayer(sun, shadowSide, shadowSide, camera.Scale*shadowSide/(1.4*float64(max(w, h))))

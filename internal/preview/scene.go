@@ -29,13 +29,13 @@ func PNG(s *sceneconfig.Scene, opts Options) ([]byte, error) {
 		return nil, err
 	}
 	objects, planes, keys := colliders(s, entities, opts.ByPart)
-	camera := Looking(Views[opts.View])
+	camera := looking(views[opts.View])
 	if s.Coordinates == "unity" { // the same picture as in glTF's coordinates
 		camera.Right.X, camera.Up.X, camera.Toward.X = -camera.Right.X, -camera.Up.X, -camera.Toward.X
 	}
 	w, h := opts.Width, opts.Height
 	em := max(9, min(w/75, h/40))
-	if n := camera.Fit(objects, w-3*em, h-6*em); n > 0 {
+	if n := camera.fit(objects, w-3*em, h-6*em); n > 0 {
 		keys = append(keys, key{label: fmt.Sprintf("%d beyond the frame", n)})
 	}
 	camera.Centre = camera.Centre.Sub(camera.Up.Scale(1.5 * float64(em) / camera.Scale)) // clear of the legend
@@ -45,7 +45,7 @@ func PNG(s *sceneconfig.Scene, opts Options) ([]byte, error) {
 			objects = append(objects, spread(plane, camera.Centre, float64(w+h)/camera.Scale))
 		}
 	}
-	img := Render(objects, camera, w, h)
+	img := render(objects, camera, w, h)
 	if err := legend(img, em, keys, camera.Scale); err != nil {
 		return nil, err
 	}
@@ -55,7 +55,7 @@ func PNG(s *sceneconfig.Scene, opts Options) ([]byte, error) {
 }
 
 // spread makes a plane reach a distance each way from its nearest point to the centre.
-func spread(plane Object, centre vec.V3, reach float64) Object {
+func spread(plane object, centre vec.V3, reach float64) object {
 	at := &plane.Transform
 	at.T = centre.Sub(at.M.Y.Scale(centre.Sub(at.T).Dot(at.M.Y)))
 	at.M = at.M.Scaled(vec.One.Scale(reach / vec.From32(plane.Vertices[0]).Abs().Largest()))
@@ -100,8 +100,8 @@ func pathOf(s *sceneconfig.Scene, name string) (string, error) {
 	return "", fmt.Errorf("%d entities are named %q; give a path, such as %q", len(named), name, named[0])
 }
 
-func colliders(s *sceneconfig.Scene, entities []*sceneconfig.Entity, byPart bool) (objects, planes []Object, keys []key) {
-	shapes, counts := make([]Object, len(s.Shapes)), make([]int, len(look.Styles))
+func colliders(s *sceneconfig.Scene, entities []*sceneconfig.Entity, byPart bool) (objects, planes []object, keys []key) {
+	shapes, counts := make([]object, len(s.Shapes)), make([]int, len(look.Styles))
 	for _, e := range entities {
 		for i := range e.Colliders {
 			c := &e.Colliders[i]
@@ -111,7 +111,7 @@ func colliders(s *sceneconfig.Scene, entities []*sceneconfig.Entity, byPart bool
 			o, style := shapes[c.Shape], look.StyleOf(e, c)
 			o.Transform, o.Colour, o.Translucent = look.Transform(e, c), look.Styles[style].Colour, style == look.Trigger
 			if counts[style]++; byPart {
-				o.Colour = PartColour(len(objects) + len(planes))
+				o.Colour = partColour(len(objects) + len(planes))
 			}
 			if s.Shapes[c.Shape].Type == sceneconfig.Plane {
 				planes = append(planes, o)
@@ -131,8 +131,8 @@ func colliders(s *sceneconfig.Scene, entities []*sceneconfig.Entity, byPart bool
 	return objects, planes, keys
 }
 
-// PartColour returns the colour of a part. Hues are a golden angle apart, so parts that are near in order differ most.
-func PartColour(i int) [3]uint8 {
+// partColour returns the colour of a part. Hues are a golden angle apart, so parts that are near in order differ most.
+func partColour(i int) [3]uint8 {
 	hue := float64(i%3571*1364%3571) * 6 / 3571
 	channel := func(offset float64) float64 {
 		k := math.Mod(hue+offset, 6)

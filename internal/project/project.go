@@ -49,7 +49,7 @@ func Find(dir string) string {
 	for {
 		file := filepath.Join(abs, FileName)
 		if info, err := os.Stat(file); err == nil && !info.IsDir() {
-			return Shorten(file)
+			return shorten(file)
 		}
 		parent := filepath.Dir(abs)
 		if parent == abs {
@@ -59,8 +59,8 @@ func Find(dir string) string {
 	}
 }
 
-// Shorten returns a path relative to the working directory, unless that is longer.
-func Shorten(path string) string {
+// shorten returns a path relative to the working directory, unless that is longer.
+func shorten(path string) string {
 	if wd, err := os.Getwd(); err == nil {
 		if rel, err := filepath.Rel(wd, path); err == nil && len(rel) < len(path) {
 			return rel

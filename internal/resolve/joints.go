@@ -28,7 +28,7 @@ func (r *resolver) addJoint(i int32) {
 			continue
 		}
 		var ok bool
-		if ends[side], ok = r.Lookup(i, s, s.Value.(value.Ref), r.diags); !ok {
+		if ends[side], ok = r.lookup(i, s, s.Value.(value.Ref), r.diags); !ok {
 			return
 		}
 		if r.Owner[ends[side]] == Hidden {

@@ -11,10 +11,10 @@ import (
 	"ksbuild/internal/value"
 )
 
-// Lookup returns the node that a reference names: by path, by former path, or
+// lookup returns the node that a reference names: by path, by former path, or
 // by a unique name. It reports a reference that dangles or depends on order.
 // from is the node that has the setting, or graph.None.
-func (s *Scene) Lookup(from int32, setting *keys.Setting, ref value.Ref, diags *diag.List) (int32, bool) {
+func (s *Scene) lookup(from int32, setting *keys.Setting, ref value.Ref, diags *diag.List) (int32, bool) {
 	report := func(code *diag.Code, format string, args ...any) *diag.Diagnostic {
 		d := diags.Add(code, setting.Origin.Doc.Place(ref.Node), "%s: %s", setting.Path(), fmt.Sprintf(format, args...))
 		if from != graph.None {

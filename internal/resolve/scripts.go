@@ -126,7 +126,7 @@ func (s *Scene) Accepts(t *value.Type, e *Entity) bool {
 }
 
 func (r *resolver) checkEntityRef(s *keys.Setting, t *value.Type, ref value.Ref, diags *diag.List) {
-	node, ok := r.Lookup(graph.None, s, ref, diags)
+	node, ok := r.lookup(graph.None, s, ref, diags)
 	if !ok {
 		return
 	}

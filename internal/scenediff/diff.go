@@ -13,12 +13,12 @@ import (
 
 // What can happen to a subject.
 const (
-	Added      = "added"
-	Removed    = "removed"
-	Renamed    = "renamed"
-	Reparented = "reparented"
-	Moved      = "moved"
-	Changed    = "changed"
+	added      = "added"
+	removed    = "removed"
+	renamed    = "renamed"
+	reparented = "reparented"
+	moved      = "moved"
+	changed    = "changed"
 )
 
 // Change is all that happened to one subject: an entity, a room, an enum and so on.
@@ -75,12 +75,12 @@ func (t table[T]) compare(d *differ, before, after []T) {
 		t.describe = func(s *side, v *T) fields { return s.describe(v) }
 	}
 	pair(before, after, t.name, func(name string, was, is *T) {
-		c := Change{Kind: t.kind, Name: name, Prefab: t.prefab, Actions: []string{Changed}}
+		c := Change{Kind: t.kind, Name: name, Prefab: t.prefab, Actions: []string{changed}}
 		switch {
 		case was == nil:
-			c.Actions[0] = Added
+			c.Actions[0] = added
 		case is == nil:
-			if c.Actions[0], is = Removed, was; t.known {
+			if c.Actions[0], is = removed, was; t.known {
 				c.breaks("the %s is gone", t.kind)
 			}
 		default:

@@ -39,9 +39,9 @@ func (d *differ) entities(prefab string, before, after []sceneconfig.Entity) {
 func (d *differ) entity(was, is *sceneconfig.Entity) Change {
 	switch {
 	case was == nil:
-		return Change{ID: is.ID, Name: is.Path, Actions: []string{Added}}
+		return Change{ID: is.ID, Name: is.Path, Actions: []string{added}}
 	case is == nil:
-		return Change{ID: was.ID, Name: was.Path, Actions: []string{Removed}}
+		return Change{ID: was.ID, Name: was.Path, Actions: []string{removed}}
 	case reflect.DeepEqual(d.before.renumbered(was), d.after.renumbered(is)):
 		return Change{}
 	}
@@ -53,18 +53,18 @@ func (d *differ) entity(was, is *sceneconfig.Entity) Change {
 	for _, v := range c.Values {
 		switch v.Key {
 		case "name":
-			did[Renamed] = true
+			did[renamed] = true
 		case "parent":
-			did[Reparented] = true
+			did[reparented] = true
 		case "path": // under the same name, what lies above it has changed
-			did[Reparented] = did[Reparented] || was.Name == is.Name
+			did[reparented] = did[reparented] || was.Name == is.Name
 		case "position", "rotation", "scale":
-			did[Moved] = true
+			did[moved] = true
 		default:
-			did[Changed] = true
+			did[changed] = true
 		}
 	}
-	c.Actions = slices.DeleteFunc([]string{Renamed, Reparented, Moved, Changed}, func(a string) bool { return !did[a] })
+	c.Actions = slices.DeleteFunc([]string{renamed, reparented, moved, changed}, func(a string) bool { return !did[a] })
 	if len(c.Actions) == 0 {
 		return Change{}
 	}

@@ -48,7 +48,7 @@ func (d *differ) header() {
 		return fields{"name": strconv.Quote(s.Name), "coordinates": strconv.Quote(s.Coordinates)}
 	}
 	if values := differences(describe(before), describe(after)); values != nil {
-		c := Change{Kind: "scene", Name: after.Name, Actions: []string{Changed}, Values: values}
+		c := Change{Kind: "scene", Name: after.Name, Actions: []string{changed}, Values: values}
 		if before.Coordinates != after.Coordinates {
 			c.breaks("the coordinate system changed")
 		}

@@ -13,8 +13,8 @@ import (
 	"ksbuild/internal/value"
 )
 
-// DisplayName returns how an enum value is shown: ENUM_VALUE is "Enum Value".
-func DisplayName(name string) string {
+// displayName returns how an enum value is shown: ENUM_VALUE is "Enum Value".
+func displayName(name string) string {
 	words := strings.FieldsFunc(name, func(r rune) bool { return r == '_' })
 	for i, word := range words {
 		letters := []rune(word)
@@ -23,8 +23,8 @@ func DisplayName(name string) string {
 	return strings.Join(words, " ")
 }
 
-// StandardName returns a name in the form ENUM_VALUE.
-func StandardName(name string) string {
+// standardName returns a name in the form ENUM_VALUE.
+func standardName(name string) string {
 	var b strings.Builder
 	letters := []rune(name)
 	for i, r := range letters {
@@ -64,10 +64,10 @@ func (l *loader) enum(d *declaration) *value.Type {
 		place := d.Origin.Doc.KeyPlace(&items[i])
 		if other, taken := shown[strings.ToLower(m.Display)]; taken {
 			l.diags.Add(diag.EnumClash, place, "%s and %s of %s are both shown as %q", other, m.Name, d.Name, m.Display).
-				Fix("rename it, for example to %s_2, or give it a `display` of its own", StandardName(m.Name))
+				Fix("rename it, for example to %s_2, or give it a `display` of its own", standardName(m.Name))
 			continue
 		}
-		if standard := StandardName(m.Name); standard != m.Name {
+		if standard := standardName(m.Name); standard != m.Name {
 			l.diags.Add(diag.EnumName, place, "%s of %s is not in the form ENUM_VALUE", m.Name, d.Name).Fix("rename it to %s", standard)
 		}
 		shown[strings.ToLower(m.Display)], e.Members = m.Name, append(e.Members, m)
@@ -88,7 +88,7 @@ func (l *loader) member(d *declaration, n *tree.Node, inMap bool, next int64) va
 	if flags && next == 0 && !strings.EqualFold(m.Name, "none") {
 		m.Value = 1
 	}
-	m.Display = DisplayName(m.Name)
+	m.Display = displayName(m.Name)
 	var v any
 	var problems []value.Problem
 	switch {

@@ -19,15 +19,15 @@ func TestEitherSpellingOfAnEnumValueIsAccepted(t *testing.T) {
 	}
 	enum := value.Type{Kind: value.Enum, Enum: &value.EnumType{Name: "Table"}}
 	for i, row := range table {
-		enum.Enum.Members = append(enum.Enum.Members, value.Member{Name: row[0], Display: DisplayName(row[0]), Value: int64(i)})
+		enum.Enum.Members = append(enum.Enum.Members, value.Member{Name: row[0], Display: displayName(row[0]), Value: int64(i)})
 	}
 	for i, row := range table {
 		name, shown := row[0], row[1]
-		if got := DisplayName(name); got != shown {
-			t.Errorf("DisplayName(%q) = %q, want %q", name, got, shown)
+		if got := displayName(name); got != shown {
+			t.Errorf("displayName(%q) = %q, want %q", name, got, shown)
 		}
-		if got := StandardName(name); got != name {
-			t.Errorf("StandardName(%q) = %q, want it unchanged", name, got)
+		if got := standardName(name); got != name {
+			t.Errorf("standardName(%q) = %q, want it unchanged", name, got)
 		}
 		for _, input := range []string{name, shown, strings.ToLower(name), strings.ToUpper(shown)} {
 			if got, problems := enum.Decode(&tree.Node{Kind: tree.String, Text: input}); got != &enum.Enum.Members[i] {
@@ -42,8 +42,8 @@ func TestStandardName(t *testing.T) {
 		"iceBlast": "ICE_BLAST", "IceBlast": "ICE_BLAST", "ice blast": "ICE_BLAST", "ice-blast": "ICE_BLAST",
 		"_ICE__BLAST_": "ICE_BLAST", "HTTPServer": "HTTP_SERVER", "LinearVector3": "LINEAR_VECTOR3", "éclair": "ÉCLAIR",
 	} {
-		if got := StandardName(name); got != want {
-			t.Errorf("StandardName(%q) = %q, want %q", name, got, want)
+		if got := standardName(name); got != want {
+			t.Errorf("standardName(%q) = %q, want %q", name, got, want)
 		}
 	}
 }

@@ -72,7 +72,7 @@ func Or(words []string) string {
 	switch n := len(words); {
 	case n <= 1:
 		return strings.Join(words, "")
-	case n > most:
+	case n > most+1: // "1 more" is no shorter than the word
 		return fmt.Sprintf("%s or %d more", strings.Join(words[:most], ", "), n-most)
 	default:
 		return strings.Join(words[:n-1], ", ") + " or " + words[n-1]

@@ -23,8 +23,8 @@ import (
 // billion values.
 const (
 	MaxYAMLBytes   = 32 << 20
-	MaxAliasValues = 1_000_000
-	MaxYAMLDepth   = 100
+	maxAliasValues = 1_000_000
+	maxYAMLDepth   = 100
 )
 
 // ReadText reads a text file of at most limit bytes as UTF-8, whichever byte order mark it has.
@@ -147,11 +147,11 @@ func (c *converter) convert(y *yaml.Node, depth int, inAlias bool) Node {
 	}
 	switch {
 	case c.stopped:
-	case c.aliased > MaxAliasValues:
-		c.diags.Add(diag.TooLarge, c.place(y), "aliases expand to more than %d values", MaxAliasValues).Fix("use fewer nested aliases")
+	case c.aliased > maxAliasValues:
+		c.diags.Add(diag.TooLarge, c.place(y), "aliases expand to more than %d values", maxAliasValues).Fix("use fewer nested aliases")
 		c.stopped = true
-	case depth > MaxYAMLDepth:
-		c.diags.Add(diag.TooLarge, c.place(y), "values are nested more than %d deep", MaxYAMLDepth).Fix("look for an alias inside its own anchor")
+	case depth > maxYAMLDepth:
+		c.diags.Add(diag.TooLarge, c.place(y), "values are nested more than %d deep", maxYAMLDepth).Fix("look for an alias inside its own anchor")
 		c.stopped = true
 	}
 	n := Node{At: Pos{int32(y.Line), int32(y.Column)}}

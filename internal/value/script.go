@@ -26,8 +26,8 @@ func sized(name string, bits int, signed bool) Type {
 	return t.Between(0, float64(int64(1)<<bits-1))
 }
 
-// Builtin lists the types that a script property can name without declaring them.
-var Builtin = []Type{
+// builtin lists the types that a script property can name without declaring them.
+var builtin = []Type{
 	{Kind: Bool, Name: "bool"},
 	sized("int8", 8, true), sized("int16", 16, true), sized("int32", 32, true), sized("int64", 64, true),
 	sized("uint8", 8, false), sized("uint16", 16, false), sized("uint32", 32, false), sized("uint64", 64, false),
@@ -49,8 +49,8 @@ var aliases = map[string]string{
 // Named returns the built-in type with a name or an alias, in any case.
 func Named(name string) *Type {
 	name = strings.ToLower(name)
-	for i := range Builtin {
-		if t := &Builtin[i]; t.Name == name || t.Name == aliases[name] {
+	for i := range builtin {
+		if t := &builtin[i]; t.Name == name || t.Name == aliases[name] {
 			return t
 		}
 	}
@@ -60,7 +60,7 @@ func Named(name string) *Type {
 // BuiltinNames returns the names of the built-in types.
 func BuiltinNames() []string {
 	names := []string{"int"}
-	for _, t := range Builtin {
+	for _, t := range builtin {
 		names = append(names, t.Name)
 	}
 	return names
@@ -250,8 +250,8 @@ func (s Steps) At(x float64) float64 {
 	return step
 }
 
-// Round returns x rounded down to a multiple of its step.
-func (s Steps) Round(x float64) float64 {
+// round returns x rounded down to a multiple of its step.
+func (s Steps) round(x float64) float64 {
 	const noise = 1e-6 // 0.3 is three steps of 0.1
 	return float64(math.Floor(x/s.At(x)+noise) * s.At(x))
 }
@@ -261,7 +261,7 @@ func (d *decoder) step(t *Type, n *tree.Node, x float64) float64 {
 	if t.Steps.Smallest == 0 || x < t.Min || x > t.Max {
 		return x
 	}
-	rounded := max(t.Steps.Round(x), t.Min)
+	rounded := max(t.Steps.round(x), t.Min)
 	if float32(rounded) != float32(x) {
 		d.problems = append(d.problems, Problem{diag.Rounded, n, fmt.Sprintf("%s was rounded down to %s", n.Describe(), number(rounded)), "write " + number(rounded)})
 	}

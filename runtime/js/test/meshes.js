@@ -15,7 +15,7 @@ export function lathe(sides, profile) {
   return { vertices, triangles };
 }
 
-export const mapped = (mesh, f) => ({ ...mesh, vertices: mesh.vertices.map(f) });
+const mapped = (mesh, f) => ({ ...mesh, vertices: mesh.vertices.map(f) });
 export const stretched = (mesh, s) => mapped(mesh, (v) => v.map((x, i) => x * s[i]));
 export const cube = mapped(lathe(4, [[0, -0.5], [1, -0.5], [1, 0.5], [0, 0.5]]), ([x, y, z]) => [(x + z) / 2, y, (z - x) / 2]);
 export const globe = lathe(48, Array.from({ length: 25 }, (_, i) => [i % 24 && Math.sin((Math.PI * i) / 24) / 2, -Math.cos((Math.PI * i) / 24) / 2]));
