@@ -20,7 +20,7 @@ func newExplain() *cobra.Command {
 		Long: `With a scene and a node's path, name or entity ID, explain shows what was built
 for it and every setting, with its source and the values that it overrode.
 With a diagnostic's code, it says what the code means and how to fix it.`,
-		Example: "  ksbuild explain arena.gltf Props/Crate\n  ksbuild explain flat-hull",
+		Example: "  ksbuild explain arena.gltf Props/Crate.001\n  ksbuild explain flat-hull",
 		Args:    cobra.RangeArgs(1, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 1 {

@@ -30,7 +30,7 @@ func newFracture() *cobra.Command {
 the materials Outer and Inner. A seed gives the same file on every machine.
 Flags that are left out come from the node's fracture settings, so that the
 meshes match the prefab that publish writes.`,
-		Example: "  ksbuild fracture vase.glb --pieces 20 --seed 1 -o shards.glb\n  ksbuild fracture arena.gltf --node Props/Crate -o crate.glb",
+		Example: "  ksbuild fracture vase.glb --pieces 20 --seed 1 -o shards.glb\n  ksbuild fracture arena.gltf --node Props/Crate.001 --pieces 12 -o crate.glb",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			given := cmd.Flags().Changed
@@ -66,6 +66,7 @@ meshes match the prefab that publish writes.`,
 	cmd.Flags().IntVar(&pieces, "pieces", 0, "the `number` of fragments")
 	cmd.Flags().Uint64Var(&seed, "seed", 0, "the `number` that chooses the pattern")
 	cmd.Flags().Float64SliceVar(&hit, "hit", nil, "make fragments smaller near `X,Y,Z`, in the node's space")
+	cmd.Flags().Lookup("hit").DefValue = "" // else the help says "(default [])"
 	flags.register(cmd)
 	_ = cmd.Flags().MarkHidden("coordinates") // glTF has its own
 	return cmd

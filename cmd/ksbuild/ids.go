@@ -20,6 +20,7 @@ func newIDs() *cobra.Command {
 	cmd.AddCommand(&cobra.Command{
 		Use:               "move SCENE OLD NEW",
 		Short:             "Give the entity at path NEW the ID that path OLD has or had",
+		Example:           "  ksbuild ids move arena.gltf Props/Crate.001 Loot/AmmoBox",
 		Args:              cobra.ExactArgs(3),
 		ValidArgsFunction: completeScenes,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -29,6 +30,7 @@ func newIDs() *cobra.Command {
 	}, &cobra.Command{
 		Use:               "retire SCENE PATH",
 		Short:             "Retire an entity's ID, so that the next publish gives it a new one",
+		Example:           "  ksbuild ids retire arena.gltf Props/Crate.001",
 		Args:              cobra.ExactArgs(2),
 		ValidArgsFunction: completeScenes,
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -22,7 +22,7 @@ func newSchema() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "schema [project|sidecar|scene]",
 		Short: "Print JSON Schemas, for completion in editors",
-		Long: `schema prints the JSON Schema of ksbuild.yaml (the default), of a sidecar or of
+		Long: `Schema prints the JSON Schema of ksbuild.yaml (the default), of a sidecar or of
 a published scene. The first two include the project's scripts and enums, so
 write them again when those change.`,
 		Example:   "  ksbuild schema sidecar\n  ksbuild schema -o schemas",

@@ -18,10 +18,10 @@ func newSet() *cobra.Command {
 	return editCommand(&cobra.Command{
 		Use:   "set SCENE ENTITY KEY=VALUE...",
 		Short: "Set an entity's settings in the sidecar",
-		Long: `Set writes to SCENE.ks.yaml, keeping its comments and order, and never touches the
+		Long: `Set writes to NAME.ks.yaml, keeping its comments and order, and never touches the
 glTF. ENTITY is a path, a unique name or an ID. If a change would cause an error,
 nothing is written.`,
-		Example: "  ksbuild set arena.glb Props/Crate body=dynamic mass=20 'collider.size=[1, 2, 1]'",
+		Example: "  ksbuild set arena.gltf Props/Crate.001 body=dynamic mass=20 'collider.size=[1, 2, 1]'",
 	}, func(arg string) (edit.Change, bool) {
 		key, value, ok := strings.Cut(arg, "=")
 		return edit.Change{Key: strings.TrimPrefix(key, "ks."), Value: value}, ok && key != ""
@@ -32,8 +32,8 @@ func newUnset() *cobra.Command {
 	return editCommand(&cobra.Command{
 		Use:     "unset SCENE ENTITY KEY...",
 		Short:   "Remove an entity's settings from the sidecar",
-		Long:    "Unset removes keys, or groups of keys, from SCENE.ks.yaml, so that earlier layers apply again.",
-		Example: "  ksbuild unset arena.glb Props/Crate mass scripts.Door",
+		Long:    "Unset removes keys, or groups of keys, from NAME.ks.yaml, so that earlier\nlayers apply again.",
+		Example: "  ksbuild unset arena.gltf Props/Crate.001 mass scripts.Door",
 	}, func(arg string) (edit.Change, bool) {
 		return edit.Change{Key: strings.TrimPrefix(arg, "ks."), Unset: true}, !strings.Contains(arg, "=")
 	})
