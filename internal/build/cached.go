@@ -8,7 +8,8 @@ import (
 	"ksbuild/collider"
 )
 
-// worthCaching leaves out the shapes that are built sooner than a file is opened.
+// worthCaching leaves out the shapes that are built sooner than a file is opened, and the
+// large triangle meshes, which are cleaned about as fast as they are hashed and read back.
 func worthCaching(mesh *collider.Mesh, request collider.Request) bool {
 	switch request.Type {
 	case collider.Decompose, collider.Auto:
@@ -16,7 +17,7 @@ func worthCaching(mesh *collider.Mesh, request collider.Request) bool {
 	case collider.Convex:
 		return len(mesh.Vertices) > 64
 	case collider.TriangleMesh:
-		return len(mesh.Triangles) > 512
+		return len(mesh.Triangles) > 512 && len(mesh.Triangles) <= 1<<16
 	}
 	return false
 }

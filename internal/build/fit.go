@@ -201,18 +201,6 @@ func Mesh(pieces []resolve.Piece) (*collider.Mesh, *graph.Source, error) {
 const maxJoinedTriangles = 10_000_000
 
 func diagonal(points [][3]float32) float64 {
-	if len(points) == 0 {
-		return 0
-	}
-	lo, hi := points[0], points[0]
-	for _, p := range points {
-		for axis, x := range p {
-			if x < lo[axis] {
-				lo[axis] = x
-			} else if x > hi[axis] {
-				hi[axis] = x
-			}
-		}
-	}
-	return vec.From32(hi).Sub(vec.From32(lo)).Len()
+	lo, hi := vec.Bounds(points)
+	return hi.Sub(lo).Len()
 }
