@@ -22,7 +22,7 @@ type output struct {
 func (b *builder) extract() *Hull {
 	b.findCreases()
 	h := &Hull{Vertices: b.sortCorners()}
-	b.triangles = b.triangles[:0]
+	b.triangles = reserve(b.triangles[:0], 2*len(h.Vertices))
 	for id := range b.faces {
 		switch f := &b.faces[id]; {
 		case f.dead || f.flat == 7:
@@ -53,16 +53,18 @@ func (b *builder) findCreases() {
 		}
 		f.outside = 0
 		for side, twin := range &f.twin {
-			from := f.corner[side]
 			if int(twin.face()) > id {
-				g := &faces[twin.face()]
-				far := &b.verts[g.corner[twin.next().next()&3]]
-				if f.height(widen(far)) >= -b.space.Slack && b.side(f, far) == 0 {
-					f.flat |= 1 << side
-					g.flat |= 1 << (twin & 3)
-				}
+				continue // the later face of a pair finds the other in the cache
 			}
-			creases[from] += uint32(^f.flat >> side & 1)
+			g := &faces[twin.face()]
+			far := &b.verts[g.corner[twin.next().next()&3]]
+			if f.height(widen(far)) >= -b.space.Slack && b.side(f, far) == 0 {
+				f.flat |= 1 << side
+				g.flat |= 1 << (twin & 3)
+			} else {
+				creases[f.corner[side]]++
+				creases[g.corner[twin&3]]++
+			}
 		}
 	}
 }
@@ -81,7 +83,7 @@ func ordered(x float32) uint64 {
 }
 
 func (b *builder) sortCorners() []point {
-	b.keys = b.keys[:0]
+	b.keys = reserve(b.keys[:0], len(b.verts))
 	for v, n := range b.creases {
 		if n >= 3 {
 			b.keys = append(b.keys, uint64(v))

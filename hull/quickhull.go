@@ -11,11 +11,14 @@ import (
 // kept between builds, so a build allocates little more than its result.
 type builder struct {
 	surface
-	chunks    []chunk
-	freeChunk int32
-	queue     []int32 // faces that may have points above them
-	later     []int32
-	planes    []plane
+	chunks     []chunk
+	freeChunk  int32
+	usedChunks int
+	queue      []int32 // faces that may have points above them
+	later      []int32
+	planes     []plane
+	core       core
+	walker
 	output
 }
 
@@ -50,59 +53,48 @@ func (b *builder) exact(points []point) (*Hull, error) {
 	if seed.count < 4 {
 		return b.outline(points, seed)
 	}
-	b.start(seed.points)
-	b.chunks, b.freeChunk = append(b.chunks[:0], chunk{}), 0
-	b.queue = b.queue[:0]
-	b.loadPlanes()
-	b.assign(points, &seed.points[0])
-	b.enqueue()
-	b.expand(&seed.box)
+	b.begin(points, &seed)
+	for len(b.queue) > 0 && !b.hasManyCorners(len(points)) {
+		b.round()
+	}
+	if len(b.queue) > 0 && !b.walk() {
+		for b.begin(points, &seed); len(b.queue) > 0; {
+			b.round()
+		}
+	}
 	return b.extract(), nil
 }
 
-// expand adds the farthest point of each face until no face has points above it.
-//
-// It goes in rounds, which keeps triangles well shaped and horizons short. Once a
-// round no longer fits the processor's cache, it finishes one cell of space at a time.
-func (b *builder) expand(box *box) {
-	for len(b.queue) > 0 && len(b.queue) < largeRound {
-		b.round(nil, 0)
+// begin makes the surface the seed, and gives its faces the points.
+func (b *builder) begin(points []point, seed *seed) {
+	b.start(seed.points)
+	b.chunks, b.freeChunk, b.usedChunks = append(b.chunks[:0], chunk{}), 0, 0
+	b.queue = b.queue[:0]
+	b.loadPlanes()
+	if len(points) < manyPoints {
+		b.assign(points, &seed.points[0])
+	} else {
+		b.chunks = reserve(b.chunks, len(points)/chunkSize+8*largeRound)
+		b.core.find(points, &seed.box)
+		b.core.eachOutside(points, func(run []point) { b.assign(run, &seed.points[0]) })
 	}
-	if len(b.queue) == 0 {
-		return
-	}
-	cells := newCells(box)
-	b.round(cells, -1)
-	for busy := true; busy; {
-		busy = false
-		for cell := range cells.waiting {
-			b.queue = append(b.queue, cells.waiting[cell]...)
-			cells.waiting[cell] = cells.waiting[cell][:0]
-			for len(b.queue) > 0 {
-				busy = true
-				b.round(cells, cell)
-			}
-		}
-	}
+	b.enqueue()
 }
 
-// round takes a step for each queued face. With cells, those outside cell wait for their own.
-func (b *builder) round(cells *cells, cell int) {
+// hasManyCorners is true after a large round, or after smaller ones that have left most points outside.
+func (b *builder) hasManyCorners(points int) bool {
+	return len(b.queue) >= largeRound || len(b.queue) >= largeRound/8 && points >= manyPoints && b.usedChunks*chunkSize > points*3/4
+}
+
+// round adds the farthest point of each queued face. Going in rounds keeps
+// triangles well shaped and horizons short.
+func (b *builder) round() {
 	b.queue, b.later = b.later[:0], b.queue
 	for _, id := range b.later {
 		f := &b.faces[id]
-		if f.dead || f.outside == 0 {
-			f.queued = false
-			continue
+		if f.queued = false; !f.dead && f.outside != 0 {
+			b.step(id)
 		}
-		if cells != nil {
-			if home := cells.of(&b.chunks[f.outside>>3].points[0]); home != cell {
-				cells.waiting[home] = append(cells.waiting[home], id)
-				continue
-			}
-		}
-		f.queued = false
-		b.step(id)
 	}
 }
 
@@ -116,6 +108,7 @@ func (b *builder) step(id int32) {
 			b.assign(b.chunks[c].points[:l&7], &eye)
 			l = b.chunks[c].next
 			b.chunks[c].next, b.freeChunk = list(b.freeChunk), c
+			b.usedChunks--
 		}
 	}
 	b.enqueue()
@@ -186,6 +179,7 @@ func (b *builder) assign(points []point, eye *point) {
 }
 
 func (b *builder) newChunk(next list) list {
+	b.usedChunks++
 	c := b.freeChunk
 	if c == 0 {
 		c = int32(len(b.chunks))

@@ -9,6 +9,8 @@ import (
 	"ksbuild/internal/vec"
 )
 
+type box struct{ lo, hi vec.V3 }
+
 // seed is the first simplex: 1, 2, 3 or 4 points for input that is a point, a
 // line, a plane or a solid.
 type seed struct {
