@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"unsafe"
 )
 
 // Component types.
@@ -156,11 +157,33 @@ func (f *File) openArray(l location, count, width int64, pointer string) (*array
 	return a, nil
 }
 
+var littleEndian = binary.NativeEndian.Uint16([]byte{1, 0}) == 1
+
+// item is what arrays are read as: an index, a component or a point.
+type item interface{ uint32 | float32 | [3]float32 }
+
+// isVerbatim reports whether a's bytes are those that its items have in memory.
+func isVerbatim[T item](a *array) bool {
+	component := int32(typeFloat32)
+	if _, isIndex := any(*new(T)).(uint32); isIndex {
+		component = typeUint32
+	}
+	return a.component == component && a.stride == a.size && littleEndian
+}
+
+// bytesOf returns the memory of a list.
+func bytesOf[T item](list []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(list))), len(list)*int(unsafe.Sizeof(list[0])))
+}
+
 // decoder fills out from data, which starts at an element of a.
-type decoder[T any] func(a *array, out []T, data []byte)
+type decoder[T item] func(a *array, out []T, data []byte)
 
 // readArray fills out with the elements from first on. Each takes per items of out.
-func readArray[T any](a *array, out []T, first int64, per int, decode decoder[T]) error {
+func readArray[T item](a *array, out []T, first int64, per int, decode decoder[T]) error {
+	if isVerbatim[T](a) && len(out) > 0 {
+		return a.f.readFull(a.data, bytesOf(out), a.offset+first*a.stride, a.pointer)
+	}
 	perBlock := min(blockBytes/a.stride, int64(len(out)/per))
 	block := make([]byte, perBlock*a.stride)
 	for len(out) > 0 {
@@ -221,7 +244,7 @@ func (f *File) openSparse(s *source, width int64) (err error) {
 }
 
 // readAccessor fills out, which is zeroed, with the elements from first on.
-func readAccessor[T any](s *source, out []T, first int64, per int, decode decoder[T]) error {
+func readAccessor[T item](s *source, out []T, first int64, per int, decode decoder[T]) error {
 	if s.base != nil {
 		if err := readArray(s.base, out, first, per, decode); err != nil {
 			return err

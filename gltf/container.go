@@ -146,6 +146,8 @@ func (f *File) readFull(r io.ReaderAt, data []byte, offset int64, pointer string
 	switch n, err := r.ReadAt(data, offset); {
 	case n == len(data):
 		return nil
+	case errors.As(err, new(*Error)): // from a compressed view
+		return err
 	case errors.Is(err, io.EOF):
 		return f.errorf(codeTruncated, pointer, hintCopy, "the file was truncated while it was being read")
 	default:

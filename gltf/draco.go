@@ -97,12 +97,15 @@ func (f *File) dracoSource(index int32, from draco.Attribute, count int64) (*sou
 	a := f.accessors[index]
 	a.count = count
 	s, width := &source{accessor: &a, pointer: accessorPointer(index)}, int64(from.Width)
-	data := make([]byte, 4*len(from.Values))
-	for i, x := range from.Values {
-		if from.Integer {
-			x = a.normalize(x)
+	data := bytesOf(from.Values)
+	if from.Integer || !littleEndian {
+		data = make([]byte, len(data))
+		for i, x := range from.Values {
+			if from.Integer {
+				x = a.normalize(x)
+			}
+			binary.LittleEndian.PutUint32(data[4*i:], math.Float32bits(x))
 		}
-		binary.LittleEndian.PutUint32(data[4*i:], math.Float32bits(x))
 	}
 	s.base = &array{f: f, pointer: s.pointer, data: bytes.NewReader(data), size: 4 * width, stride: 4 * width, component: typeFloat32}
 	return s, f.openSparse(s, width)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -58,6 +59,30 @@ func TestMeshoptNeedsNoFallback(t *testing.T) {
 	f := mustOpen(t, packed(3))
 	if g, err := f.Geometry(0); err != nil || g.Vertices[2] != [3]float32{1, 2, 3} || !f.Quantized(0) {
 		t.Error(g, err, f.Quantized(0))
+	}
+}
+
+func TestLargeMeshoptView(t *testing.T) {
+	const count = 3 << 15
+	// Each index of the sequence is one more than the last, around three vertices.
+	steps := slices.Concat([]byte{0xd1, 0, 4, 4}, bytes.Repeat([]byte{6, 4, 4}, count/3-1), make([]byte, 4))
+	scene := func(used, length int) *gltf.File {
+		return mustOpen(t, meshScene(indexed,
+			fmt.Sprintf(`{"bufferView":0,"type":"VEC3","componentType":5126,"count":3},{"bufferView":1,"type":"SCALAR","componentType":5125,"count":%d}`, used),
+			fmt.Sprintf(`{"buffer":0,"byteLength":36},{"buffer":0,"byteLength":%d,"extensions":{"EXT_meshopt_compression":
+			{"buffer":0,"byteOffset":36,"byteLength":%d,"byteStride":4,"count":%d,"mode":"INDICES"}}}`, 4*count, length, count), square[:3], steps))
+	}
+	for _, used := range []int{count, count - 3} { // the whole is decoded in place, and a part is copied
+		f := scene(used, len(steps))
+		for range 2 {
+			g, err := f.Geometry(0)
+			if err != nil || !slices.Equal(g.Triangles, slices.Repeat([][3]uint32{{0, 1, 2}}, used/3)) {
+				t.Fatalf("%d indices are read wrongly; error %v", used, err)
+			}
+			clear(g.Triangles) // they belong to the caller
+		}
+		_, err := scene(used, len(steps)-1).Geometry(0)
+		wantError(t, err, "bad-gltf", "the meshopt data cannot be decoded: the data ends early")
 	}
 }
 

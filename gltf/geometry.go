@@ -5,8 +5,14 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 	"unsafe"
+
+	"ksbuild/internal/heap"
 )
+
+// largeMesh is the number of triangles, or of vertices, from which a second thread pays.
+const largeMesh = 1 << 14
 
 // Geometry is a mesh's surface. Every vertex is finite and is used by a triangle.
 // Vertices are not welded, and triangles may be degenerate.
@@ -55,10 +61,16 @@ func (b *meshBuilder) read() (*Geometry, error) {
 				return nil, err
 			}
 		}
-		if err := b.addTriangles(p); err != nil {
+		last := i+1 == len(parts) || parts[i+1].group != p.group || b.surface != nil
+		var beside sync.WaitGroup
+		if last && p.usesManyPoints() {
+			beside.Go(p.readAllPoints)
+		}
+		err := b.addTriangles(&p)
+		if beside.Wait(); err != nil {
 			return nil, err
 		}
-		if i+1 == len(parts) || parts[i+1].group != p.group || b.surface != nil {
+		if last {
 			if err := b.addVertices(p, b.out.Triangles[start:]); err != nil {
 				return nil, err
 			}
@@ -83,8 +95,39 @@ type part struct {
 	index, group       int // group is the first primitive with the same positions
 	positions, corners *source
 
+	points  [][3]float32      // all the positions, if they have been read already
 	list    []uint32          // the indices from Draco
 	decoded map[int32]*source // the accessors from Draco
+}
+
+// bytesPerTriangle is about what it takes to read a part and make a collider of it.
+func (p *part) bytesPerTriangle() int64 {
+	if p.draco != nil {
+		return 104
+	}
+	return 56
+}
+
+// usesManyPoints reports whether to read all the positions beside the indices, rather than a span of them afterwards.
+func (p *part) usesManyPoints() bool {
+	return p.corners != nil && p.positions.count >= largeMesh && p.positions.count <= p.corners.count
+}
+
+// readAllPoints leaves an error to be met again, since it may lie outside the span that is used.
+func (p *part) readAllPoints() {
+	points := make([][3]float32, p.positions.count)
+	if readAccessor(p.positions, points, 0, 1, p.positions.decodePoints) == nil {
+		p.points = points
+	}
+}
+
+// span returns the positions from lo to hi.
+func (p *part) span(lo, hi uint32) ([][3]float32, error) {
+	if p.points != nil && int(hi-lo) >= len(p.points)/2 {
+		return p.points[lo : hi+1], nil
+	}
+	points := make([][3]float32, hi-lo+1)
+	return points, readAccessor(p.positions, points, int64(lo), 1, p.positions.decodePoints)
 }
 
 func (b *meshBuilder) label() string { return label("mesh", b.f.Meshes[b.mesh].Name, b.mesh) }
@@ -92,7 +135,7 @@ func (b *meshBuilder) label() string { return label("mesh", b.f.Meshes[b.mesh].N
 // open checks every count against its buffer, and only then allocates the triangles.
 func (b *meshBuilder) open() ([]part, error) {
 	var parts []part
-	var total int64
+	var total, bytes int64
 	groups := map[int32]int{}
 	for i, prim := range b.f.Meshes[b.mesh].primitives {
 		count := b.f.triangleCount(prim)
@@ -113,7 +156,7 @@ func (b *meshBuilder) open() ([]part, error) {
 				return nil, err
 			}
 		}
-		parts, total = append(parts, p), total+count
+		parts, total, bytes = append(parts, p), total+count, bytes+count*p.bytesPerTriangle()
 	}
 	if total > maxTriangles {
 		return nil, b.f.errorf(codeTooLarge, fmt.Sprintf("/meshes/%d", b.mesh), "split the mesh, or give it a simpler one to collide with",
@@ -122,6 +165,10 @@ func (b *meshBuilder) open() ([]part, error) {
 	if err := b.f.total(); err != nil {
 		return nil, err
 	}
+	if total >= largeMesh {
+		heap.Expect(bytes)
+		heap.Prepare(0, bytes)
+	}
 	if len(parts) != 1 {
 		b.out.Triangles = make([][3]uint32, 0, total)
 	}
@@ -129,7 +176,7 @@ func (b *meshBuilder) open() ([]part, error) {
 }
 
 // corners returns a primitive's indices, checked against its positions.
-func (b *meshBuilder) corners(p part) ([]uint32, error) {
+func (b *meshBuilder) corners(p *part) ([]uint32, error) {
 	if p.draco != nil {
 		return p.list, nil
 	}
@@ -152,7 +199,7 @@ func (b *meshBuilder) corners(p part) ([]uint32, error) {
 }
 
 // addTriangles appends triangles that still index the primitive's accessor.
-func (b *meshBuilder) addTriangles(p part) error {
+func (b *meshBuilder) addTriangles(p *part) error {
 	c, err := b.corners(p)
 	if err != nil {
 		return err
@@ -193,8 +240,8 @@ func (b *meshBuilder) addVertices(from part, triangles [][3]uint32) error {
 		t := &triangles[i]
 		lo, hi = min(lo, t[0], t[1], t[2]), max(hi, t[0], t[1], t[2])
 	}
-	points := make([][3]float32, hi-lo+1)
-	if err := readAccessor(positions, points, int64(lo), 1, positions.decodePoints); err != nil {
+	points, err := from.span(lo, hi)
+	if err != nil {
 		return err
 	}
 	if err := b.morph(from, points, int64(lo)); err != nil {

@@ -1,7 +1,6 @@
 package gltf
 
 import (
-	"bytes"
 	"io"
 	"math"
 	"sync"
@@ -67,27 +66,61 @@ func (f *File) fallbacks() []bool {
 	return out
 }
 
-func (f *File) openPacked(index int32) (*io.SectionReader, error) {
-	v := f.views[index].packed
-	v.once.Do(func() { v.data, v.err = f.unpack(v, viewPointer(index)+"/extensions/"+v.extension) })
-	return io.NewSectionReader(bytes.NewReader(v.data), 0, min(int64(len(v.data)), f.views[index].length)), v.err
-}
+// largeView is the size from which a view waits to see how it is read before it is decoded.
+const largeView = 256 << 10
 
-func (f *File) unpack(v *packedView, pointer string) ([]byte, error) {
+func (f *File) openPacked(index int32) (*io.SectionReader, error) {
 	if limit := freeDecodedBytes + decodedPerByte*f.size; f.decodedBytes > limit {
 		return nil, f.errorf(codeTooLarge, "/bufferViews", hintSplit,
 			"the compressed views decode to %d bytes, and the limit for a file of %d bytes is %d", f.decodedBytes, f.size, limit)
 	}
-	section, err := f.openRange(v.bufferView, pointer)
+	v := f.views[index].packed
+	u := &unpacker{packedView: v, f: f, pointer: viewPointer(index) + "/extensions/" + v.extension, size: int64(v.Count) * v.stride}
+	var err error
+	if u.packed, err = f.openRange(v.bufferView, u.pointer); err == nil && u.size < largeView {
+		err = u.keep()
+	}
+	return io.NewSectionReader(u, 0, min(u.size, f.views[index].length)), err
+}
+
+// unpacker reads the decoded bytes of a view.
+type unpacker struct {
+	*packedView
+	f       *File
+	pointer string
+	packed  *io.SectionReader
+	size    int64
+}
+
+// ReadAt must be given a range within the view. If that is all of a large one, it keeps no copy.
+func (u *unpacker) ReadAt(out []byte, offset int64) (int, error) {
+	var err error
+	if int64(len(out)) == u.size && u.size >= largeView {
+		err = u.decode(out)
+	} else if err = u.keep(); err == nil {
+		copy(out, u.data[offset:])
+	}
 	if err != nil {
-		return nil, err
+		return 0, err
 	}
-	data := make([]byte, section.Size())
-	if err := f.readFull(section, data, 0, pointer); err != nil {
-		return nil, err
+	return len(out), nil
+}
+
+func (u *unpacker) keep() error {
+	u.once.Do(func() {
+		u.data = make([]byte, u.size)
+		u.err = u.decode(u.data)
+	})
+	return u.err
+}
+
+func (u *unpacker) decode(out []byte) error {
+	data := make([]byte, u.packed.Size())
+	if err := u.f.readFull(u.packed, data, 0, u.pointer); err != nil {
+		return err
 	}
-	if data, err = meshopt.Decode(data, v.Format); err != nil {
-		return nil, f.bad(pointer, "the meshopt data cannot be decoded: %v", err)
+	if err := meshopt.Decode(out, data, u.Format); err != nil {
+		return u.f.bad(u.pointer, "the meshopt data cannot be decoded: %v", err)
 	}
-	return data, nil
+	return nil
 }

@@ -53,7 +53,9 @@ func Expect(bytes int64) {
 		if start := reserveHugePages(int(size)); start != 0 && runtime.GOMAXPROCS(0) > 1 {
 			reserved.Store(&region{start: start, size: size})
 		}
-		debug.SetGCPercent(int(min(2*bytes, mostDeferred) / firstGoal * 100))
+		var now runtime.MemStats
+		runtime.ReadMemStats(&now) // the percentage also applies to what earlier scenes and meshes hold
+		debug.SetGCPercent(max(gcPercent, int(min(2*bytes, mostDeferred)/max(firstGoal, int64(now.HeapAlloc))*100)))
 		// The cleanup runs after the next collection.
 		runtime.AddCleanup(new(*int), func(percent int) { debug.SetGCPercent(percent) }, gcPercent)
 	})

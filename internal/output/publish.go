@@ -149,7 +149,7 @@ func (job Job) stage() (files []*file, lock *file) {
 	}
 	path := filepath.Join(job.Dir, job.Scene.Name)
 	job.Scene.Geometry = describeGeometry(job.Scene)
-	geometry := start(filepath.Join(job.Dir, job.Scene.Geometry.File), func(w io.Writer) error { return writeGeometry(w, job.Scene) })
+	geometry := start(filepath.Join(job.Dir, job.Scene.Geometry.File), func(w io.Writer) error { return writeGeometry(piecewise{w}, job.Scene) })
 	pools := start(path+PoolsEnding, text(encodePools(job.Pools)))
 	var scene, client *file
 	lock = &file{}
@@ -163,6 +163,18 @@ func (job Job) stage() (files []*file, lock *file) {
 		}
 	})
 	return []*file{geometry, pools, client, scene}, lock
+}
+
+// piecewise splits long writes, so that the disk works on one piece while the next is copied.
+type piecewise struct{ io.Writer }
+
+func (w piecewise) Write(p []byte) (n int, err error) {
+	for n < len(p) && err == nil {
+		var done int
+		done, err = w.Writer.Write(p[n:min(n+1<<20, len(p))])
+		n += done
+	}
+	return n, err
 }
 
 func writeGeometry(w io.Writer, s *sceneconfig.Scene) error {

@@ -19,9 +19,9 @@ var groupBits = [3][4]int{{0, 1, 2, 4}, {1, 2, 4, 8}, {0, 2, 4, 8}}
 // planes holds a block's deltas for the four bytes of a channel.
 type planes [4][blockSize]byte
 
-func decodeAttributes(data []byte, count, stride int) ([]byte, error) {
+func decodeAttributes(out, data []byte, count, stride int) error {
 	if data[0]&^1 != 0xa0 {
-		return nil, badHeader(data[0])
+		return badHeader(data[0])
 	}
 	channels := stride / 4
 	controlBytes, padded := 0, 32
@@ -31,21 +31,20 @@ func decodeAttributes(data []byte, count, stride int) ([]byte, error) {
 	tailBytes, perBlock := stride+controlBytes, min(8192/stride&^(groupSize-1), blockSize)
 	bodyEnd := len(data) - max(tailBytes, padded)
 	if bodyEnd < 1+count/perBlock*channels { // a block takes at least a byte for each channel
-		return nil, errShort
+		return errShort
 	}
 	body, tail := data[1:bodyEnd], data[len(data)-tailBytes:]
 	previous, modes := tail[:stride], make([]byte, channels)
 	copy(modes, tail[stride:])
 	for _, mode := range modes {
 		if mode > 1 && mode&15 != 2 {
-			return nil, fmt.Errorf("the channel mode %#x is not known", mode)
+			return fmt.Errorf("the channel mode %#x is not known", mode)
 		}
 	}
-	out := make([]byte, count*stride)
 	var deltas planes
 	for first := 0; first < count; first += perBlock {
 		if len(body) < controlBytes {
-			return nil, errShort
+			return errShort
 		}
 		n, controls := min(perBlock, count-first), body[:controlBytes]
 		block := out[first*stride : (first+n)*stride]
@@ -58,7 +57,7 @@ func decodeAttributes(data []byte, count, stride int) ([]byte, error) {
 				}
 				var ok bool
 				if body, ok = readPlane(body, &deltas[k], n, control); !ok {
-					return nil, errShort
+					return errShort
 				}
 			}
 			deltas.accumulate(block[4*channel:], n, stride, binary.LittleEndian.Uint32(previous[4*channel:]), mode)
@@ -66,9 +65,9 @@ func decodeAttributes(data []byte, count, stride int) ([]byte, error) {
 		previous = block[len(block)-stride:]
 	}
 	if len(body) > 0 {
-		return nil, errLong
+		return errLong
 	}
-	return out, nil
+	return nil
 }
 
 // readPlane reads n deltas and returns the rest of data. control is -1 in version 0.

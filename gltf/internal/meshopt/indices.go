@@ -25,15 +25,15 @@ func (s *stream) varint() (v uint32) {
 	return v
 }
 
-// finish returns out if the stream was read to its end and no further.
-func (s *stream) finish(out []byte) ([]byte, error) {
+// finish fails unless the stream was read to its end and no further.
+func (s *stream) finish() error {
 	switch {
 	case s.at > len(s.data):
-		return nil, errShort
+		return errShort
 	case s.at < len(s.data):
-		return nil, errLong
+		return errLong
 	}
-	return out, nil
+	return nil
 }
 
 func putIndex(out []byte, i, stride int, v uint32) {
@@ -44,18 +44,18 @@ func putIndex(out []byte, i, stride int, v uint32) {
 	}
 }
 
-// recent holds the last 16 values pushed.
-type recent[T any] struct {
-	ring [16]T
+// recent holds the last 16 vertices pushed.
+type recent struct {
+	ring [16]uint32
 	head byte
 }
 
-func (r *recent[T]) push(v T) {
+func (r *recent) push(v uint32) {
 	r.head++
 	r.ring[r.head&15] = v
 }
 
-func (r *recent[T]) get(age byte) T { return r.ring[(r.head-age)&15] }
+func (r *recent) get(age byte) uint32 { return r.ring[(r.head-age)&15] }
 
 type edge struct{ from, to uint32 }
 
@@ -63,37 +63,49 @@ type triangleDecoder struct {
 	stream
 	table      []byte
 	next, last uint32
-	edges      recent[edge]
-	vertices   recent[uint32]
-	steps      bool // codes 13 and 14 step from last, as they do from version 1 on
+	vertices   recent
 }
 
-func decodeTriangles(data []byte, count, stride int) ([]byte, error) {
+func decodeTriangles(out, data []byte, count, stride int) error {
 	if data[0]&^1 != 0xe0 {
-		return nil, badHeader(data[0])
+		return badHeader(data[0])
 	}
 	codesEnd, tableStart := 1+count/3, len(data)-16
 	if tableStart < codesEnd {
-		return nil, errShort
+		return errShort
 	}
-	d := triangleDecoder{stream: stream{data: data[codesEnd:tableStart]}, table: data[tableStart:], steps: data[0] == 0xe1}
-	out := make([]byte, count*stride)
-	for i, code := range data[1:codesEnd] {
+	d := triangleDecoder{stream: stream{data: data[codesEnd:tableStart]}, table: data[tableStart:]}
+	steps := data[0] == 0xe1 // codes 13 and 14 step from last, as they do from version 1 on
+	// The edges are not in d, so that the count of them stays in a register.
+	var edges [16]edge
+	pushed := uint(0)
+	for _, code := range data[1:codesEnd] {
 		var a, b, c uint32
 		if code < 0xf0 {
-			e := d.edges.get(code >> 4)
-			a, b, c = e.from, e.to, d.third(code&15)
+			e := &edges[(pushed-uint(code>>4))%16]
+			a, b = e.from, e.to
+			if source := code & 15; source == 0 {
+				c = d.fresh()
+				d.vertices.push(c)
+			} else if source < 13 || source < 15 && !steps {
+				c = d.vertices.get(source)
+			} else {
+				c = d.far(source)
+			}
 		} else {
 			a, b, c = d.detached(code & 15)
-			d.edges.push(edge{b, a})
+			pushed++
+			edges[pushed%16] = edge{b, a}
 		}
-		d.edges.push(edge{c, b})
-		d.edges.push(edge{a, c})
-		putIndex(out, 3*i, stride, a)
-		putIndex(out, 3*i+1, stride, b)
-		putIndex(out, 3*i+2, stride, c)
+		edges[(pushed+1)%16], edges[(pushed+2)%16] = edge{c, b}, edge{a, c}
+		pushed += 2
+		t := out[:3*stride]
+		out = out[len(t):]
+		putIndex(t, 0, stride, a)
+		putIndex(t, 1, stride, b)
+		putIndex(t, 2, stride, c)
 	}
-	return d.finish(out)
+	return d.finish()
 }
 
 func (d *triangleDecoder) fresh() uint32 {
@@ -106,21 +118,15 @@ func (d *triangleDecoder) explicit() uint32 {
 	return d.last
 }
 
-// third returns the vertex that makes a triangle of a recent edge.
-func (d *triangleDecoder) third(code byte) (v uint32) {
-	switch {
-	case code == 0:
-		v = d.fresh()
-	case code == 15:
-		v = d.explicit()
-	case code >= 13 && d.steps:
+// far returns a vertex that is given by its distance from the last such one.
+func (d *triangleDecoder) far(code byte) uint32 {
+	if code == 15 {
+		d.explicit()
+	} else {
 		d.last += 2*uint32(code) - 27
-		v = d.last
-	default:
-		return d.vertices.get(code)
 	}
-	d.vertices.push(v)
-	return v
+	d.vertices.push(d.last)
+	return d.last
 }
 
 // detached returns a triangle that has no recent edge.
@@ -154,20 +160,20 @@ func (d *triangleDecoder) detached(code byte) (a, b, c uint32) {
 	return t[0], t[1], t[2]
 }
 
-func decodeSequence(data []byte, count, stride int) ([]byte, error) {
+func decodeSequence(out, data []byte, count, stride int) error {
 	const tailBytes = 4
 	if data[0]&^1 != 0xd0 {
-		return nil, badHeader(data[0])
+		return badHeader(data[0])
 	}
 	if len(data) < 1+count+tailBytes {
-		return nil, errShort
+		return errShort
 	}
-	s, out := stream{data: data[1 : len(data)-tailBytes]}, make([]byte, count*stride)
+	s := stream{data: data[1 : len(data)-tailBytes]}
 	var baselines [2]uint32
 	for i := range count {
 		v := s.varint()
 		baselines[v&1] += unzigzag(v >> 1)
 		putIndex(out, i, stride, baselines[v&1])
 	}
-	return s.finish(out)
+	return s.finish()
 }

@@ -19,27 +19,27 @@ var (
 	errLong  = errors.New("there are bytes left over")
 )
 
-// Decode returns Count * Stride bytes. The caller limits that product: it can be a thousand times len(data).
-func Decode(data []byte, f Format) ([]byte, error) {
+// Decode fills out, which has Count * Stride bytes. The caller limits that product: it can be a thousand times len(data).
+func Decode(out, data []byte, f Format) error {
 	filter, err := f.filter()
 	switch {
 	case err != nil:
-		return nil, err
+		return err
 	case len(data) == 0:
-		return nil, errShort
+		return errShort
 	case f.Mode == "ATTRIBUTES" && f.Stride > 0 && f.Stride <= maxStride && f.Stride%4 == 0:
-		out, err := decodeAttributes(data, f.Count, f.Stride)
+		err := decodeAttributes(out, data, f.Count, f.Stride)
 		if err == nil && filter != nil {
 			filter(out, f.Stride)
 		}
-		return out, err
+		return err
 	case filter != nil || f.Stride != 2 && f.Stride != 4:
 	case f.Mode == "TRIANGLES" && f.Count%3 == 0:
-		return decodeTriangles(data, f.Count, f.Stride)
+		return decodeTriangles(out, data, f.Count, f.Stride)
 	case f.Mode == "INDICES":
-		return decodeSequence(data, f.Count, f.Stride)
+		return decodeSequence(out, data, f.Count, f.Stride)
 	}
-	return nil, fmt.Errorf("mode %.20q does not allow this filter with %d elements of %d bytes", f.Mode, f.Count, f.Stride)
+	return fmt.Errorf("mode %.20q does not allow this filter with %d elements of %d bytes", f.Mode, f.Count, f.Stride)
 }
 
 func (f Format) filter() (func(data []byte, stride int), error) {

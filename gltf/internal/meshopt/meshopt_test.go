@@ -28,15 +28,21 @@ func (c testCase) matches(got []byte) bool {
 	return true
 }
 
+// decode starts from bytes that are not zero, since Decode must write them all.
+func decode(data []byte, f Format) ([]byte, error) {
+	out := bytes.Repeat([]byte{0xaa}, f.Count*f.Stride)
+	return out, Decode(out, data, f)
+}
+
 func TestMatchesReference(t *testing.T) {
 	cases := reference.Cases[testCase](t, true)
 	t.Log(len(cases), "cases")
 	for _, c := range cases {
-		if got, err := Decode(c.Data, c.Format); err != nil || !c.matches(got) {
+		if got, err := decode(c.Data, c.Format); err != nil || !c.matches(got) {
 			t.Errorf("%s %+v differs; error %v", c.Name, c.Format, err)
 		}
 		for n := 0; n < len(c.Data) && len(c.Data) < 200 && c.Mode != "TRIANGLES"; n++ {
-			if got, err := Decode(c.Data[:n], c.Format); err == nil && c.matches(got) {
+			if got, err := decode(c.Data[:n], c.Format); err == nil && c.matches(got) {
 				t.Errorf("%s %+v: %d bytes of %d gave the whole", c.Name, c.Format, n, len(c.Data))
 			}
 		}
@@ -51,9 +57,10 @@ func FuzzDecode(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, data []byte, mode, filter uint8, count, stride uint16) {
-		format := Format{modes[mode%3], filters[filter%5], int(count), int(stride)}
-		if out, err := Decode(data, format); err == nil && len(out) != format.Count*format.Stride {
-			t.Fatalf("%d bytes for %+v", len(out), format)
+		format := Format{modes[mode%3], filters[filter%5], int(count), int(stride % (2 * maxStride))}
+		got, err := decode(data, format)
+		if again := make([]byte, len(got)); err == nil && (Decode(again, data, format) != nil || !bytes.Equal(got, again)) {
+			t.Fatalf("the result for %+v depends on what it is written over", format)
 		}
 	})
 }
