@@ -25,8 +25,9 @@ type Options struct {
 	Workers *parallel.Workers
 	Cache   *cache.Cache // nil for none
 	// Remote, unless nil, is asked after Cache. A run that has one ends with Finish.
-	Remote *remotecache.Client
-	Memo   *Memo
+	Remote   *remotecache.Client
+	Searches *Searches // nil for none
+	Memo     *Memo
 	// ReadOnly leaves both caches as they are.
 	ReadOnly bool
 	// Progress, if set, is called from any goroutine as shapes are done.
@@ -73,6 +74,9 @@ type fitter struct {
 	// Tasks arrive in answered when the remote cache has answered for them.
 	answered    chan *task
 	asked, held atomic.Int64 // tasks that nobody waits for yet, and the bytes of their meshes
+
+	mu       sync.Mutex
+	borrowed []*task // see collect
 }
 
 // task is a job whose mesh has been read.
@@ -84,6 +88,7 @@ type task struct {
 
 	found   *collider.Collider // in a cache
 	fetched []byte             // its encoding, if that was the remote one
+	search  *search            // that another task has begun
 }
 
 // Fits runs the jobs of a scene after those that are done. If ctx ends, the jobs that are left get its error.
@@ -108,6 +113,7 @@ func Fits(ctx context.Context, scene *resolve.Scene, done []Fit, opts Options, s
 	}
 	opts.Workers.Each(len(byMesh), func(m int) { f.start(ctx, byMesh[m]) })
 	opts.Workers.Each(int(f.asked.Load()), func(int) { f.finish(ctx, f.nextAnswer()) })
+	f.collect(ctx)
 	*stats = Stats{stats.Built + int(f.built.Load()), stats.Cached + int(f.cached.Load()), cmp.Or(stats.CacheErr, f.cacheErr)}
 	return f.fits
 }
@@ -152,13 +158,8 @@ func (f *fitter) finish(ctx context.Context, t *task) {
 		if fit.Collider = t.found; t.fetched != nil {
 			f.store(t, t.fetched)
 		}
-	default:
-		if t.mesh != nil {
-			f.built.Add(1)
-		}
-		if fit.Collider, fit.Err = collider.Fit(t.mesh, t.request); fit.Err == nil {
-			f.share(ctx, t, fit.Collider)
-		}
+	case !f.build(ctx, t, fit):
+		return
 	}
 	if t.mesh != nil && ctx.Err() == nil {
 		fit.measured = new(measured)

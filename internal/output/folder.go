@@ -197,7 +197,7 @@ func RemoveGone(ctx context.Context, dir, root string, ours func(path string) bo
 		if _, err := os.Stat(Source{Root: root}.file(path)); !os.IsNotExist(err) || !ours(path) || filepath.Base(name) != name {
 			continue
 		}
-		for _, ending := range []string{SceneEnding, PoolsEnding, ClientEnding} {
+		for _, ending := range []string{SceneEnding, PoolsEnding, clientEnding} {
 			if err := os.Remove(filepath.Join(dir, name+ending)); err != nil && !os.IsNotExist(err) {
 				return removed, err
 			}

@@ -26,7 +26,7 @@ import (
 const (
 	SceneEnding  = ".scene.json"
 	PoolsEnding  = ".pools.json"
-	ClientEnding = ".client.json"
+	clientEnding = ".client.json"
 )
 
 // Job is one scene to publish.
@@ -156,7 +156,7 @@ func (job Job) stage() (files []*file, lock *file) {
 	job.Workers.Do(func() {
 		scene = start(path+SceneEnding, func(w io.Writer) error { return writeScene(w, job.Scene, job.Workers) })
 	}, func() {
-		client = start(path+ClientEnding, func(w io.Writer) error { return writeClient(w, job.Client(), job.Workers) })
+		client = start(path+clientEnding, func(w io.Writer) error { return writeClient(w, job.Client(), job.Workers) })
 	}, func() {
 		if job.Lock != nil {
 			lock = start(job.LockPath, job.Lock)

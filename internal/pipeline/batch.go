@@ -59,6 +59,7 @@ func (b Batch) Run(ctx context.Context, plan *Plan) Report {
 	report := Report{Diagnostics: plan.Diagnostics, Scenes: make([]Summary, len(plan.Targets))}
 	found, rules := b.clashes(plan), newRuleUse(plan)
 	stopped := b.Strict && plan.Diagnostics.Count(diag.Warning) > 0
+	b.Build.Searches = new(build.Searches)
 	var folders output.Folders
 	wd, _ := os.Getwd() // without one, no receipt is used
 	b.Build.EachScene(len(plan.Targets), func(i int, shapes build.Options) {
@@ -67,7 +68,7 @@ func (b Batch) Run(ctx context.Context, plan *Plan) Report {
 			found[i] = nil
 			return
 		}
-		t.Build, t.blocked = shapes, stopped || plan.Blocked(t.Project, b.Strict)
+		t.Build, t.blocked = shapes, stopped || plan.blocked(t.Project, b.Strict)
 		t.judge = func(matched []bool) diag.List {
 			if rules.record(t.Target, matched); len(plan.Targets) == 1 { // known in time for --strict to stop the write
 				return slices.Concat(found[i], rules.unused())
@@ -87,7 +88,7 @@ func (b Batch) Run(ctx context.Context, plan *Plan) Report {
 	}
 	if whole := plan.Whole; whole != nil && b.Publish && ctx.Err() == nil && !report.Diagnostics.Fails(b.Strict) {
 		var err error
-		report.Removed, err = output.RemoveGone(ctx, b.dir(whole), whole.Dir(), func(rel string) bool { return Lists(whole, rel) })
+		report.Removed, err = output.RemoveGone(ctx, b.dir(whole), whole.Dir(), func(rel string) bool { return lists(whole, rel) })
 		if err != nil {
 			report.Diagnostics.Add(diag.Unwritable, diag.Place{File: b.dir(whole)}, "cannot remove old output: %v", err)
 		}

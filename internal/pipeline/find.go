@@ -61,8 +61,8 @@ func NewPlan(args []string, projectFile string) *Plan {
 	return p
 }
 
-// Blocked reports whether a project's own problems stop its scenes from being published.
-func (p *Plan) Blocked(proj *project.Project, strict bool) bool {
+// blocked reports whether a project's own problems stop its scenes from being published.
+func (p *Plan) blocked(proj *project.Project, strict bool) bool {
 	return p.problems[proj].Fails(strict)
 }
 
@@ -102,7 +102,7 @@ func (p *Plan) addFound(file string) {
 
 func (p *Plan) addProject(proj *project.Project) {
 	patterns := proj.Settings.Get(keys.Scenes)
-	if patterns == nil && !p.Blocked(proj, false) {
+	if patterns == nil && !p.blocked(proj, false) {
 		place := diag.Place{File: proj.File}
 		if proj.File == "" {
 			place.File = "."
@@ -114,8 +114,8 @@ func (p *Plan) addProject(proj *project.Project) {
 	}
 }
 
-// Lists reports whether a path from a project's folder is among its `scenes`.
-func Lists(proj *project.Project, rel string) bool {
+// lists reports whether a path from a project's folder is among its `scenes`.
+func lists(proj *project.Project, rel string) bool {
 	return slices.ContainsFunc(proj.Settings.Words(keys.Scenes), func(pattern string) bool {
 		return doublestar.MatchUnvalidated(strings.ToLower(project.Pattern(pattern)), strings.ToLower(rel))
 	})
