@@ -76,6 +76,7 @@ type layerer struct {
 	physics *dialect.Physics
 	layers  []layers            // by profile
 	adapted map[int32]diag.List // by node: what the adapters found
+	found   diag.List           // the same for the node at hand; a local would be allocated for each
 	// A combination of rules is a state, reached from 0 by each rule that matched.
 	ruleStep map[[2]int32]int32
 	ruleSets []keys.Set
@@ -174,8 +175,8 @@ func (l *layerer) chooseProfile(i int32) {
 		return
 	}
 	n := &l.Graph.Nodes[i]
-	var found diag.List
-	hint, extension, entry := l.hints.Of(i, &found), l.physics.Of(i, &found), l.entries[i]
+	l.found = nil
+	hint, extension, entry := l.hints.Of(i, &l.found), l.physics.Of(i, &l.found), l.entries[i]
 	if n.Instance > 0 {
 		entry = concat(l.entries[n.Parent], entry)
 	}
@@ -191,8 +192,8 @@ func (l *layerer) chooseProfile(i int32) {
 			l.shared[key] = p
 		}
 	}
-	if l.Profile[i] = p; found != nil {
-		l.adapted[i] = found
+	if l.Profile[i] = p; l.found != nil {
+		l.adapted[i] = l.found
 	}
 }
 

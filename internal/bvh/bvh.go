@@ -61,7 +61,7 @@ func New(boxes []Box) *Tree {
 		t.items[i], level[i] = int32(uint32(key)), boxes[uint32(key)]
 	}
 	for t.levels = [][]Box{level}; len(level) > fanOut; t.levels = append(t.levels, level) {
-		var above []Box
+		above := make([]Box, 0, (len(level)+fanOut-1)/fanOut)
 		for group := range slices.Chunk(level, fanOut) {
 			above = append(above, union(group))
 		}

@@ -10,7 +10,7 @@ import (
 // What a publish allocates, as measured on a level of props.
 const (
 	bytesPerJSONByte = 10
-	bytesPerNode     = 1300
+	bytesPerNode     = 1550
 	// mostBeforeParse bounds the guess at the nodes, since a .gltf may be mostly embedded data.
 	mostBeforeParse = 32 << 20
 )

@@ -28,5 +28,8 @@ func reserveHugePages(bytes int) (start uintptr) {
 // populate maps pages without changing them, so they may be in use. Before Linux 5.14 it does nothing.
 func populate(start, bytes uintptr) {
 	const populateWrite = 23
-	_, _, _ = syscall.Syscall(syscall.SYS_MADVISE, start, bytes, populateWrite)
+	// The call keeps its processor. Handing that over each time has the runtime's
+	// monitor wake every 20 µs, on the core that does the real work.
+	_, _, _ = syscall.RawSyscall(syscall.SYS_MADVISE, start, bytes, populateWrite)
+	runtime.Gosched()
 }
