@@ -91,6 +91,13 @@ type layers struct {
 	problems     diag.List // of the extras, with places relative to the node
 }
 
+// mostShared bounds the profiles that are remembered for sharing. Where no two
+// nodes are alike, a map of them all would cost much and find nothing.
+const mostShared = 8192
+
+// bytesPerProfile is about what a few settings of its own add to a node.
+const bytesPerProfile = 1300
+
 type profileKey struct {
 	hint, extension *keys.Setting // adapters give equal nodes the same slice
 	rules           int32
@@ -135,6 +142,7 @@ func Run(in Input, diags *diag.List) *Scene {
 	for i := range int32(count) {
 		l.chooseProfile(i)
 	}
+	graph.ExpectMore(in.Graph, bytesPerProfile*len(l.layers))
 	s.Profiles = make([]keys.Set, len(l.layers))
 	parallel.Chunks(in.Workers, len(l.layers), l.readProfiles)
 	bare := 0
@@ -186,8 +194,13 @@ func (l *layerer) chooseProfile(i int32) {
 		p, ok = l.shared[key]
 	}
 	if !ok || entry != nil {
-		p = int32(len(l.layers))
+		if p = int32(len(l.layers)); p == mostShared { // each node left may well add one
+			l.layers = slices.Grow(l.layers, len(l.Graph.Nodes)-int(i))
+		}
 		l.layers = append(l.layers, layers{below: concat(hint, extension, l.ruleSets[key.rules]), above: entry, extras: key.extras, instanced: n.Instanced})
+		if len(l.shared) == mostShared {
+			clear(l.shared)
+		}
 		if entry == nil {
 			l.shared[key] = p
 		}

@@ -12,7 +12,7 @@ import (
 // body returns the body of an entity that moves. toEntity maps the node's space to the entity's.
 func (p *placer) body(e *resolve.Entity, placed *Entity, toEntity vec.Affine) *sceneconfig.Body {
 	s := e.Spec.Settings
-	b := e.Spec.Motion
+	b := *e.Spec.Motion
 	b.Type = e.Body
 	if e.Body != sceneconfig.Dynamic && !e.Spec.GivesMass {
 		return &b

@@ -9,7 +9,7 @@ import (
 
 // What a publish allocates, as measured on a level of props.
 const (
-	bytesPerJSONByte = 10
+	bytesPerJSONByte = 13
 	bytesPerNode     = 1550
 	// mostBeforeParse bounds the guess at the nodes, since a .gltf may be mostly embedded data.
 	mostBeforeParse = 32 << 20
@@ -21,6 +21,9 @@ func Expect(path string) {
 	heap.Expect(bytesPerJSONByte * text)
 	heap.Prepare(text/2, text+min(text, mostBeforeParse)) // the reader takes the first pages itself
 }
+
+// ExpectMore readies the heap for some bytes beyond what g's nodes take.
+func ExpectMore(g *Graph, bytes int) { heap.Prepare(0, int64(bytesPerNode*len(g.Nodes)+bytes)) }
 
 // jsonSize returns 0 for a file that cannot be read.
 func jsonSize(path string) int64 {

@@ -15,7 +15,7 @@ const (
 	// The runtime first collects at this size, times the percentage.
 	firstGoal = 4 << 20
 	// mostDeferred bounds what a wrong guess can cost.
-	mostDeferred = 320 << 20
+	mostDeferred = 512 << 20
 	mostReserved = 1 << 30
 )
 

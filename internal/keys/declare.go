@@ -1,6 +1,10 @@
 package keys
 
-import "ksbuild/internal/value"
+import (
+	"cmp"
+
+	"ksbuild/internal/value"
+)
 
 // Declared holds a project's own keys: for each group made by Key.declared, a
 // group with the members that the project gives it.
@@ -15,10 +19,10 @@ func (k *Key) declared(name, help string) *Key {
 
 // Members returns k, or the group that stands for it in a project.
 func (d Declared) Members(k *Key) *Key {
-	if !k.Open || d[k] == nil {
+	if !k.Open {
 		return k
 	}
-	return d[k]
+	return cmp.Or(d[k], k)
 }
 
 func (d Declared) of(group *Key) *Key {

@@ -26,7 +26,7 @@ type Spec struct {
 	Main  *ColliderSpec
 	Named []*ColliderSpec
 	// Motion is the body without its type and its mass properties.
-	Motion                             sceneconfig.Body
+	Motion                             *sceneconfig.Body
 	Scripts                            []*scripts.Script
 	Joint, Gravity, Network, AutoSpawn bool
 	Prefab                             uint32 // the ID of the prefab that the node is an instance of
@@ -89,7 +89,7 @@ func (r *resolver) compile(settings keys.Set) Spec {
 		Material:  r.Material(settings.Word(keys.Material)),
 		Main:      r.plain,
 	}
-	s.Motion = motion(settings, s.Body)
+	s.Motion = new(motion(settings, s.Body))
 	for _, k := range []*keys.Key{keys.Mass, keys.Density, keys.CenterOfMass, keys.Inertia} {
 		s.GivesMass = s.GivesMass || settings.Get(k) != nil
 	}

@@ -66,6 +66,9 @@ func (r *Registry) Attached(settings keys.Set, group *keys.Key) (out []*Script) 
 			continue
 		}
 		if seen = append(seen, s.Key.Script); !s.Key.Attaches || s.Value == true {
+			if out == nil {
+				out = make([]*Script, 0, min(i+1, 4))
+			}
 			out = append(out, r.Scripts[s.Key.Script-1])
 		}
 	}

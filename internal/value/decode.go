@@ -133,6 +133,9 @@ func (d *decoder) number(t *Type, n *tree.Node) (float64, bool) {
 
 // parseInt reads decimal, 0x, 0o and 0b integers. A leading zero is not octal.
 func parseInt(s string) (int64, bool) {
+	if s == "" || s[0] > '9' { // a word, for which strconv would allocate an error
+		return 0, false
+	}
 	base := 10
 	if digits := strings.TrimLeft(s, "+-"); len(digits) > 2 && digits[0] == '0' && digits[1] > '9' {
 		base = 0
