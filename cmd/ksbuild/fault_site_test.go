@@ -156,7 +156,10 @@ func newChange(t *testing.T, version int) change {
 	s.put(level(t, version))
 	c := change{before: s.read(isLasting)}
 	code, output := trace(t, s.command("publish"), func(next call, _ int) verdict {
-		c.calls = append(c.calls, next)
+		// The receipt's key holds the site's path, so its folder may be the shape's, and exist already.
+		if next.kind != "mkdir" || !slices.Contains(c.calls, call{"rename", "cache", 0}) {
+			c.calls = append(c.calls, next)
+		}
 		return verdict{}
 	})
 	c.after = s.read(isLasting)

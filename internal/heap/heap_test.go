@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"runtime"
 	"runtime/metrics"
+	"sync"
 	"testing"
 	"time"
 )
@@ -17,6 +18,11 @@ func percent() uint64 {
 func TestOnlyTheFirstCollectionOfATunedProcessIsPutOff(t *testing.T) {
 	const expected = 64 << 20
 	before := percent()
+	t.Cleanup(func() {
+		tuned.Store(false)
+		reserved.Store(nil)
+		prepared = sync.Once{}
+	})
 	t.Setenv("GOGC", "50")
 	Tune()
 	if Expect(expected); percent() != before {
