@@ -5,7 +5,8 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"unsafe"
+
+	"ksbuild/internal/geom"
 )
 
 // Component types.
@@ -157,8 +158,6 @@ func (f *File) openArray(l location, count, width int64, pointer string) (*array
 	return a, nil
 }
 
-var littleEndian = binary.NativeEndian.Uint16([]byte{1, 0}) == 1
-
 // item is what arrays are read as: an index, a component or a point.
 type item interface{ uint32 | float32 | [3]float32 }
 
@@ -168,12 +167,7 @@ func isVerbatim[T item](a *array) bool {
 	if _, isIndex := any(*new(T)).(uint32); isIndex {
 		component = typeUint32
 	}
-	return a.component == component && a.stride == a.size && littleEndian
-}
-
-// bytesOf returns the memory of a list.
-func bytesOf[T item](list []T) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(list))), len(list)*int(unsafe.Sizeof(list[0])))
+	return a.component == component && a.stride == a.size && geom.LittleEndian
 }
 
 // decoder fills out from data, which starts at an element of a.
@@ -182,7 +176,7 @@ type decoder[T item] func(a *array, out []T, data []byte)
 // readArray fills out with the elements from first on. Each takes per items of out.
 func readArray[T item](a *array, out []T, first int64, per int, decode decoder[T]) error {
 	if isVerbatim[T](a) && len(out) > 0 {
-		return a.f.readFull(a.data, bytesOf(out), a.offset+first*a.stride, a.pointer)
+		return a.f.readFull(a.data, geom.Memory(out), a.offset+first*a.stride, a.pointer)
 	}
 	perBlock := min(blockBytes/a.stride, int64(len(out)/per))
 	block := make([]byte, perBlock*a.stride)

@@ -138,7 +138,7 @@ func (b *builder) sortByPlace(points []point) {
 	perUnit := vec.V3{X: most / size.X, Y: most / size.Y, Z: most / size.Z}
 	code := func(p *point) uint64 {
 		at := widen(p).Sub(lo).Mul(perUnit)
-		return spread(uint64(int(at.X)))<<2 | spread(uint64(int(at.Y)))<<1 | spread(uint64(int(at.Z)))
+		return vec.Morton(int(at.X), int(at.Y), int(at.Z))
 	}
 	b.keys, b.sorted = resize(b.keys, len(points)), resize(b.sorted, len(points))
 	for i := range points {
@@ -158,14 +158,6 @@ func (b *builder) sortByPlace(points []point) {
 			i = end - crowd
 		}
 	}
-}
-
-// spread puts two zeros between each two of ten bits.
-func spread(x uint64) uint64 {
-	x = (x | x<<16) & 0x030000ff
-	x = (x | x<<8) & 0x0300f00f
-	x = (x | x<<4) & 0x030c30c3
-	return (x | x<<2) & 0x09249249
 }
 
 // reserve makes room for more elements. Unlike slices.Grow, it does not touch the pages that they will take.

@@ -54,7 +54,7 @@ func New(boxes []Box) *Tree {
 	order := make([]uint64, len(boxes))
 	for i := range boxes {
 		cell := vec.From32(boxes[i].Lo).Sub(origin).Add(vec.From32(boxes[i].Hi).Sub(origin)).Scale(scale)
-		order[i] = (spread(cell.X)<<2|spread(cell.Y)<<1|spread(cell.Z))<<32 | uint64(i)
+		order[i] = vec.Morton(clamp(cell.X), clamp(cell.Y), clamp(cell.Z))<<32 | uint64(i)
 	}
 	level := make([]Box, len(boxes))
 	for i, key := range sortByCode(order) {
@@ -70,16 +70,12 @@ func New(boxes []Box) *Tree {
 	return t
 }
 
-// spread puts two zero bits between each of a cell number's ten.
-func spread(cell float64) uint64 {
+// clamp returns a cell's number. That of a NaN is 0.
+func clamp(cell float64) int {
 	if !(cell > 0) {
 		return 0
 	}
-	x := uint64(min(cell, 1023))
-	x = (x | x<<16) & 0x030000ff
-	x = (x | x<<8) & 0x0300f00f
-	x = (x | x<<4) & 0x030c30c3
-	return (x | x<<2) & 0x09249249
+	return int(min(cell, 1023))
 }
 
 // sortByCode is a stable radix sort on bits 32 to 61.

@@ -4,11 +4,12 @@
 package jsonline
 
 import (
-	"encoding/binary"
 	"encoding/json"
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"ksbuild/internal/jsonscan"
 )
 
 // Line is JSON being written.
@@ -53,19 +54,14 @@ func needsEscape(r rune) bool {
 	return r < ' ' || r == '"' || r == '\\' || r == '\u2028' || r == '\u2029' || r == utf8.RuneError
 }
 
-// plainASCII reports, for a string of eight bytes or more, that it is ASCII that needs no escape.
+// plainASCII is a quick proof that a string needs no escape. It fails for one of 1 to 7 bytes.
 func plainASCII(s string) bool {
-	const ones = 0x0101010101010101
-	if len(s) < 8 {
-		return false
-	}
-	var special uint64
 	for i := 0; i < len(s); i += 8 {
-		at := min(i, len(s)-8)
-		w := binary.LittleEndian.Uint64([]byte(s[at : at+8]))
-		special |= ((w ^ ones*'"') - ones) | ((w ^ ones*'\\') - ones) | (w - ones*' ') | w
+		if len(s) < 8 || jsonscan.PlainBytes(s[min(i, len(s)-8):]) < 8 {
+			return false
+		}
 	}
-	return special&(ones*0x80) == 0
+	return true
 }
 
 // Value writes anything through encoding/json, which fails only on numbers that no stage lets through.

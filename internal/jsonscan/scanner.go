@@ -216,9 +216,9 @@ func (s *Scanner) compactKey() bool {
 		i++
 	}
 	t := s.text[i : i+20]
-	size := plainBytes(t[1:])
+	size := PlainBytes(t[1:])
 	if size == 8 {
-		size += plainBytes(t[9:])
+		size += PlainBytes(t[9:])
 	}
 	if t[0] != '"' || size == 16 || t[size+1:size+3] != `":` || t[size+3] <= ' ' {
 		return false

@@ -15,8 +15,9 @@ const ones = 0x0101010101010101
 // load8 returns the first eight bytes of t, little-endian. It compiles to one load.
 func load8(t string) uint64 { return binary.LittleEndian.Uint64([]byte(t[:8])) }
 
-// plainBytes counts the bytes, up to eight, before the first quote, backslash, control or non-ASCII byte.
-func plainBytes(t string) int {
+// PlainBytes counts the bytes, up to eight, before the first quote, backslash, control or non-ASCII byte.
+// t must have eight.
+func PlainBytes(t string) int {
 	w := load8(t)
 	return bits.TrailingZeros64((((w^ones*'"')-ones)|((w^ones*'\\')-ones)|(w-ones*' ')|w)&(ones*0x80)) >> 3
 }
@@ -40,7 +41,7 @@ func (s *Scanner) passString() (body string, escaped, ascii bool) {
 	ascii = true
 	for i := start; i < len(text); {
 		if i+8 <= len(text) {
-			run := plainBytes(text[i:])
+			run := PlainBytes(text[i:])
 			if i += run; run == 8 {
 				continue
 			}
