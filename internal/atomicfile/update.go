@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"slices"
 )
 
 // StageChange is Stage, but gives nil and touches nothing if the file already holds
@@ -25,14 +26,15 @@ func StageChange(path string, write func(io.Writer) error) (*Staged, error) {
 
 // change is a writer that starts a temporary file at the first difference from old.
 type change struct {
-	path             string
-	old              *os.File // nil if there is none
-	same             int64    // bytes, while there is no draft
-	block            []byte
-	draft            *Staged
-	written, flushed int64 // of the draft: after the same bytes, and from its start
+	path    string
+	old     *os.File // nil if there is none
+	block   []byte   // of old
+	draft   *Staged
+	size    int64 // of all that has been written
+	flushed int64 // of the draft
 }
 
+// flushBytes is the most that is compared or copied at once, so that the disk works on one piece during the next.
 const flushBytes = 1 << 20
 
 func (c *change) run(write func(io.Writer) error) error {
@@ -40,7 +42,7 @@ func (c *change) run(write func(io.Writer) error) error {
 		return err
 	}
 	if c.draft == nil && c.old != nil {
-		if _, err := c.old.ReadAt(make([]byte, 1), c.same); errors.Is(err, io.EOF) {
+		if _, err := c.old.ReadAt(make([]byte, 1), c.size); errors.Is(err, io.EOF) {
 			return nil
 		}
 	}
@@ -50,35 +52,35 @@ func (c *change) run(write func(io.Writer) error) error {
 	return c.draft.finish(true)
 }
 
-func (c *change) Write(p []byte) (int, error) {
-	if c.draft == nil && c.old != nil && c.matches(p) {
-		c.same += int64(len(p))
-		return len(p), nil
+func (c *change) Write(p []byte) (n int, err error) {
+	for piece := range slices.Chunk(p, flushBytes) {
+		if c.draft != nil || c.old == nil || !c.matches(piece) {
+			if err := c.copy(piece); err != nil {
+				return n, err
+			}
+		}
+		n, c.size = n+len(piece), c.size+int64(len(piece))
 	}
+	return n, nil
+}
+
+func (c *change) matches(piece []byte) bool {
+	c.block = slices.Grow(c.block[:0], len(piece))[:len(piece)]
+	n, _ := c.old.ReadAt(c.block, c.size)
+	return bytes.Equal(c.block[:n], piece)
+}
+
+// copy appends a piece to the draft.
+func (c *change) copy(piece []byte) error {
 	if err := c.diverge(); err != nil {
-		return 0, err
+		return err
 	}
-	n, err := c.draft.temp.file.Write(p)
-	if c.written += int64(n); c.same+c.written-c.flushed >= 2*flushBytes {
-		length := (c.same + c.written - c.flushed) &^ (flushBytes - 1)
+	n, err := c.draft.temp.file.Write(piece)
+	if length := (c.size + int64(n) - c.flushed) &^ (flushBytes - 1); length >= 2*flushBytes {
 		startFlush(c.draft.temp.file, c.flushed, length)
 		c.flushed += length
 	}
-	return n, err
-}
-
-func (c *change) matches(p []byte) bool {
-	for done := 0; done < len(p); {
-		size := min(len(p)-done, 128<<10)
-		if len(c.block) < size {
-			c.block = make([]byte, size)
-		}
-		if n, _ := c.old.ReadAt(c.block[:size], c.same+int64(done)); !bytes.Equal(c.block[:n], p[done:done+size]) {
-			return false
-		}
-		done += size
-	}
-	return true
+	return err
 }
 
 // diverge starts the draft, if there is none, with the part that was the same.
@@ -86,8 +88,8 @@ func (c *change) diverge() (err error) {
 	if c.draft != nil {
 		return nil
 	}
-	if c.draft, err = begin(c.path, true); err == nil && c.same > 0 {
-		_, err = io.CopyN(struct{ io.Writer }{c.draft.temp.file}, io.NewSectionReader(c.old, 0, c.same), c.same)
+	if c.draft, err = begin(c.path, true); err == nil && c.size > 0 {
+		_, err = io.CopyN(struct{ io.Writer }{c.draft.temp.file}, io.NewSectionReader(c.old, 0, c.size), c.size)
 	}
 	return err
 }

@@ -149,7 +149,7 @@ func (job Job) stage() (files []*file, lock *file) {
 	}
 	path := filepath.Join(job.Dir, job.Scene.Name)
 	job.Scene.Geometry = describeGeometry(job.Scene)
-	geometry := start(filepath.Join(job.Dir, job.Scene.Geometry.File), func(w io.Writer) error { return writeGeometry(piecewise{w}, job.Scene) })
+	geometry := start(filepath.Join(job.Dir, job.Scene.Geometry.File), func(w io.Writer) error { return writeGeometry(w, job.Scene) })
 	pools := start(path+PoolsEnding, text(encodePools(job.Pools)))
 	var scene, client *file
 	lock = &file{}
@@ -165,18 +165,6 @@ func (job Job) stage() (files []*file, lock *file) {
 	return []*file{geometry, pools, client, scene}, lock
 }
 
-// piecewise splits long writes, so that the disk works on one piece while the next is copied.
-type piecewise struct{ io.Writer }
-
-func (w piecewise) Write(p []byte) (n int, err error) {
-	for n < len(p) && err == nil {
-		var done int
-		done, err = w.Writer.Write(p[n:min(n+1<<20, len(p))])
-		n += done
-	}
-	return n, err
-}
-
 func writeGeometry(w io.Writer, s *sceneconfig.Scene) error {
 	for i := range s.Meshes {
 		if err := geom.Write(w, s.Meshes[i].Vertices, s.Meshes[i].Triangles); err != nil {
@@ -188,10 +176,13 @@ func writeGeometry(w io.Writer, s *sceneconfig.Scene) error {
 
 // describeGeometry names a scene's geometry file after its content.
 func describeGeometry(s *sceneconfig.Scene) sceneconfig.GeometryFile {
-	h, counted := sha256.New(), &file{}
-	_ = writeGeometry(io.MultiWriter(h, counted), s) // both take every write
+	h, size := sha256.New(), int64(0)
+	for i := range s.Meshes {
+		size += 12*s.Meshes[i].VertexCount + 4*s.Meshes[i].IndexCount
+	}
+	_ = writeGeometry(h, s) // a hash takes every write
 	sum := hex.EncodeToString(h.Sum(nil))
-	return sceneconfig.GeometryFile{File: s.Name + "." + sum[:8] + ".geom", Bytes: counted.size, SHA256: sum}
+	return sceneconfig.GeometryFile{File: s.Name + "." + sum[:8] + ".geom", Bytes: size, SHA256: sum}
 }
 
 var geometryName = regexp.MustCompile(`"geometry":\{"file":"(?:[^"\\]|\\.)*(\.[0-9a-f]{8}\.geom)"`)
