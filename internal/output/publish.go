@@ -87,9 +87,6 @@ func (all *Folders) Publish(ctx context.Context, job Job, diags *diag.List) (Out
 		}
 	}
 	geometry, scene := files[0], files[len(files)-1]
-	if err := folder.claim(job.Scene.Name, job.Source); err != nil {
-		return Outcome{}, fail(filepath.Join(job.Dir, manifestName), err)
-	}
 
 	// The folder's mutex does not cover the lock, which runs for other folders write too.
 	unguard := func() {}
@@ -117,6 +114,9 @@ func (all *Folders) Publish(ctx context.Context, job Job, diags *diag.List) (Out
 		if diags.Add(diag.LockUnwritable, diag.Place{File: lock.path}, "cannot write the ID lock: %s", diag.Cause(lock.err)); job.Strict {
 			return Outcome{}, false
 		}
+	}
+	if err := folder.claim(job.Scene.Name, job.Source); err != nil {
+		return Outcome{}, fail(filepath.Join(job.Dir, manifestName), err)
 	}
 	outcome := Outcome{Path: scene.path, LockChanged: lock.staged != nil}
 	for _, f := range files {
