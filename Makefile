@@ -32,7 +32,7 @@ bench: node_modules
 generate:
 	go run ./examples/arena/gen
 	go run ./cmd/ksbuild publish examples/arena/arena.gltf
-	UPDATE=1 go test ./internal/manual ./cmd/ksbuild
+	UPDATE=1 go test ./internal/settings/manual ./cmd/ksbuild
 
 # Builds the archives into dist/, as a snapshot unless RELEASE_FLAGS is emptied. See docs/install.md.
 RELEASE_FLAGS ?= --snapshot

@@ -16,7 +16,7 @@ import (
 	"ksbuild/collider/decompose"
 	"ksbuild/gltf"
 	"ksbuild/hull"
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
 )
 
 func init() { suites["decompose"] = decomposeSuite }

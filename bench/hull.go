@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"ksbuild/hull"
-	"ksbuild/internal/hullcheck"
+	"ksbuild/internal/testkit/hullcheck"
 )
 
 func init() { suites["hull"] = hullSuite }

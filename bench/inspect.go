@@ -11,8 +11,8 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"ksbuild/internal/edit"
 	"ksbuild/internal/pipeline"
+	"ksbuild/internal/tool/edit"
 	"ksbuild/tui"
 )
 

@@ -9,7 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"ksbuild/internal/gltftest"
+	"ksbuild/internal/testkit/gltftest"
 )
 
 func init() { suites["memory"] = memorySuite }

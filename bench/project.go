@@ -8,7 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 
-	"ksbuild/internal/gltftest"
+	"ksbuild/internal/testkit/gltftest"
 )
 
 func init() { suites["project"] = projectSuite }

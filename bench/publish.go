@@ -9,7 +9,7 @@ import (
 	"slices"
 	"time"
 
-	"ksbuild/internal/gltftest"
+	"ksbuild/internal/testkit/gltftest"
 )
 
 func init() { suites["publish"] = publishSuite }

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"math/rand"
 
-	"ksbuild/internal/gltftest"
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
+	"ksbuild/internal/testkit/gltftest"
 )
 
 // levelScene returns a level of exactly the given number of nodes: groups of 99

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"ksbuild/internal/gltftest"
+	"ksbuild/internal/testkit/gltftest"
 )
 
 func init() { suites["scripts"] = scriptsSuite }

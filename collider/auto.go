@@ -8,7 +8,7 @@ import (
 	"ksbuild/collider/decompose"
 	"ksbuild/cone"
 	"ksbuild/hull"
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
 )
 
 // fewestOwnSides keeps plain prisms and pyramids hulls, since some engines make every cylinder round.

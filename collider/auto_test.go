@@ -6,7 +6,7 @@ import (
 	"math/rand"
 	"testing"
 
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
 )
 
 // lathe turns a profile of radius and height about Y.

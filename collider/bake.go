@@ -5,7 +5,7 @@ import (
 
 	"ksbuild/cone"
 	"ksbuild/hull"
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
 )
 
 type bakeKey struct {

@@ -3,7 +3,7 @@ package collider
 import (
 	"math"
 
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
 )
 
 // Bounds returns a box around the part, along the axes of the space that it is

@@ -6,9 +6,9 @@ import (
 	"runtime"
 	"slices"
 
-	"ksbuild/internal/parallel"
-	"ksbuild/internal/prefetch"
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
+	"ksbuild/internal/sys/parallel"
+	"ksbuild/internal/sys/prefetch"
 )
 
 // manyTriangles is the size of mesh from which a second thread pays.

@@ -12,7 +12,7 @@ import (
 	"math"
 
 	"ksbuild/cone"
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
 )
 
 // Version changes whenever Fit gives a different result or Collider a different

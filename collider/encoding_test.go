@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
 )
 
 func encodedSamples(t testing.TB) (samples [][]byte) {

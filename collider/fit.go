@@ -6,7 +6,7 @@ import (
 
 	"ksbuild/cone"
 	"ksbuild/hull"
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
 )
 
 // Fit returns the collider that r describes, in the node's space. It does not

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"ksbuild/hull"
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
 )
 
 // brick returns a closed box from the origin to size.

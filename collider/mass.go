@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"ksbuild/hull"
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
 )
 
 // MassProperties describes a rigid body of even density.

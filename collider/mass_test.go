@@ -4,7 +4,7 @@ import (
 	"math"
 	"testing"
 
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
 )
 
 func tensor(m MassProperties) vec.M3 {

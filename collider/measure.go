@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
 )
 
 // probes is how many points of a collider's surface are tried, beyond one on each face.

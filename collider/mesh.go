@@ -6,7 +6,7 @@ import (
 	"sync/atomic"
 
 	"ksbuild/hull"
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
 )
 
 // Mesh is a set of triangles, counter-clockwise seen from outside. Once it is in a

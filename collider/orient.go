@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"ksbuild/hull"
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
 )
 
 // oriented returns r turned to the smallest box around the points, and a round

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
 )
 
 func TestOrientedFitRecoversATurnedBox(t *testing.T) {

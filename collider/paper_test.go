@@ -3,7 +3,7 @@ package collider
 import (
 	"testing"
 
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
 )
 
 func TestAutoDoesNotFillAPaperCup(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"ksbuild/hull"
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
 )
 
 const (

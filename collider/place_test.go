@@ -6,8 +6,8 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"ksbuild/internal/hullcheck"
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
+	"ksbuild/internal/testkit/hullcheck"
 )
 
 var tilt = vec.Quat{X: 1, Y: 2, Z: 3, W: 4}.Unit()

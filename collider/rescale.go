@@ -3,7 +3,7 @@ package collider
 import (
 	"math"
 
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
 )
 
 // farScale is the scale, or its inverse, past which a hull's vertices are rescaled.

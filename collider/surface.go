@@ -3,7 +3,7 @@ package collider
 import (
 	"math"
 
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
 )
 
 type triangle [3]vec.V3

@@ -6,7 +6,7 @@ import (
 	"math"
 
 	"ksbuild/cone"
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
 )
 
 // untapered returns r as a plain capsule, cylinder or cone, if its Taper is one.

@@ -5,7 +5,7 @@ import (
 
 	"ksbuild/cone"
 	"ksbuild/hull"
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
 )
 
 // volume is a convex part in its node's space, ready for measuring. It is a

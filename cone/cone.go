@@ -8,7 +8,7 @@ import (
 	"math"
 	"sync"
 
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
 )
 
 // Axis is the direction in which a shape lies.

@@ -7,7 +7,7 @@ import (
 
 	"ksbuild/cone"
 	"ksbuild/hull"
-	"ksbuild/internal/hullcheck"
+	"ksbuild/internal/testkit/hullcheck"
 )
 
 func TestMeshes(t *testing.T) {

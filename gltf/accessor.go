@@ -6,7 +6,7 @@ import (
 	"io"
 	"math"
 
-	"ksbuild/internal/geom"
+	"ksbuild/internal/geom/meshbytes"
 )
 
 // Component types.
@@ -167,7 +167,7 @@ func isVerbatim[T item](a *array) bool {
 	if _, isIndex := any(*new(T)).(uint32); isIndex {
 		component = typeUint32
 	}
-	return a.component == component && a.stride == a.size && geom.LittleEndian
+	return a.component == component && a.stride == a.size && meshbytes.LittleEndian
 }
 
 // decoder fills out from data, which starts at an element of a.
@@ -176,7 +176,7 @@ type decoder[T item] func(a *array, out []T, data []byte)
 // readArray fills out with the elements from first on. Each takes per items of out.
 func readArray[T item](a *array, out []T, first int64, per int, decode decoder[T]) error {
 	if isVerbatim[T](a) && len(out) > 0 {
-		return a.f.readFull(a.data, geom.Memory(out), a.offset+first*a.stride, a.pointer)
+		return a.f.readFull(a.data, meshbytes.Memory(out), a.offset+first*a.stride, a.pointer)
 	}
 	perBlock := min(blockBytes/a.stride, int64(len(out)/per))
 	block := make([]byte, perBlock*a.stride)

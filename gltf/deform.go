@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
 )
 
 // deform is what a node does to its mesh.

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"ksbuild/gltf/internal/draco"
-	"ksbuild/internal/geom"
+	"ksbuild/internal/geom/meshbytes"
 )
 
 const extDraco = "KHR_draco_mesh_compression"
@@ -98,8 +98,8 @@ func (f *File) dracoSource(index int32, from draco.Attribute, count int64) (*sou
 	a := f.accessors[index]
 	a.count = count
 	s, width := &source{accessor: &a, pointer: accessorPointer(index)}, int64(from.Width)
-	data := geom.Memory(from.Values)
-	if from.Integer || !geom.LittleEndian {
+	data := meshbytes.Memory(from.Values)
+	if from.Integer || !meshbytes.LittleEndian {
 		data = make([]byte, len(data))
 		for i, x := range from.Values {
 			if from.Integer {

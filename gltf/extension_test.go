@@ -12,7 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"ksbuild/gltf"
-	"ksbuild/internal/gltftest"
+	"ksbuild/internal/testkit/gltftest"
 )
 
 // rigged has a triangle as accessor 0, which is also its morph target. Nodes 3 and 4 are joints.

@@ -12,7 +12,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
 )
 
 // Options changes how a file is opened.

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"unsafe"
 
-	"ksbuild/internal/heap"
+	"ksbuild/internal/sys/heap"
 )
 
 // largeMesh is the number of triangles, or of vertices, from which a second thread pays.

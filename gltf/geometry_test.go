@@ -9,7 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"ksbuild/gltf"
-	"ksbuild/internal/gltftest"
+	"ksbuild/internal/testkit/gltftest"
 )
 
 func meshScene(primitives, accessors, views string, data ...any) []byte {

@@ -3,7 +3,7 @@ package gltf
 import (
 	"fmt"
 
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
 )
 
 const extInstancing = "EXT_mesh_gpu_instancing"

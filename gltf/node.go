@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
 )
 
 func (p *parser) node() {

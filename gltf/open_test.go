@@ -12,7 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"ksbuild/gltf"
-	"ksbuild/internal/gltftest"
+	"ksbuild/internal/testkit/gltftest"
 )
 
 func write(t testing.TB, path string, data []byte) string {

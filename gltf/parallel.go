@@ -5,7 +5,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"ksbuild/internal/parallel"
+	"ksbuild/internal/sys/parallel"
 )
 
 // stretchBytes is how much of a long list of nodes one thread parses at a time.

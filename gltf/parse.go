@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"ksbuild/internal/jsonscan"
+	"ksbuild/internal/sys/jsonscan"
 )
 
 const hintVersion = "export the scene again as glTF 2.0"

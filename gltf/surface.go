@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
 )
 
 // Surface is a Geometry with normals and the first set of UVs. Each list is nil, or

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"ksbuild/gltf"
-	"ksbuild/internal/glb"
+	"ksbuild/internal/tool/glb"
 )
 
 func TestSurface(t *testing.T) {

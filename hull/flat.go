@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
 )
 
 func (h *Hull) at(i uint32) vec.V3 { return widen(&h.Vertices[i]) }

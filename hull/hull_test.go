@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"ksbuild/hull"
-	"ksbuild/internal/hullcheck"
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
+	"ksbuild/internal/testkit/hullcheck"
 )
 
 func mustBuild(t *testing.T, points [][3]float32, opts hull.Options) *hull.Hull {

@@ -5,8 +5,8 @@ import (
 	"reflect"
 	"testing"
 
-	"ksbuild/internal/hullcheck"
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
+	"ksbuild/internal/testkit/hullcheck"
 )
 
 // plainHull is Quickhull alone, with no core and no walk.

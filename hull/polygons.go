@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"ksbuild/internal/exact"
+	"ksbuild/internal/geom/exact"
 )
 
 // merge joins triangles into polygons. Each grows from the largest triangle left

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"ksbuild/hull"
-	"ksbuild/internal/hullcheck"
+	"ksbuild/internal/testkit/hullcheck"
 )
 
 var record = flag.Bool("record", false, "run qconvex and rewrite "+recorded)

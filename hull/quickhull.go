@@ -4,7 +4,7 @@ import (
 	"math"
 	"sync"
 
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
 )
 
 // builder runs Quickhull (Barber, Dobkin and Huhdanpaa, 1996). Its slices are

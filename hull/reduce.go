@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
 )
 
 // candidate is a corner that the reduced hull still leaves out.

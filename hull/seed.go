@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"ksbuild/internal/exact"
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/exact"
+	"ksbuild/internal/geom/vec"
 )
 
 type box struct{ lo, hi vec.V3 }

@@ -1,8 +1,8 @@
 package hull
 
 import (
-	"ksbuild/internal/exact"
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/exact"
+	"ksbuild/internal/geom/vec"
 )
 
 type point = [3]float32

@@ -4,8 +4,8 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"ksbuild/internal/exact"
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/exact"
+	"ksbuild/internal/geom/vec"
 )
 
 const (

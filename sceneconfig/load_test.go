@@ -9,7 +9,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"ksbuild/internal/gltftest"
+	"ksbuild/internal/testkit/gltftest"
 	"ksbuild/sceneconfig"
 )
 

@@ -10,9 +10,9 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"ksbuild/internal/diag"
-	"ksbuild/internal/explain"
-	"ksbuild/internal/keys"
-	"ksbuild/internal/text"
+	"ksbuild/internal/diag/text"
+	"ksbuild/internal/settings/keys"
+	"ksbuild/internal/tool/explain"
 )
 
 // detailPane lists the settings of the node or the room under the cursor.

@@ -9,7 +9,7 @@ import (
 	"github.com/sahilm/fuzzy"
 
 	"ksbuild/internal/diag"
-	"ksbuild/internal/text"
+	"ksbuild/internal/diag/text"
 )
 
 // dialog asks for one value: as text, from a list, or as a checklist. It stays

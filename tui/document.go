@@ -2,8 +2,8 @@ package tui
 
 import (
 	"ksbuild/internal/diag"
-	"ksbuild/internal/explain"
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
+	"ksbuild/internal/tool/explain"
 	"ksbuild/sceneconfig"
 )
 

@@ -5,10 +5,10 @@ import (
 	"math"
 	"strings"
 
-	"ksbuild/internal/braille"
-	"ksbuild/internal/look"
-	"ksbuild/internal/text"
-	"ksbuild/internal/vec"
+	"ksbuild/internal/diag/text"
+	"ksbuild/internal/geom/vec"
+	"ksbuild/internal/tool/braille"
+	"ksbuild/internal/tool/look"
 )
 
 // drawing is the state of the wireframe and of the map.

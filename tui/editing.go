@@ -9,11 +9,11 @@ import (
 	"strconv"
 	"strings"
 
-	"ksbuild/internal/edit"
-	"ksbuild/internal/explain"
-	"ksbuild/internal/keys"
-	"ksbuild/internal/text"
-	"ksbuild/internal/value"
+	"ksbuild/internal/diag/text"
+	"ksbuild/internal/settings/keys"
+	"ksbuild/internal/settings/value"
+	"ksbuild/internal/tool/edit"
+	"ksbuild/internal/tool/explain"
 )
 
 var errReadOnly = errors.New("a published scene is read-only; inspect the glTF file to edit it")

@@ -9,10 +9,10 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"ksbuild/internal/diag"
-	"ksbuild/internal/edit"
+	"ksbuild/internal/diag/report"
+	"ksbuild/internal/diag/text"
 	"ksbuild/internal/pipeline"
-	"ksbuild/internal/report"
-	"ksbuild/internal/text"
+	"ksbuild/internal/tool/edit"
 )
 
 // Messages from work in the background.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"ksbuild/internal/look"
+	"ksbuild/internal/tool/look"
 )
 
 // action is what a key means.

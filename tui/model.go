@@ -10,9 +10,9 @@ import (
 	"charm.land/bubbles/v2/textinput"
 	tea "charm.land/bubbletea/v2"
 
+	"ksbuild/internal/batch/watch"
 	"ksbuild/internal/diag"
-	"ksbuild/internal/edit"
-	"ksbuild/internal/watch"
+	"ksbuild/internal/tool/edit"
 	"ksbuild/sceneconfig"
 )
 

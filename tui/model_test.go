@@ -12,10 +12,10 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
-	"ksbuild/internal/edit"
-	"ksbuild/internal/gltftest"
+	"ksbuild/internal/batch/watch"
 	"ksbuild/internal/pipeline"
-	"ksbuild/internal/watch"
+	"ksbuild/internal/testkit/gltftest"
+	"ksbuild/internal/tool/edit"
 )
 
 // user drives a model, and checks every frame.

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"ksbuild/internal/diag"
-	"ksbuild/internal/look"
-	"ksbuild/internal/tree"
+	"ksbuild/internal/settings/tree"
+	"ksbuild/internal/tool/look"
 	"ksbuild/sceneconfig"
 )
 

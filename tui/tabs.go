@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"ksbuild/internal/diag"
-	"ksbuild/internal/explain"
-	"ksbuild/internal/text"
+	"ksbuild/internal/diag/text"
+	"ksbuild/internal/tool/explain"
 	"ksbuild/sceneconfig"
 )
 

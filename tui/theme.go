@@ -8,8 +8,8 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"ksbuild/internal/diag"
-	"ksbuild/internal/look"
-	"ksbuild/internal/text"
+	"ksbuild/internal/diag/text"
+	"ksbuild/internal/tool/look"
 )
 
 // theme is the styles in use. Nothing is told by colour alone, so NO_COLOR loses no meaning.

@@ -11,8 +11,8 @@ import (
 	"github.com/sahilm/fuzzy"
 
 	"ksbuild/internal/diag"
-	"ksbuild/internal/keys"
-	"ksbuild/internal/text"
+	"ksbuild/internal/diag/text"
+	"ksbuild/internal/settings/keys"
 )
 
 // treePane lists nodes. Only folding and searching go through the whole scene.

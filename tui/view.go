@@ -7,7 +7,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"ksbuild/internal/diag"
-	"ksbuild/internal/text"
+	"ksbuild/internal/diag/text"
 )
 
 // The screen is the tabs, the panes and the status line.

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ksbuild/internal/cache"
-	"ksbuild/internal/report"
-	"ksbuild/internal/text"
+	"ksbuild/internal/diag/report"
+	"ksbuild/internal/diag/text"
+	"ksbuild/internal/store/cache"
 )
 
 // cacheReport is what the cache commands print.

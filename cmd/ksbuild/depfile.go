@@ -5,11 +5,11 @@ import (
 	"path/filepath"
 	"time"
 
-	"ksbuild/internal/atomicfile"
-	"ksbuild/internal/depfile"
+	"ksbuild/internal/batch/depfile"
 	"ksbuild/internal/diag"
 	"ksbuild/internal/pipeline"
-	"ksbuild/internal/project"
+	"ksbuild/internal/settings/project"
+	"ksbuild/internal/store/atomicfile"
 )
 
 // writeDepfile lists the inputs of each published scene. It also makes each scene

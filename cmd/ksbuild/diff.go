@@ -10,9 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"ksbuild/internal/diag"
-	"ksbuild/internal/report"
-	"ksbuild/internal/scenediff"
-	"ksbuild/internal/text"
+	"ksbuild/internal/diag/report"
+	"ksbuild/internal/diag/text"
+	"ksbuild/internal/tool/scenediff"
 )
 
 func newDiff() *cobra.Command {

@@ -12,7 +12,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
 	"ksbuild/sceneconfig"
 )
 

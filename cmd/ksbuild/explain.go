@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"ksbuild/internal/diag"
-	"ksbuild/internal/explain"
-	"ksbuild/internal/text"
+	"ksbuild/internal/diag/text"
+	"ksbuild/internal/tool/explain"
 )
 
 func newExplain() *cobra.Command {

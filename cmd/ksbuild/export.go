@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"ksbuild/internal/export"
 	"ksbuild/internal/pipeline"
+	"ksbuild/internal/tool/export"
 )
 
 func newExport() *cobra.Command {

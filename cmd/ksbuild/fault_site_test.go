@@ -14,8 +14,8 @@ import (
 	"strings"
 	"testing"
 
-	"ksbuild/internal/gltftest"
-	"ksbuild/internal/ids"
+	"ksbuild/internal/stage/identify/ids"
+	"ksbuild/internal/testkit/gltftest"
 	"ksbuild/sceneconfig"
 )
 

@@ -8,11 +8,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ksbuild/internal/cache"
-	"ksbuild/internal/keys"
-	"ksbuild/internal/parallel"
+	"ksbuild/internal/diag/text"
 	"ksbuild/internal/pipeline"
-	"ksbuild/internal/text"
+	"ksbuild/internal/settings/keys"
+	"ksbuild/internal/stage/read/graph"
+	"ksbuild/internal/store/cache"
+	"ksbuild/internal/sys/parallel"
 )
 
 // choice is a flag that takes one of some words.
@@ -81,6 +82,7 @@ func (f *sceneFlags) options() (pipeline.Options, error) {
 	}
 	runtime.GOMAXPROCS(min(jobs, runtime.GOMAXPROCS(0))) // a decomposition has threads of its own
 	opts.Build.Workers = parallel.New(min(jobs, 1024))
+	opts.Opening = graph.Expect
 	if f.noCache {
 		return opts, nil
 	}

@@ -7,13 +7,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"ksbuild/collider/fracture"
-	"ksbuild/internal/assemble"
 	"ksbuild/internal/diag"
-	"ksbuild/internal/glb"
-	"ksbuild/internal/graph"
+	"ksbuild/internal/diag/text"
+	"ksbuild/internal/geom/vec"
 	"ksbuild/internal/pipeline"
-	"ksbuild/internal/text"
-	"ksbuild/internal/vec"
+	"ksbuild/internal/stage/assemble"
+	"ksbuild/internal/stage/read/graph"
+	"ksbuild/internal/tool/glb"
 )
 
 func newFracture() *cobra.Command {

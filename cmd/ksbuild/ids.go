@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"ksbuild/internal/diag"
-	"ksbuild/internal/ids"
 	"ksbuild/internal/pipeline"
+	"ksbuild/internal/stage/identify/ids"
 )
 
 func newIDs() *cobra.Command {

@@ -12,9 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ksbuild/internal/atomicfile"
-	"ksbuild/internal/project"
-	"ksbuild/internal/text"
+	"ksbuild/internal/diag/text"
+	"ksbuild/internal/settings/project"
+	"ksbuild/internal/store/atomicfile"
 )
 
 //go:embed starter.yaml

@@ -12,9 +12,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"ksbuild/internal/diag"
-	"ksbuild/internal/edit"
-	"ksbuild/internal/report"
-	"ksbuild/internal/text"
+	"ksbuild/internal/diag/report"
+	"ksbuild/internal/diag/text"
+	"ksbuild/internal/tool/edit"
 	"ksbuild/sceneconfig"
 )
 

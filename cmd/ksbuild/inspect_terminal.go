@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"ksbuild/internal/edit"
-	"ksbuild/internal/output"
+	"ksbuild/internal/stage/write"
+	"ksbuild/internal/tool/edit"
 	"ksbuild/prefab"
 	"ksbuild/sceneconfig"
 	"ksbuild/tui"
@@ -18,7 +18,7 @@ func runInspector(ctx context.Context, path, dir string, session *edit.Session, 
 	subject := tui.Subject{Name: filepath.Base(path), Session: session, Output: dir, Published: scene, Pools: map[string]int{}}
 	if session == nil {
 		// The manifest is optional, and without it no pools show.
-		if manifest, err := prefab.LoadManifest(strings.TrimSuffix(path, output.SceneEnding) + output.PoolsEnding); err == nil {
+		if manifest, err := prefab.LoadManifest(strings.TrimSuffix(path, write.SceneEnding) + write.PoolsEnding); err == nil {
 			for _, pool := range manifest.Pools {
 				subject.Pools[pool.Prefab] = pool.Count
 			}

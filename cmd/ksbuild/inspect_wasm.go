@@ -3,7 +3,7 @@ package main
 import (
 	"context"
 
-	"ksbuild/internal/edit"
+	"ksbuild/internal/tool/edit"
 	"ksbuild/sceneconfig"
 )
 

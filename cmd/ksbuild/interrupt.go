@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"ksbuild/internal/atomicfile"
+	"ksbuild/internal/store/atomicfile"
 )
 
 // grace is how long an interrupted command has to return. Every write is atomic, so

@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ksbuild/internal/atomicfile"
 	"ksbuild/internal/diag"
+	"ksbuild/internal/diag/text"
 	"ksbuild/internal/pipeline"
-	"ksbuild/internal/text"
+	"ksbuild/internal/store/atomicfile"
 )
 
 // outputFile is the -o flag of a command that makes one file from a scene.

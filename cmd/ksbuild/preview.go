@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ksbuild/internal/pipeline"
-	"ksbuild/internal/preview"
+	"ksbuild/internal/tool/preview"
 	"ksbuild/sceneconfig"
 )
 

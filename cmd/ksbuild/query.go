@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"ksbuild/internal/diag"
-	"ksbuild/internal/report"
-	"ksbuild/internal/text"
+	"ksbuild/internal/diag/report"
+	"ksbuild/internal/diag/text"
 	"ksbuild/sceneconfig"
 )
 

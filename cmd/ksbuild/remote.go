@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ksbuild/internal/pipeline"
-	"ksbuild/internal/remotecache"
+	"ksbuild/internal/store/remotecache"
 )
 
 const remoteEnv = "KSBUILD_REMOTE_CACHE"

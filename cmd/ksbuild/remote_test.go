@@ -18,8 +18,8 @@ import (
 	"testing"
 	"time"
 
-	"ksbuild/internal/gltftest"
-	"ksbuild/internal/report"
+	"ksbuild/internal/diag/report"
+	"ksbuild/internal/testkit/gltftest"
 )
 
 const (

@@ -8,12 +8,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ksbuild/internal/atomicfile"
 	"ksbuild/internal/diag"
-	"ksbuild/internal/jsonschema"
-	"ksbuild/internal/keys"
-	"ksbuild/internal/project"
-	"ksbuild/internal/report"
+	"ksbuild/internal/diag/report"
+	"ksbuild/internal/settings/jsonschema"
+	"ksbuild/internal/settings/keys"
+	"ksbuild/internal/settings/project"
+	"ksbuild/internal/store/atomicfile"
 )
 
 func newSchema() *cobra.Command {

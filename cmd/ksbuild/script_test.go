@@ -15,7 +15,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"ksbuild/internal/gltftest"
+	"ksbuild/internal/testkit/gltftest"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"ksbuild": main}) }

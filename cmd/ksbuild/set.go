@@ -8,10 +8,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"ksbuild/internal/diag"
-	"ksbuild/internal/edit"
-	"ksbuild/internal/explain"
-	"ksbuild/internal/keys"
-	"ksbuild/internal/text"
+	"ksbuild/internal/diag/text"
+	"ksbuild/internal/settings/keys"
+	"ksbuild/internal/tool/edit"
+	"ksbuild/internal/tool/explain"
 )
 
 func newSet() *cobra.Command {

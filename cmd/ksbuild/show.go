@@ -12,9 +12,9 @@ import (
 	"golang.org/x/term"
 
 	"ksbuild/internal/diag"
+	"ksbuild/internal/diag/report"
+	"ksbuild/internal/diag/text"
 	"ksbuild/internal/pipeline"
-	"ksbuild/internal/report"
-	"ksbuild/internal/text"
 )
 
 func isTerminal(w io.Writer) bool {

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ksbuild/internal/batch/watch"
 	"ksbuild/internal/pipeline"
-	"ksbuild/internal/watch"
 )
 
 // watchScenes publishes scenes as they change. An interrupt is its normal end.

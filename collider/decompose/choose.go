@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
 )
 
 // trialPoints is how many points stand for each half while planes are compared.

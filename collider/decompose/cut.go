@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
 )
 
 // plane is the points p with normal.p = offset.

@@ -11,8 +11,8 @@ import (
 	"slices"
 
 	"ksbuild/hull"
-	"ksbuild/internal/parallel"
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
+	"ksbuild/internal/sys/parallel"
 )
 
 // Options says how close and how simple the result must be.

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"ksbuild/hull"
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
 )
 
 type mesh struct {

@@ -3,7 +3,7 @@ package decompose
 import (
 	"math"
 
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
 )
 
 // field tells in a few nanoseconds how far a point is outside the mesh. Each node

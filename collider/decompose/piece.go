@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"ksbuild/hull"
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
 )
 
 // face is a triangle of solver.points.

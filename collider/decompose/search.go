@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
 )
 
 // solve cuts the mesh into too many pieces, merges the cheapest pairs, and then

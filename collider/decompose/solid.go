@@ -3,7 +3,7 @@ package decompose
 import (
 	"math"
 
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
 )
 
 // enclosure says which of the six axis rays from a node leave the mesh more or

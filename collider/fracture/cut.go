@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
 )
 
 type neighbour struct {

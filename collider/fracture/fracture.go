@@ -9,7 +9,7 @@ import (
 	"math"
 	"slices"
 
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
 )
 
 // MaxPieces is the most fragments that Shatter makes.

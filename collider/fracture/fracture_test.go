@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"ksbuild/gltf"
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
 )
 
 // voxels adds the surface of some cubes, with a seam at every edge. A UV is the position's X and Y.

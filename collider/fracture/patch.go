@@ -3,7 +3,7 @@ package fracture
 import (
 	"slices"
 
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
 )
 
 // patch is a few triangles that lie close together. A cut keeps or drops

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
 )
 
 // random is SplitMix64. math/rand does not promise its conversions to floats.

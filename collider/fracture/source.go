@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
 )
 
 // source is a mesh that is ready to be cut.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
 )
 
 // crackWidth is the widest gap that counts as a seam, over the mesh's diagonal.

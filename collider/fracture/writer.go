@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
 )
 
 // meshWriter gathers what is left of each solid as one mesh.

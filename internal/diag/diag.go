@@ -1,5 +1,5 @@
 // Package diag holds the problems that a run finds, as data. Stages add to a
-// List and go on; internal/report turns the list into text and other formats.
+// List and go on; internal/diag/report turns the list into text and other formats.
 package diag
 
 import (

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"ksbuild/internal/build"
 	"ksbuild/internal/diag"
-	"ksbuild/internal/output"
-	"ksbuild/internal/project"
+	"ksbuild/internal/settings/project"
+	"ksbuild/internal/stage/build"
+	"ksbuild/internal/stage/write"
 )
 
 // Summary is what happened to one scene. It is part of the JSON report.
@@ -60,7 +60,7 @@ func (b Batch) Run(ctx context.Context, plan *Plan) Report {
 	found, rules := b.clashes(plan), newRuleUse(plan)
 	stopped := b.Strict && plan.Diagnostics.Count(diag.Warning) > 0
 	b.Build.Searches = new(build.Searches)
-	var folders output.Folders
+	var folders write.Folders
 	wd, _ := os.Getwd() // without one, no receipt is used
 	b.Build.EachScene(len(plan.Targets), func(i int, shapes build.Options) {
 		t, start := turn{Batch: b, Target: plan.Targets[i], folders: &folders, wd: wd}, time.Now()
@@ -88,7 +88,7 @@ func (b Batch) Run(ctx context.Context, plan *Plan) Report {
 	}
 	if whole := plan.Whole; whole != nil && b.Publish && ctx.Err() == nil && !report.Diagnostics.Fails(b.Strict) {
 		var err error
-		report.Removed, err = output.RemoveGone(ctx, b.dir(whole), whole.Dir(), func(rel string) bool { return lists(whole, rel) })
+		report.Removed, err = write.RemoveGone(ctx, b.dir(whole), whole.Dir(), func(rel string) bool { return lists(whole, rel) })
 		if err != nil {
 			report.Diagnostics.Add(diag.Unwritable, diag.Place{File: b.dir(whole)}, "cannot remove old output: %v", err)
 		}

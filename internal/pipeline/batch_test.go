@@ -6,10 +6,10 @@ import (
 	"path/filepath"
 	"testing"
 
-	"ksbuild/internal/build"
-	"ksbuild/internal/cache"
-	"ksbuild/internal/gltftest"
-	"ksbuild/internal/parallel"
+	"ksbuild/internal/stage/build"
+	"ksbuild/internal/store/cache"
+	"ksbuild/internal/sys/parallel"
+	"ksbuild/internal/testkit/gltftest"
 	"ksbuild/sceneconfig"
 )
 

@@ -7,10 +7,10 @@ import (
 	"ksbuild/collider/fracture"
 	"ksbuild/gltf"
 	"ksbuild/internal/diag"
-	"ksbuild/internal/graph"
-	"ksbuild/internal/keys"
-	"ksbuild/internal/resolve"
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
+	"ksbuild/internal/settings/keys"
+	"ksbuild/internal/stage/read/graph"
+	"ksbuild/internal/stage/resolve"
 )
 
 // Breakable is the meshes of a node, in its unscaled space, and how to shatter them.

@@ -6,11 +6,11 @@ import (
 	"testing"
 
 	"ksbuild/internal/diag"
-	"ksbuild/internal/gltftest"
-	"ksbuild/internal/graph"
-	"ksbuild/internal/parallel"
 	"ksbuild/internal/pipeline"
-	"ksbuild/internal/project"
+	"ksbuild/internal/settings/project"
+	"ksbuild/internal/stage/read/graph"
+	"ksbuild/internal/sys/parallel"
+	"ksbuild/internal/testkit/gltftest"
 )
 
 // runChain runs a scene whose only mesh is at the end of a chain of 1 m steps.

@@ -11,8 +11,8 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"ksbuild/internal/diag"
-	"ksbuild/internal/keys"
-	"ksbuild/internal/project"
+	"ksbuild/internal/settings/keys"
+	"ksbuild/internal/settings/project"
 )
 
 // Target is a scene and its project.

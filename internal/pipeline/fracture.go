@@ -9,17 +9,17 @@ import (
 
 	"ksbuild/collider"
 	"ksbuild/collider/fracture"
-	"ksbuild/internal/assemble"
 	"ksbuild/internal/diag"
-	"ksbuild/internal/geom"
-	"ksbuild/internal/graph"
-	"ksbuild/internal/ids"
-	"ksbuild/internal/keys"
-	"ksbuild/internal/lint"
-	"ksbuild/internal/project"
-	"ksbuild/internal/resolve"
-	"ksbuild/internal/scripts"
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/meshbytes"
+	"ksbuild/internal/geom/vec"
+	"ksbuild/internal/settings/keys"
+	"ksbuild/internal/settings/project"
+	"ksbuild/internal/settings/scripts"
+	"ksbuild/internal/stage/assemble"
+	"ksbuild/internal/stage/check"
+	"ksbuild/internal/stage/identify/ids"
+	"ksbuild/internal/stage/read/graph"
+	"ksbuild/internal/stage/resolve"
 	"ksbuild/sceneconfig"
 )
 
@@ -59,7 +59,7 @@ func (r *Result) fractureAll(ctx context.Context) {
 	for i := range r.Prefabs {
 		var found diag.List
 		all.find(&r.Prefabs[i].Part, &found)
-		r.Diagnostics.Join(lint.Silence(found, r.Prefabs[i].Scene.Scene))
+		r.Diagnostics.Join(check.Silence(found, r.Prefabs[i].Scene.Scene))
 		taken[r.Prefabs[i].ID] = true
 	}
 	slices.SortStableFunc(all.list, func(a, b *breakage) int { return cmp.Compare(a.Name, b.Name) })
@@ -146,7 +146,7 @@ func (all *breakages) add(part *assemble.Part, entity int32) *breakage {
 	if b.mesh = b.Read(false, &b.diags); b.mesh != nil {
 		h := sha256.New()
 		fmt.Fprintln(h, recipe, len(b.mesh.Vertices))
-		_ = geom.Write(h, b.mesh.Vertices, b.mesh.Triangles) // a hash takes every write
+		_ = meshbytes.Write(h, b.mesh.Vertices, b.mesh.Triangles) // a hash takes every write
 		b.Name = fmt.Sprintf("Fracture/%.8x", h.Sum(nil))
 	}
 	if known := all.byName[b.Name]; known != nil && b.mesh != nil {

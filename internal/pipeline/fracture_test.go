@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"ksbuild/internal/diag"
-	"ksbuild/internal/gltftest"
-	"ksbuild/internal/parallel"
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
+	"ksbuild/internal/sys/parallel"
+	"ksbuild/internal/testkit/gltftest"
 )
 
 func TestFragmentsShareMassAndMatchTheirMeshes(t *testing.T) {

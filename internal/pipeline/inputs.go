@@ -3,7 +3,7 @@ package pipeline
 import (
 	"slices"
 
-	"ksbuild/internal/project"
+	"ksbuild/internal/settings/project"
 )
 
 // Inputs returns the files that decide the result, sorted. Some, such as a

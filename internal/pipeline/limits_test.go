@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"ksbuild/internal/diag"
-	"ksbuild/internal/gltftest"
+	"ksbuild/internal/testkit/gltftest"
 )
 
 func TestSmallFilesThatStandForHugeScenesAreRefused(t *testing.T) {

@@ -6,15 +6,15 @@ import (
 	"io/fs"
 	"os"
 
-	"ksbuild/internal/atomicfile"
 	"ksbuild/internal/diag"
-	"ksbuild/internal/graph"
-	"ksbuild/internal/ids"
-	"ksbuild/internal/ledger"
-	"ksbuild/internal/parallel"
-	"ksbuild/internal/project"
-	"ksbuild/internal/resolve"
-	"ksbuild/internal/text"
+	"ksbuild/internal/diag/text"
+	"ksbuild/internal/settings/project"
+	"ksbuild/internal/stage/identify/ids"
+	"ksbuild/internal/stage/read/graph"
+	"ksbuild/internal/stage/resolve"
+	"ksbuild/internal/store/atomicfile"
+	"ksbuild/internal/store/ledger"
+	"ksbuild/internal/sys/parallel"
 )
 
 // lockFile is a scene's ID lock.

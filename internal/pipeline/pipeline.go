@@ -11,19 +11,19 @@ import (
 	"path/filepath"
 	"sync"
 
-	"ksbuild/internal/assemble"
-	"ksbuild/internal/author"
-	"ksbuild/internal/build"
 	"ksbuild/internal/diag"
-	"ksbuild/internal/graph"
-	"ksbuild/internal/ids"
-	"ksbuild/internal/keys"
-	"ksbuild/internal/ledger"
-	"ksbuild/internal/lint"
-	"ksbuild/internal/output"
-	"ksbuild/internal/parallel"
-	"ksbuild/internal/project"
-	"ksbuild/internal/resolve"
+	"ksbuild/internal/settings/keys"
+	"ksbuild/internal/settings/project"
+	"ksbuild/internal/stage/assemble"
+	"ksbuild/internal/stage/author"
+	"ksbuild/internal/stage/build"
+	"ksbuild/internal/stage/check"
+	"ksbuild/internal/stage/identify/ids"
+	"ksbuild/internal/stage/read/graph"
+	"ksbuild/internal/stage/resolve"
+	"ksbuild/internal/stage/write"
+	"ksbuild/internal/store/ledger"
+	"ksbuild/internal/sys/parallel"
 	"ksbuild/sceneconfig"
 )
 
@@ -35,6 +35,9 @@ type Options struct {
 	Sidecar     []byte // stands for the sidecar's file, unless nil
 	Locked      bool   // the lock may not change
 	Strict      bool   // warnings stop a publish
+
+	// Opening, unless nil, is called with each scene's path just before it is read.
+	Opening func(path string)
 
 	seen *ledger.Ledger // notes the files that are read and written, unless nil
 }
@@ -62,7 +65,9 @@ type Result struct {
 // Run takes a scene through every stage but the last. Stages go on after an
 // error, so that one run finds every problem. The caller closes the result.
 func Run(ctx context.Context, path string, proj *project.Project, opts Options) *Result {
-	graph.Expect(path)
+	if opts.Opening != nil {
+		opts.Opening(path)
+	}
 	opts.Build.Memo = &build.Memo{}
 	r := &Result{Path: path, Project: proj, opts: opts}
 	diags, workers := &r.Diagnostics, opts.Build.Workers
@@ -115,9 +120,9 @@ func Run(ctx context.Context, path string, proj *project.Project, opts Options) 
 	}
 	workers.Do(
 		func() { r.Published = assemble.Scene(r.Part, r.Prefabs, r.assembly()) },
-		func() { lint.Scene(r.Scene, r.Fits, r.Built, workers, diags) },
+		func() { check.Scene(r.Scene, r.Fits, r.Built, workers, diags) },
 	)
-	r.Diagnostics = lint.Silence(r.Diagnostics, r.Scene.Scene)
+	r.Diagnostics = check.Silence(r.Diagnostics, r.Scene.Scene)
 	return r
 }
 
@@ -155,8 +160,8 @@ func (r *Result) Close() {
 }
 
 // write is the last stage, for a scene without problems that stop a publish.
-func (r *Result) write(ctx context.Context, folders *output.Folders, dir string, diags *diag.List) (output.Outcome, bool) {
-	job := output.Job{
+func (r *Result) write(ctx context.Context, folders *write.Folders, dir string, diags *diag.List) (write.Outcome, bool) {
+	job := write.Job{
 		Scene: r.Published, Pools: r.Pools, Client: func() *assemble.Client { return assemble.ClientOf(r.Part, r.Prefabs, r.assembly()) },
 		Source: sourceOf(Target{r.Path, r.Project}), Dir: dir, Strict: r.opts.Strict, Workers: r.opts.Build.Workers, Seen: r.opts.seen,
 	}
@@ -166,11 +171,11 @@ func (r *Result) write(ctx context.Context, folders *output.Folders, dir string,
 	return folders.Publish(ctx, job, diags)
 }
 
-func sourceOf(t Target) output.Source {
+func sourceOf(t Target) write.Source {
 	if rel, ok := t.Project.Relative(t.Path); ok {
-		return output.Source{Root: t.Project.Dir(), Path: rel}
+		return write.Source{Root: t.Project.Dir(), Path: rel}
 	}
-	return output.Source{Root: filepath.Dir(t.Path), Path: filepath.Base(t.Path)}
+	return write.Source{Root: filepath.Dir(t.Path), Path: filepath.Base(t.Path)}
 }
 
 // ProjectOf loads the project of one scene, or the given file.

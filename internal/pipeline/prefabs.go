@@ -7,17 +7,17 @@ import (
 	"slices"
 	"strings"
 
-	"ksbuild/internal/assemble"
-	"ksbuild/internal/author"
 	"ksbuild/internal/diag"
-	"ksbuild/internal/graph"
-	"ksbuild/internal/ids"
-	"ksbuild/internal/keys"
-	"ksbuild/internal/lint"
-	"ksbuild/internal/project"
-	"ksbuild/internal/resolve"
-	"ksbuild/internal/scripts"
-	"ksbuild/internal/text"
+	"ksbuild/internal/diag/text"
+	"ksbuild/internal/settings/keys"
+	"ksbuild/internal/settings/project"
+	"ksbuild/internal/settings/scripts"
+	"ksbuild/internal/stage/assemble"
+	"ksbuild/internal/stage/author"
+	"ksbuild/internal/stage/check"
+	"ksbuild/internal/stage/identify/ids"
+	"ksbuild/internal/stage/read/graph"
+	"ksbuild/internal/stage/resolve"
 )
 
 // library makes the prefabs of one scene. It reads each file, and makes each prefab, once.
@@ -148,10 +148,10 @@ func (l *library) buildAll(ctx context.Context) (out []assemble.Prefab) {
 			found.Add(diag.BadValue, prefab.Place, "the root of the prefab %q is left out", prefab.Name).Fix("remove `ignore` from it, and check its scale")
 		} else if l.build(ctx, &part, &found); ctx.Err() == nil {
 			part.IDs = localIDs(part.Scene)
-			lint.Scene(part.Scene, part.Fits, part.Built, nil, &found)
+			check.Scene(part.Scene, part.Fits, part.Built, nil, &found)
 			out = append(out, assemble.Prefab{ID: prefab.ID, Name: prefab.Name, Part: part})
 		}
-		l.Diagnostics.Join(lint.Silence(found, t))
+		l.Diagnostics.Join(check.Silence(found, t))
 	}
 	slices.SortFunc(out, func(a, b assemble.Prefab) int { return cmp.Compare(a.ID, b.ID) })
 	return out

@@ -9,10 +9,10 @@ import (
 	"runtime/debug"
 	"sync"
 
-	"ksbuild/internal/cache"
 	"ksbuild/internal/diag"
-	"ksbuild/internal/ledger"
-	"ksbuild/internal/project"
+	"ksbuild/internal/settings/project"
+	"ksbuild/internal/store/cache"
+	"ksbuild/internal/store/ledger"
 )
 
 // receipt is what a publish of a scene read, wrote and reported. While its files

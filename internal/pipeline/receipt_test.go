@@ -10,8 +10,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"ksbuild/internal/cache"
 	"ksbuild/internal/pipeline"
+	"ksbuild/internal/store/cache"
 )
 
 func check(t *testing.T, err error) {

@@ -4,11 +4,11 @@ import (
 	"context"
 	"slices"
 
-	"ksbuild/internal/build"
 	"ksbuild/internal/diag"
-	"ksbuild/internal/lint"
-	"ksbuild/internal/project"
-	"ksbuild/internal/tree"
+	"ksbuild/internal/settings/project"
+	"ksbuild/internal/settings/tree"
+	"ksbuild/internal/stage/build"
+	"ksbuild/internal/stage/check"
 )
 
 // sceneWide lists the warnings that Revise does not look for again, and so leaves as they are.
@@ -43,7 +43,7 @@ func (r *Result) Revise(ctx context.Context, text []byte, nodes []int32) bool {
 	fresh.Entities = r.Entities[first:]
 	r.Fits = build.Fits(ctx, &fresh, r.Fits, r.opts.Build, &r.Stats)
 	built := build.Place(&fresh, r.Fits, r.opts.Build.Workers, &found)
-	lint.Shapes(&fresh, r.Fits, built, &found)
+	check.Shapes(&fresh, r.Fits, built, &found)
 	r.Built = append(r.Built, built...)
 	for _, e := range fresh.Entities {
 		id := e.Spec.ID // a new entity has none until it is published
@@ -64,6 +64,6 @@ func (r *Result) Revise(ctx context.Context, text []byte, nodes []int32) bool {
 		inside := ok && slices.ContainsFunc(roots, func(root int32) bool { return node >= root && node < r.Graph.Nodes[root].End })
 		return inside && !slices.Contains(sceneWide, d.Code) && !r.Reported(&d, slices.Contains(nodes, node))
 	})
-	r.Diagnostics = lint.Silence(append(r.Diagnostics, found...), r.Scene.Scene)
+	r.Diagnostics = check.Silence(append(r.Diagnostics, found...), r.Scene.Scene)
 	return true
 }

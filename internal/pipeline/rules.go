@@ -6,9 +6,9 @@ import (
 	"sync"
 
 	"ksbuild/internal/diag"
-	"ksbuild/internal/keys"
-	"ksbuild/internal/lint"
-	"ksbuild/internal/project"
+	"ksbuild/internal/settings/keys"
+	"ksbuild/internal/settings/project"
+	"ksbuild/internal/stage/check"
 )
 
 // ruleUse finds the project rules that match no node in any scene.
@@ -48,7 +48,7 @@ func (u *ruleUse) unused() (all diag.List) {
 	for proj, matched := range u.matched { // the caller sorts
 		if len(u.left[proj]) == 0 && slices.Contains(matched, false) && u.plan.covers(proj) {
 			var found diag.List
-			lint.UnusedRules(proj.Rules, matched, &found)
+			check.UnusedRules(proj.Rules, matched, &found)
 			all.Join(proj.Silence(found))
 		}
 	}

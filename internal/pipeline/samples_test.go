@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"ksbuild/gltf"
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
 	"ksbuild/sceneconfig"
 )
 

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"ksbuild/internal/diag"
-	"ksbuild/internal/ledger"
-	"ksbuild/internal/output"
-	"ksbuild/internal/project"
+	"ksbuild/internal/settings/project"
+	"ksbuild/internal/stage/write"
+	"ksbuild/internal/store/ledger"
 )
 
 // mostAttempts bounds how often a scene is run again because another run changed its lock.
@@ -27,7 +27,7 @@ type turn struct {
 	// judge returns the problems that only the whole batch can see.
 	judge   func(matched []bool) diag.List
 	blocked bool // by the arguments or the project file
-	folders *output.Folders
+	folders *write.Folders
 	wd      string // the working directory, or ""
 }
 

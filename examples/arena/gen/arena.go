@@ -3,7 +3,7 @@ package main
 import (
 	"fmt"
 
-	"ksbuild/internal/gltftest"
+	"ksbuild/internal/testkit/gltftest"
 )
 
 type (

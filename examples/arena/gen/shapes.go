@@ -3,8 +3,8 @@ package main
 import (
 	"math"
 
-	"ksbuild/internal/gltftest"
-	"ksbuild/internal/vec"
+	"ksbuild/internal/geom/vec"
+	"ksbuild/internal/testkit/gltftest"
 )
 
 type (

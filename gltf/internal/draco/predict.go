@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"ksbuild/internal/prefetch"
+	"ksbuild/internal/sys/prefetch"
 )
 
 // Prediction methods.

@@ -1,0 +1,135 @@
+package project
+
+import (
+	"encoding/json"
+	"math"
+	"slices"
+
+	"ksbuild/internal/diag"
+	"ksbuild/internal/diag/text"
+	"ksbuild/internal/settings/keys"
+	"ksbuild/internal/settings/value"
+	"ksbuild/sceneconfig"
+)
+
+// MaxGroups is the number of bits in a filter's masks.
+const MaxGroups = 32
+
+// Tables holds what settings refer to by name. The first filter and the first
+// material are the defaults.
+type Tables struct {
+	Groups    []string
+	Filters   []sceneconfig.Filter
+	Materials []sceneconfig.Material
+}
+
+// Clone returns tables that a scene can add to.
+func (t Tables) Clone() Tables {
+	return Tables{slices.Clone(t.Groups), slices.Clone(t.Filters), slices.Clone(t.Materials)}
+}
+
+// FilterNames returns the filters' names by index.
+func (t *Tables) FilterNames() (names []string) {
+	for _, f := range t.Filters {
+		names = append(names, f.Name)
+	}
+	return names
+}
+
+// MaterialNames returns the materials' names by index.
+func (t *Tables) MaterialNames() (names []string) {
+	for _, m := range t.Materials {
+		names = append(names, m.Name)
+	}
+	return names
+}
+
+func readTables(file keys.Set, diags *diag.List) Tables {
+	t := Tables{Groups: readGroups(file, diags)}
+	masks := maskType(t.Groups)
+	for _, record := range withDefault(file.Records(keys.Filters, diags)) {
+		mask := func(k *keys.Key, unset uint32) uint32 {
+			s := record.Settings.Get(k)
+			if s == nil {
+				return unset
+			}
+			bits, problems := masks.Decode(s.Node)
+			for _, p := range problems {
+				p.Code = diag.UnknownName
+				if p.Hint == "" {
+					p.Hint = "add it to `groups`, or use " + text.Or(masks.Enum.Names())
+				}
+				p.Report(s.Origin.Doc, "filters."+record.Name+"."+k.Name, diags)
+			}
+			if problems != nil {
+				return unset
+			}
+			return uint32(bits.(int64))
+		}
+		t.Filters = append(t.Filters, sceneconfig.Filter{
+			Name:    record.Name,
+			Group:   mask(keys.FilterGroup, math.MaxUint32),
+			Notify:  mask(keys.FilterNotify, 0),
+			Collide: mask(keys.FilterCollide, math.MaxUint32),
+		})
+	}
+	for _, record := range withDefault(file.Records(keys.Materials, diags)) {
+		t.Materials = append(t.Materials, Material(record.Name, record.Settings))
+	}
+	return t
+}
+
+// Material returns the material that settings describe.
+func Material(name string, settings keys.Set) sceneconfig.Material {
+	m := sceneconfig.Material{Name: name}
+	Fill(&m, settings.Plain(keys.MaterialDef, true))
+	return m
+}
+
+// Fill sets the fields of a published struct from plain settings of the same
+// names, so that a new setting needs no copying code. It is for small tables.
+func Fill(target any, plain map[string]any) {
+	data, err := json.Marshal(plain)
+	if err == nil {
+		err = json.Unmarshal(data, target)
+	}
+	if err != nil {
+		panic("the key table and sceneconfig disagree: " + err.Error())
+	}
+}
+
+// withDefault puts the record named default first, adding it if need be.
+func withDefault(records []keys.Record) []keys.Record {
+	out := []keys.Record{{Name: "default"}}
+	for _, r := range records {
+		if r.Name == out[0].Name {
+			out[0] = r
+		} else {
+			out = append(out, r)
+		}
+	}
+	return out
+}
+
+func readGroups(file keys.Set, diags *diag.List) []string {
+	groups, s := file.Words(keys.Groups), file.Get(keys.Groups)
+	if len(groups) > MaxGroups {
+		diags.Add(diag.OutOfRange, s.Place(), "there are %d groups, and a filter has %d bits", len(groups), MaxGroups).Fix("merge some groups")
+		groups = groups[:MaxGroups]
+	}
+	for i, name := range groups {
+		if slices.Contains(groups[:i], name) {
+			diags.Add(diag.DuplicateKey, s.Place(), "the group %q is listed twice", name)
+		}
+	}
+	return groups
+}
+
+func maskType(groups []string) value.Type {
+	e := &value.EnumType{}
+	for i, name := range groups {
+		e.Members = append(e.Members, value.Member{Name: name, Display: name, Value: 1 << i})
+	}
+	e.Members = append(e.Members, value.Member{Name: "all", Display: "all", Value: math.MaxUint32}, value.Member{Name: "none", Display: "none"})
+	return value.Type{Kind: value.Flags, Enum: e}
+}

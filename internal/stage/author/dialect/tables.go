@@ -1,0 +1,120 @@
+package dialect
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"ksbuild/internal/diag"
+	"ksbuild/internal/settings/keys"
+	"ksbuild/internal/settings/project"
+	"ksbuild/sceneconfig"
+)
+
+var systemLists = []string{"collisionSystems", "collideWithSystems", "notCollideWithSystems"}
+
+func (w *writer) words(o object) []string {
+	var out []string
+	items, _ := w.decode(&anyWords, o).([]any)
+	for _, item := range items {
+		out = append(out, item.(string))
+	}
+	return out
+}
+
+// addSystems gives each collision system a bit: that of the project's group with its name, else the next, in name order.
+func (p *Physics) addSystems(w *writer, filters []object) {
+	var names []string
+	for _, filter := range filters {
+		for _, list := range systemLists {
+			names = append(names, w.words(filter.get(list))...)
+		}
+	}
+	slices.Sort(names)
+	own := len(p.tables.Groups)
+	for _, name := range slices.Compact(names) {
+		if !slices.Contains(p.tables.Groups[:own], name) {
+			p.tables.Groups = append(p.tables.Groups, name)
+		}
+	}
+	if count := len(p.tables.Groups); count > project.MaxGroups {
+		w.diags.Add(diag.OutOfRange, filters[0].place(), "the file's collision systems and the project's groups are %d together, and a filter has %d bits", count, project.MaxGroups).Fix("merge some systems")
+		p.tables.Groups = p.tables.Groups[:project.MaxGroups]
+	}
+}
+
+func (p *Physics) readTables(w *writer, f *family, root object) {
+	for i, o := range root.get("collisionFilters").items() {
+		w.only(o, systemLists...)
+		mask := func(list string, unset uint32) (bits uint32) {
+			if !o.get(list).exists() {
+				return unset
+			}
+			for _, name := range w.words(o.get(list)) {
+				if bit := slices.Index(p.tables.Groups, name); bit >= 0 {
+					bits |= 1 << bit
+				}
+			}
+			return bits
+		}
+		filter := sceneconfig.Filter{
+			Name:    fmt.Sprintf("%s:%d", f.prefix, i),
+			Group:   mask("collisionSystems", 0),
+			Collide: mask("collideWithSystems", math.MaxUint32) &^ mask("notCollideWithSystems", 0),
+		}
+		if filter.Group == 0 { // in no system, so no list can exclude it
+			filter.Group = math.MaxUint32
+		}
+		f.filters, p.tables.Filters = append(f.filters, filter.Name), append(p.tables.Filters, filter)
+	}
+	modes := map[*keys.Key][]object{}
+	for i, o := range root.get("physicsMaterials").items() {
+		m := writer{diags: w.diags}
+		m.only(o, "staticFriction", "dynamicFriction", "restitution", "frictionCombine", "restitutionCombine")
+		for _, k := range keys.MaterialDef.Children {
+			member := o.get(k.Name)
+			if k == keys.Restitution && m.number(&anyLength, member, 0) > 1 {
+				m.diags.Add(diag.NotExpressible, member.place(), "a restitution of %s was lowered to 1", member.Text)
+				m.put(k, 1.0, member)
+				continue
+			}
+			m.copy(k, member)
+			if k.Type.Enum != nil && m.set.Get(k) != nil && !slices.ContainsFunc(modes[k], func(seen object) bool { return seen.Text == member.Text }) {
+				modes[k] = append(modes[k], member)
+			}
+		}
+		name := fmt.Sprintf("%s:%d", f.prefix, i)
+		f.materials, p.tables.Materials = append(f.materials, name), append(p.tables.Materials, project.Material(name, m.set))
+	}
+	w.checkModes(keys.FrictionCombine, modes[keys.FrictionCombine])
+	w.checkModes(keys.RestitutionCombine, modes[keys.RestitutionCombine])
+}
+
+// extensionOrder lists the combine modes so that the later wins in Khronos's and OMI's texts.
+var extensionOrder = []string{"multiply", "maximum", "minimum", "average"}
+
+func (w *writer) checkModes(k *keys.Key, modes []object) {
+	for _, a := range modes {
+		for _, b := range modes {
+			ours, theirs := k.Type.Enum.Find(a.Text), k.Type.Enum.Find(b.Text)
+			if ours.Value > theirs.Value && slices.Index(extensionOrder, theirs.Name) > slices.Index(extensionOrder, ours.Name) {
+				w.diags.Add(diag.CombineMode, a.place(), "where %s %q meets %q, the extension uses %s and a server will use %s", k.Name, ours.Name, theirs.Name, theirs.Name, ours.Name)
+			}
+		}
+	}
+}
+
+// triggerFilter returns a filter like base that reports all that base collides
+// with. The extensions have no notify mask: their triggers always report.
+func (p *Physics) triggerFilter(base string) string {
+	find := func(name string) int {
+		return slices.IndexFunc(p.tables.Filters, func(f sceneconfig.Filter) bool { return f.Name == name })
+	}
+	name := base + ":trigger"
+	if find(name) < 0 {
+		filter := p.tables.Filters[find(base)]
+		filter.Name, filter.Notify = name, filter.Collide
+		p.tables.Filters = append(p.tables.Filters, filter)
+	}
+	return name
+}

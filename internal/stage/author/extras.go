@@ -1,0 +1,78 @@
+package author
+
+import (
+	"fmt"
+	"strings"
+
+	"ksbuild/internal/diag"
+	"ksbuild/internal/settings/keys"
+	"ksbuild/internal/settings/tree"
+	"ksbuild/internal/settings/value"
+)
+
+// extrasReader reads the `ks.` keys of a node's extras.
+type extrasReader struct {
+	parser   tree.JSONParser
+	declared keys.Declared
+	scratch  keys.Set
+}
+
+// read returns the settings in raw extras. Places are relative to the node.
+func (e *extrasReader) read(raw string, diags *diag.List) keys.Set {
+	if raw == "" {
+		return nil
+	}
+	root, err := e.parser.Parse(raw)
+	held := &struct {
+		origin keys.Origin
+		doc    tree.Doc
+	}{doc: tree.Doc{Pointer: "/extras", Root: *value.Unquote(&root)}}
+	held.origin = keys.Origin{Layer: keys.FromExtras, Doc: &held.doc, Declared: e.declared}
+	members := &held.doc.Root
+	if err != nil || members.Kind == tree.String && looksLikeSettings(members.Text) {
+		diags.Add(diag.BadValue, diag.Place{Pointer: "/extras"}, "the extras mention ks settings, and are not a JSON object").
+			Fix(`write them as {"ks.body": "dynamic"}, with double quotes`)
+		return nil
+	}
+	r := keys.Reader{Origin: &held.origin, Diags: diags, Set: e.scratch[:0]}
+	r.Begin(keys.Entity)
+	for i := range members.Items {
+		if path, ours := settingPath(members.Items[i].Key); ours {
+			r.Member(path, &members.Items[i])
+		}
+	}
+	e.scratch = r.Set
+	return append(keys.Set(nil), r.Set...)
+}
+
+// settingPath returns what follows the prefix in a key of ours.
+func settingPath(key string) (path string, ours bool) {
+	prefix, path, _ := strings.Cut(strings.TrimSpace(key), ".")
+	return path, strings.EqualFold(prefix, "ks")
+}
+
+func looksLikeSettings(text string) bool {
+	for _, start := range []string{`"ks.`, `'ks.`, `"ks"`, `'ks'`, `{ks`} {
+		if strings.Contains(text, start) {
+			return true
+		}
+	}
+	return strings.HasPrefix(text, "ks.")
+}
+
+// hasSettings reports whether raw extras hold a key of ours, valid or not.
+func hasSettings(raw string) bool {
+	reader := extrasReader{declared: keys.Declared{}}
+	var found diag.List
+	return raw != "" && (reader.read(raw, &found) != nil || found != nil)
+}
+
+// checkMeshExtras warns of settings on mesh data, a tab away from the right place in Blender.
+func (s *Scene) checkMeshExtras(diags *diag.List) {
+	for i := range s.Source.Meshes {
+		if mesh := &s.Source.Meshes[i]; hasSettings(mesh.Extras) {
+			diags.Add(diag.NoEffect, diag.Place{File: s.Source.Path, Pointer: fmt.Sprintf("/meshes/%d/extras", i)}, "the mesh %q has ks settings, which are read only from nodes", mesh.Name).
+				Fix("in Blender, add the properties in the Object tab, not the Data tab")
+		}
+	}
+}

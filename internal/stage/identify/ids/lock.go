@@ -1,0 +1,157 @@
+package ids
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"unicode/utf8"
+
+	"ksbuild/internal/sys/prefetch"
+)
+
+const (
+	magic      = "ksbuild.lock"
+	version    = 1
+	writeBytes = 128 << 10
+	hexDigits  = "0123456789abcdef"
+)
+
+// Lock is the IDs that a scene has used. The zero Lock is empty.
+type Lock struct {
+	// records is sorted by ID. After a merge, an ID may have several: its variants.
+	records []record
+	groups  []renamedGroup // sorted
+	damaged bool           // it had doubled lines or conflict markers
+}
+
+type record struct {
+	id, pose, mesh      uint32
+	positional, retired bool
+	path                string
+	former              []string // sorted; shared between locks, so never changed in place
+}
+
+// renamedGroup remembers the former path of a node above entities.
+type renamedGroup struct{ from, to string }
+
+func compareGroups(a, b renamedGroup) int {
+	return cmp.Or(cmp.Compare(a.from, b.from), cmp.Compare(a.to, b.to))
+}
+
+func sortedGroups(groups []renamedGroup) []renamedGroup {
+	groups = slices.DeleteFunc(groups, func(g renamedGroup) bool { return g.from == g.to })
+	slices.SortFunc(groups, compareGroups)
+	return slices.Compact(groups)
+}
+
+// remember adds former paths.
+func (r *record) remember(paths ...string) {
+	all := slices.DeleteFunc(slices.Concat(r.former, paths), func(p string) bool { return p == r.path })
+	slices.Sort(all)
+	r.former = slices.Compact(all)
+}
+
+// find returns the first record with an ID.
+func (l *Lock) find(id uint32) (int, bool) {
+	return slices.BinarySearchFunc(l.records, id, func(r record, id uint32) int { return cmp.Compare(r.id, id) })
+}
+
+// variants returns the range of records that share record i's ID.
+func (l *Lock) variants(i int32) (from, to int32) {
+	from, to = i, i+1
+	for from > 0 && l.records[from-1].id == l.records[i].id {
+		from--
+	}
+	for int(to) < len(l.records) && l.records[to].id == l.records[i].id {
+		to++
+	}
+	return from, to
+}
+
+// Bytes returns the lock's text.
+func (l *Lock) Bytes() []byte {
+	var text bytes.Buffer
+	_ = l.Write(&text) // a buffer takes every write
+	return text.Bytes()
+}
+
+// Write writes the lock's text. Lines are in ID order, which scatters the
+// additions of two branches and keeps a renamed entity on its line.
+func (l *Lock) Write(w io.Writer) error {
+	out := fmt.Appendf(make([]byte, 0, min(64*(len(l.records)+1), 2*writeBytes)), "%s %d\n", magic, version)
+	for i := range l.records {
+		if next := i + prefetch.Ahead; next < len(l.records) {
+			prefetch.String(l.records[next].path)
+		}
+		if out = l.records[i].appendLine(out); len(out) >= writeBytes {
+			if _, err := w.Write(out); err != nil {
+				return err
+			}
+			out = out[:0]
+		}
+	}
+	for _, g := range l.groups {
+		out = appendPath(append(out, "group"...), g.to)
+		out = append(appendPath(append(out, " was"...), g.from), '\n')
+	}
+	_, err := w.Write(out)
+	return err
+}
+
+func (r *record) appendLine(out []byte) []byte {
+	out = appendHex(append(strconv.AppendUint(out, uint64(r.id), 10), ' '), r.pose)
+	out = appendHex(append(out, ':'), r.mesh)
+	out = appendPath(out, r.path)
+	if r.positional {
+		out = append(out, " positional"...)
+	}
+	if r.retired {
+		out = append(out, " retired"...)
+	}
+	for _, path := range r.former {
+		out = appendPath(append(out, " was"...), path)
+	}
+	return append(out, '\n')
+}
+
+// appendHex appends eight digits. It spreads the nibbles over bytes, and turns them all to text at once.
+func appendHex(out []byte, n uint32) []byte {
+	const ones = 0x0101010101010101
+	w := uint64(n)
+	w = (w | w<<16) & 0x0000ffff0000ffff
+	w = (w | w<<8) & 0x00ff00ff00ff00ff
+	w = (w | w<<4) & 0x0f0f0f0f0f0f0f0f
+	letters := (w + 6*ones) >> 4 & ones
+	return binary.BigEndian.AppendUint64(out, w+'0'*ones+letters*('a'-'0'-10))
+}
+
+// appendPath appends a space and a quoted path. It does not use strconv.Quote,
+// whose output changes with Go's version of Unicode.
+func appendPath(out []byte, path string) []byte {
+	out = append(out, ' ', '"')
+	for {
+		n := 0
+		for n < len(path) && path[n]-' ' < 0x7f-' ' && path[n] != '"' && path[n] != '\\' {
+			n++
+		}
+		if out, path = append(out, path[:n]...), path[n:]; path == "" {
+			return append(out, '"')
+		}
+		r, size := utf8.DecodeRuneInString(path)
+		switch {
+		case r == '"' || r == '\\':
+			out = append(out, '\\', path[0])
+		case size == 1:
+			out = append(out, '\\', 'x', hexDigits[path[0]>>4], hexDigits[path[0]&15])
+		case r < 0xa0 || r == '\u2028' || r == '\u2029':
+			out = fmt.Appendf(out, `\u%04x`, r)
+		default:
+			out = append(out, path[:size]...)
+		}
+		path = path[size:]
+	}
+}

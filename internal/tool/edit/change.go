@@ -1,0 +1,140 @@
+package edit
+
+import (
+	"bytes"
+	"context"
+	"slices"
+
+	"ksbuild/internal/diag"
+	"ksbuild/internal/pipeline"
+	"ksbuild/internal/settings/keys"
+)
+
+// Refused is an edit that would have caused errors. It was not made.
+type Refused struct{ Problems diag.List }
+
+func (r *Refused) Error() string {
+	if d := &r.Problems[0]; d.Hint != d.Code.Fix {
+		return d.Message + "; " + d.Hint
+	}
+	return r.Problems[0].Message
+}
+
+// Change is a key to set or unset.
+type Change struct {
+	Key, Value string
+	Unset      bool
+}
+
+// incomplete lists the errors that a further edit can mend, such as the required properties of a script just attached.
+var incomplete = []*diag.Code{diag.MissingKey, diag.MissingScript, diag.NetworkConflict, diag.BadAutoSpawn}
+
+// Edit makes changes to nodes as one step. It refuses a wrong value and, with
+// complete, any change that leaves a new error.
+func (s *Session) Edit(ctx context.Context, nodes []int32, changes []Change, complete bool) error {
+	entries := map[int32][]string{} // a node may have entries under former paths
+	for _, entry := range s.Sidecar.Entities {
+		if i, ok := s.Find(entry.Name); ok {
+			entries[i] = append(entries[i], entry.Name)
+		}
+	}
+	var ops []operation
+	for _, node := range nodes {
+		names, path := entries[node], s.Graph.Nodes[node].Path
+		if len(names) > 0 && !slices.Contains(names, path) {
+			path = names[0]
+		}
+		for _, c := range changes {
+			if !c.Unset {
+				ops = append(ops, operation{keys.Entities, path, c.Key, c.Value, false})
+				continue
+			}
+			for _, name := range names {
+				ops = append(ops, operation{keys.Entities, name, c.Key, "", true})
+			}
+			if script := s.attachedOnlyBy(node, c.Key); script != nil {
+				ops = append(ops, operation{keys.Entities, path, script.Path, "true", false})
+			}
+		}
+	}
+	return s.do(ctx, ops, complete)
+}
+
+// attachedOnlyBy returns the script that unsetting one of its properties would remove from a node, or nil.
+func (s *Session) attachedOnlyBy(node int32, path string) *keys.Key {
+	k, _ := keys.Entity.Lookup(path, s.Project.Scripts.Declared)
+	settings := s.Settings(node)
+	if k == nil || k.Field == nil || !settings.Has(k) || slices.ContainsFunc(settings, func(other keys.Setting) bool {
+		return other.Key.Script == k.Script && (other.Origin.Layer != keys.FromSidecar || other.Key.Field != nil && !other.Key.In(k))
+	}) {
+		return nil
+	}
+	return s.Project.Scripts.Scripts[k.Script-1].Keys
+}
+
+// EditRoom makes a change to a room, for this scene alone.
+func (s *Session) EditRoom(ctx context.Context, room string, c Change) error {
+	return s.do(ctx, []operation{{keys.Rooms, room, c.Key, c.Value, c.Unset}}, false)
+}
+
+func (s *Session) do(ctx context.Context, ops []operation, complete bool) error {
+	if s.disk.err != nil {
+		return s.disk.err
+	}
+	text, err := apply(s.text, s.Project.Scripts.Declared, ops)
+	if err != nil || bytes.Equal(text, s.text) {
+		return err
+	}
+	known, before := map[diag.Identity]bool{}, s.text
+	for _, d := range s.Diagnostics {
+		known[d.Identity()] = true
+	}
+	s.switchTo(ctx, text, ops)
+	caused := slices.DeleteFunc(slices.Clone(s.Diagnostics), func(d diag.Diagnostic) bool {
+		return d.Code.Severity != diag.Error || known[d.Identity()] || !complete && slices.Contains(incomplete, d.Code)
+	})
+	if len(caused) > 0 {
+		s.switchTo(ctx, before, ops)
+		return &Refused{caused.Sorted()}
+	}
+	s.undo, s.redo = append(s.undo, step{ops, before}), nil
+	return nil
+}
+
+// switchTo makes text the sidecar. It differs from the present one only where ops act.
+func (s *Session) switchTo(ctx context.Context, text []byte, ops []operation) {
+	s.text = text
+	var nodes []int32
+	local := s.Published != nil
+	for _, op := range ops {
+		if local = local && op.Section == keys.Entities; local {
+			node, ok := s.Find(op.Entry)
+			nodes, local = append(nodes, node), ok
+		}
+	}
+	if text == nil {
+		text = []byte{}
+	}
+	if !local || !s.Revise(ctx, text, nodes) {
+		opts := s.Options
+		opts.Sidecar = text
+		s.Close()
+		s.Result = pipeline.Run(ctx, s.Scene, s.Project, opts)
+	}
+}
+
+// Undo takes back the last edit, and reports whether there was one.
+func (s *Session) Undo(ctx context.Context) bool { return s.move(ctx, &s.undo, &s.redo) }
+
+// Redo makes an undone edit again, and reports whether there was one.
+func (s *Session) Redo(ctx context.Context) bool { return s.move(ctx, &s.redo, &s.undo) }
+
+func (s *Session) move(ctx context.Context, from, to *[]step) bool {
+	if len(*from) == 0 {
+		return false
+	}
+	last := (*from)[len(*from)-1]
+	*from, *to = (*from)[:len(*from)-1], append(*to, step{last.ops, s.text})
+	s.switchTo(ctx, last.text, last.ops)
+	return true
+}

@@ -1,0 +1,140 @@
+// Package explain says what a node's settings resolve to, and why.
+package explain
+
+import (
+	"fmt"
+	"slices"
+
+	"ksbuild/internal/diag"
+	"ksbuild/internal/settings/keys"
+	"ksbuild/internal/settings/value"
+	"ksbuild/internal/stage/read/graph"
+	"ksbuild/internal/stage/resolve"
+)
+
+// Row is one setting of a node.
+type Row struct {
+	Key  *keys.Key
+	Name string // of the collider that the key belongs to
+	Path string // as a user writes it
+	Type *value.Type
+	Source
+	// Overrode lists the values that lost, strongest first.
+	Overrode []Source
+}
+
+// Source is a value and where it comes from.
+type Source struct {
+	Value any // decoded, or nil when there is none
+	Text  string
+	From  string     // a layer, "room NAME" or "default"
+	Place diag.Place // zero for a default
+	// Layer is FromProject for a value that the node inherits.
+	Layer keys.Layer
+}
+
+// Rows returns every setting that does something on a node or is set on it, in a room.
+func Rows(scene *resolve.Scene, node int32, room *keys.Record) []Row {
+	x := explainer{scene, node, room, scene.Settings(node), nil}
+	x.add(keys.Entity, "")
+	return x.rows
+}
+
+// RoomRows returns every setting of a room.
+func RoomRows(scene *resolve.Scene, room *keys.Record) []Row {
+	x := explainer{scene, graph.None, &keys.Record{}, room.Settings, nil}
+	x.add(keys.Room, "")
+	return x.rows
+}
+
+// explainer lists the settings of a node or, for graph.None, of a room.
+type explainer struct {
+	scene    *resolve.Scene
+	node     int32
+	room     *keys.Record
+	settings keys.Set
+	rows     []Row
+}
+
+func (x *explainer) add(k *keys.Key, name string) {
+	for _, child := range k.Children {
+		x.add(child, name)
+	}
+	for _, member := range x.settings.Names(k.Each) {
+		if member != "" {
+			x.add(k.Each, member)
+		}
+	}
+	if k.Open {
+		for _, script := range x.scene.Project.Scripts.Attached(x.settings, k) {
+			x.add(script.Keys.Short, "")
+			x.add(script.Keys, "")
+		}
+	}
+	if k.Type == nil || x.settings.Find(k, name) == nil && x.node != graph.None && x.scene.Idle(x.node, k, name) != "" {
+		return
+	}
+	var chain, passed []Source
+	collect := func(settings keys.Set, k *keys.Key, name, from string) {
+		inherits := false
+		for _, s := range slices.Backward(settings) {
+			if s.Key != k || s.Name != name {
+				continue
+			}
+			source := Source{s.Value, k.Type.Format(s.Value), s.Origin.Layer.String(), s.Place(), s.Origin.Layer}
+			if x.node != graph.None {
+				source.Place = x.scene.Place(x.node, &s)
+			}
+			if from != "" {
+				source.From, source.Layer = from, keys.FromProject
+			}
+			if inherits = inherits || chain == nil && k.Type.IsInherit(s.Value); inherits {
+				passed = append(passed, source)
+			} else {
+				chain = append(chain, source)
+			}
+		}
+	}
+	collect(x.settings, k, name, "")
+	roomKey := k
+	switch k {
+	case keys.Filter, keys.ColliderFilter:
+		roomKey = keys.RoomFilter
+	case keys.Material, keys.ColliderMaterial:
+		roomKey = keys.RoomMaterial
+	case keys.Predictor.Short:
+		roomKey = keys.Predictors.Child("entity").Short
+	case keys.ControllerPredictor.Short:
+		roomKey = keys.Predictors.Child("controller").Short
+	}
+	if entityKey := keys.Entity.Child(k.Name); k.Parent == keys.Collider && roomKey != k {
+		collect(x.settings, entityKey, "", "entity")
+		if e := x.scene.Owner[x.node]; e >= 0 && x.scene.Entities[e].Node != x.node {
+			collect(x.scene.Entities[e].Spec.Settings, entityKey, "", "entity")
+		}
+	}
+	collect(x.room.Settings, roomKey, "", "room "+x.room.Name)
+	if chain == nil || roomKey.Default != nil {
+		chain = append(chain, x.byDefault(roomKey, name))
+	}
+	x.rows = append(x.rows, Row{Key: k, Name: name, Path: k.Spell(name), Type: k.Type, Source: chain[0], Overrode: slices.Concat(passed, chain[1:])})
+}
+
+// byDefault returns what a key that no layer sets comes to.
+func (x *explainer) byDefault(k *keys.Key, name string) Source {
+	s := Source{Value: k.Default, Text: k.Type.Format(k.Default), From: "default"}
+	switch {
+	case k.Attaches:
+		s.Value, s.Text, s.From = true, "true", "its properties"
+	case k == keys.BodyType && x.scene.EntityAt(x.node) != graph.None:
+		s.Text = string(x.scene.Entities[x.scene.Owner[x.node]].Body)
+	case k == keys.ColliderType && x.scene.Owner[x.node] >= 0:
+		s.Text = "none"
+		for _, c := range x.scene.Entities[x.scene.Owner[x.node]].Colliders {
+			if c.Node == x.node && c.Spec.Name == name {
+				s.Text = fmt.Sprint(x.scene.Jobs[c.Job].Request.Type)
+			}
+		}
+	}
+	return s
+}

@@ -1,0 +1,144 @@
+package export
+
+import (
+	"maps"
+	"math"
+
+	"ksbuild/collider"
+	"ksbuild/cone"
+	"ksbuild/internal/tool/glb"
+	"ksbuild/internal/tool/look"
+	"ksbuild/sceneconfig"
+)
+
+func (x *exporter) collider(e *sceneconfig.Entity, c *sceneconfig.Collider, node glb.Object) {
+	room, shape := &x.scene.Rooms[0], &x.scene.Shapes[c.Shape]
+	index := func(own, rooms sceneconfig.Index) sceneconfig.Index {
+		if own == sceneconfig.None {
+			return rooms
+		}
+		return own
+	}
+	o, extras := glb.Object{"geometry": x.geometry(c.Shape), "collisionFilter": index(c.Filter, room.Filter)}, glb.Object{}
+	if c.Trigger || !c.Simulation { // other tools must not make it solid
+		member(node, "extensions", bodies)["trigger"] = o
+		put(extras, "ks.collider.trigger", c.Trigger, true)
+	} else {
+		o["physicsMaterial"], member(node, "extensions", bodies)["collider"] = index(c.Material, room.Material), o
+	}
+	put(extras, "ks.collider.simulation", c.Simulation, true)
+	put(extras, "ks.collider.query", c.Query, true)
+	put(extras, "ks.collider.contactOffset", c.ContactOffset, -1)
+	if shape.Mesh != sceneconfig.None {
+		switch vertices := len(x.scene.Meshes[shape.Mesh].Vertices); shape.Type {
+		case sceneconfig.Cylinder:
+			put(extras, "ks.collider.sides", vertices/2, cone.DefaultSides)
+		case sceneconfig.Cone:
+			put(extras, "ks.collider.sides", vertices-1, cone.DefaultSides)
+		case sceneconfig.Convex:
+			put(extras, "ks.collider.maxVertices", max(vertices, collider.DefaultMaxVertices), collider.DefaultMaxVertices)
+		}
+	}
+	if len(extras) > 0 {
+		maps.Copy(member(node, "extras"), extras)
+	}
+	if x.visible {
+		node["mesh"] = x.look(c.Shape, look.StyleOf(e, c))
+	}
+}
+
+func (x *exporter) geometry(i sceneconfig.Index) glb.Object {
+	if x.geometries[i] != nil {
+		return x.geometries[i]
+	}
+	s := &x.scene.Shapes[i]
+	kind, size := string(s.Type), glb.Object{}
+	switch s.Type {
+	case sceneconfig.Convex, sceneconfig.TriangleMesh:
+		mesh := x.Add("meshes", glb.Object{"primitives": []glb.Object{x.primitive(i)}})
+		x.geometries[i] = glb.Object{"node": x.Add("nodes", glb.Object{"mesh": mesh}), "convexHull": s.Type == sceneconfig.Convex}
+		return x.geometries[i]
+	case sceneconfig.Box:
+		size["size"] = s.Size
+	case sceneconfig.Sphere:
+		size["radius"] = s.Radius
+	case sceneconfig.Capsule:
+		// Khronos measures between the caps, and forbids zero.
+		size = glb.Object{"height": max(float64(s.Height)-float64(2*s.Radius), 1e-12), "radiusTop": s.Radius, "radiusBottom": s.Radius}
+	case sceneconfig.Cylinder:
+		size = glb.Object{"height": s.Height, "radiusTop": s.Radius, "radiusBottom": s.Radius}
+	case sceneconfig.Cone:
+		kind, size = "cylinder", glb.Object{"height": s.Height, "radiusTop": 0, "radiusBottom": s.Radius}
+	}
+	x.geometries[i], x.implicit = glb.Object{"shape": len(x.implicit)}, append(x.implicit, glb.Object{"type": kind, kind: size})
+	return x.geometries[i]
+}
+
+func (x *exporter) primitive(i sceneconfig.Index) glb.Object {
+	if x.primitives[i] == nil {
+		vertices, triangles := look.Triangles(x.scene, i)
+		x.primitives[i] = x.Geometry(vertices, triangles, nil, nil)
+	}
+	return maps.Clone(x.primitives[i])
+}
+
+// look returns a mesh that shows a shape in a style.
+func (x *exporter) look(shape sceneconfig.Index, style int) int {
+	if _, ok := x.materials[style]; !ok {
+		colour := [4]float32{3: 1}
+		for i, c := range look.Styles[style].Colour {
+			colour[i] = float32(c) * float32(c) / (255 * 255) // near enough to sRGB's curve
+		}
+		if style == look.Trigger {
+			colour[3] = 0.3
+		}
+		x.materials[style] = x.Material(look.Styles[style].Name, colour)
+	}
+	key := [2]int{int(shape), style}
+	if _, ok := x.looks[key]; !ok {
+		primitive := x.primitive(shape)
+		primitive["material"] = x.materials[style]
+		x.looks[key] = x.Add("meshes", glb.Object{"primitives": []glb.Object{primitive}})
+	}
+	return x.looks[key]
+}
+
+func (x *exporter) filters() (out []glb.Object) {
+	systems := func(mask uint32) []string {
+		names := []string{}
+		for bit, name := range x.scene.Groups {
+			if mask>>bit&1 != 0 {
+				names = append(names, name)
+			}
+		}
+		return names
+	}
+	for _, f := range x.scene.Filters {
+		o := glb.Object{"name": f.Name}
+		if f.Group != math.MaxUint32 && f.Group != 0 {
+			o["collisionSystems"] = systems(f.Group)
+		}
+		switch {
+		case f.Group == 0:
+			o["collideWithSystems"] = systems(0)
+		case f.Collide == math.MaxUint32:
+		case uint64(f.Collide)>>len(x.scene.Groups) != 0: // it takes groups that have no name too
+			o["notCollideWithSystems"] = systems(^f.Collide)
+		default:
+			o["collideWithSystems"] = systems(f.Collide)
+		}
+		out = append(out, o)
+	}
+	return out
+}
+
+func (x *exporter) physicsMaterials() (out []glb.Object) {
+	for _, m := range x.scene.Materials {
+		o := glb.Object{"name": m.Name, "staticFriction": m.StaticFriction, "dynamicFriction": m.DynamicFriction, "restitution": m.Restitution}
+		// Left out, average yields to the other material's mode, as it does here.
+		put(o, "frictionCombine", m.FrictionCombine, "average")
+		put(o, "restitutionCombine", m.RestitutionCombine, "average")
+		out = append(out, o)
+	}
+	return out
+}
