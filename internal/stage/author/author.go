@@ -95,9 +95,6 @@ type layers struct {
 // nodes are alike, a map of them all would cost much and find nothing.
 const mostShared = 8192
 
-// bytesPerProfile is about what a few settings of its own add to a node.
-const bytesPerProfile = 1300
-
 type profileKey struct {
 	hint, extension *keys.Setting // adapters give equal nodes the same slice
 	rules           int32
@@ -142,7 +139,6 @@ func Run(in Input, diags *diag.List) *Scene {
 	for i := range int32(count) {
 		l.chooseProfile(i)
 	}
-	graph.ExpectMore(in.Graph, bytesPerProfile*len(l.layers))
 	s.Profiles = make([]keys.Set, len(l.layers))
 	parallel.Chunks(in.Workers, len(l.layers), l.readProfiles)
 	bare := 0

@@ -12,7 +12,6 @@ import (
 	"ksbuild/internal/diag/text"
 	"ksbuild/internal/settings/keys"
 	"ksbuild/internal/store/ledger"
-	"ksbuild/internal/sys/heap"
 )
 
 // Source is an open glTF file.
@@ -49,7 +48,6 @@ func Open(path, root string, seen *ledger.Ledger, diags *diag.List) (source *Sou
 		Report(path, err, "", diags)
 		return nil, spelledAs(path, looked)
 	}
-	heap.Prepare(0, bytesPerNode*int64(len(f.Nodes)))
 	return &Source{Path: path, File: f, Serial: opened.Add(1), instances: map[int32][]gltf.Instance{}}, nil
 }
 
