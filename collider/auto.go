@@ -15,13 +15,13 @@ import (
 const fewestOwnSides = 8
 
 // fitWithin makes an Auto or a Decompose collider, and measures it.
-func fitWithin(mesh *Mesh, points [][3]float32, r Request) (*Collider, error) {
+func fitWithin(workers Workers, mesh *Mesh, points [][3]float32, r Request) (*Collider, error) {
 	if points == nil {
 		return nil, ErrEmpty
 	}
 	r.MaxVertices, r.MaxParts = cmp.Or(r.MaxVertices, DefaultMaxVertices), cmp.Or(r.MaxParts, DefaultMaxParts)
 	exact := &Collider{MaxVertices: r.MaxVertices}
-	clean, err := exact.fitTriangles(mesh)
+	clean, err := exact.fitTriangles(workers, mesh)
 	if err != nil {
 		return nil, err
 	}
@@ -37,7 +37,7 @@ func fitWithin(mesh *Mesh, points [][3]float32, r Request) (*Collider, error) {
 	case allowMesh:
 		c, exact.Parts = exact, []Part{meshPart(TriangleMesh, clean)}
 	default:
-		c, err = g.decomposed(r)
+		c, err = g.decomposed(workers, r)
 	}
 	if err != nil {
 		return nil, err
@@ -59,9 +59,14 @@ func meshPart(t Type, m *Mesh) Part {
 }
 
 // decomposed aims closer if the result, measured, misses the tolerance with parts to spare.
-func (g *gauge) decomposed(r Request) (best *Collider, err error) {
+func (g *gauge) decomposed(workers Workers, r Request) (best *Collider, err error) {
 	for _, aim := range []float64{1, 0.6, 0.25} {
-		hulls, err := decompose.Build(g.mesh.Vertices, g.mesh.Triangles, decompose.Options{Tolerance: aim * r.Tolerance, MaxParts: r.MaxParts, MaxVertices: r.MaxVertices})
+		hulls, err := decompose.Build(g.mesh.Vertices, g.mesh.Triangles, decompose.Options{
+			Tolerance:   aim * r.Tolerance,
+			MaxParts:    r.MaxParts,
+			MaxVertices: r.MaxVertices,
+			Workers:     workers,
+		})
 		if err != nil {
 			return nil, err
 		}

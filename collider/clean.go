@@ -3,7 +3,6 @@ package collider
 import (
 	"math"
 	"math/bits"
-	"runtime"
 	"slices"
 
 	"ksbuild/internal/geom/vec"
@@ -17,16 +16,20 @@ const manyTriangles = 1 << 14
 // cleaned returns m with equal vertices welded, and without unused vertices or
 // triangles that have no area or repeat another. A triangle and its reverse both
 // stay, because that is how a two-sided face is made. The indices must be valid.
-func (m *Mesh) cleaned() (*Mesh, error) {
-	var workers *parallel.Workers
-	if len(m.Triangles) >= manyTriangles {
-		workers = parallel.New(runtime.GOMAXPROCS(0))
+func (m *Mesh) cleaned() (*Mesh, error) { return m.cleanedOn(parallel.Serial) }
+
+// cleanedOn is cleaned with a second goroutine for a large mesh, if workers has one free.
+func (m *Mesh) cleanedOn(workers Workers) (*Mesh, error) {
+	if len(m.Triangles) < manyTriangles {
+		workers = parallel.Serial
 	}
 	w, out := welded{m, m.weld()}, new(Mesh)
 	var flat int
 	var repeats []int
 	// A repeat brings no new vertex, so neither pass needs the other's result.
-	workers.Do(func() { out.Vertices, out.Triangles, flat = w.renumbered() }, func() { repeats, out.sealed = w.repeats() })
+	parallel.Both(workers,
+		func() { out.Vertices, out.Triangles, flat = w.renumbered() },
+		func() { repeats, out.sealed = w.repeats() })
 	if flat+len(repeats) > 0 {
 		for _, i := range repeats {
 			out.Triangles[i] = [3]uint32{}

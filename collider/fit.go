@@ -7,13 +7,17 @@ import (
 	"ksbuild/cone"
 	"ksbuild/hull"
 	"ksbuild/internal/geom/vec"
+	"ksbuild/internal/sys/parallel"
 )
 
 // Fit returns the collider that r describes, in the node's space. It does not
 // modify or keep mesh. Without a mesh, missing dimensions take their defaults:
 // size 1, radius 0.5 and height 1, or 2 for a capsule. A convex or triangle mesh
 // with nothing to be made from gives ErrEmpty.
-func Fit(mesh *Mesh, r Request) (*Collider, error) {
+func Fit(mesh *Mesh, r Request) (*Collider, error) { return FitOn(nil, mesh, r) }
+
+// FitOn is Fit on the caller's workers, with the same result. Nil uses every core, as Fit does.
+func FitOn(workers Workers, mesh *Mesh, r Request) (*Collider, error) {
 	if err := r.check(); err != nil {
 		return nil, err
 	}
@@ -26,7 +30,7 @@ func Fit(mesh *Mesh, r Request) (*Collider, error) {
 		}
 	}
 	if r.Type.Searches() {
-		return fitWithin(mesh, points, r)
+		return fitWithin(parallel.OrAllCores(workers), mesh, points, r)
 	}
 	if r.Oriented && points != nil && r.Rotation == [4]float64{} && r.Type != Sphere && r.Type < Convex {
 		if r, err = r.oriented(points); err != nil {
@@ -48,7 +52,7 @@ func Fit(mesh *Mesh, r Request) (*Collider, error) {
 	case r.Type == Convex:
 		part.Shape.Mesh, err = c.fitHull(points)
 	default:
-		part.Shape.Mesh, err = c.fitTriangles(mesh)
+		part.Shape.Mesh, err = c.fitTriangles(parallel.OrAllCores(workers), mesh)
 	}
 	if err != nil {
 		return nil, err
@@ -66,8 +70,8 @@ func (c *Collider) fitHull(points [][3]float32) (*Mesh, error) {
 	return &Mesh{Vertices: h.Vertices, Triangles: h.Triangles}, nil
 }
 
-func (c *Collider) fitTriangles(mesh *Mesh) (*Mesh, error) {
-	clean, err := mesh.cleaned()
+func (c *Collider) fitTriangles(workers Workers, mesh *Mesh) (*Mesh, error) {
+	clean, err := mesh.cleanedOn(workers)
 	if err != nil {
 		return nil, err
 	}

@@ -38,6 +38,7 @@ func (p *parser) dracoPrimitive() *dracoPrimitive {
 func (b *meshBuilder) dracoRequest(p *part) (request draco.Request, accessors []int32) {
 	position := &b.f.accessors[p.position]
 	request = draco.Request{
+		Workers:      b.f.workers,
 		MaxTriangles: int(b.f.triangleCount(p.primitive)), MaxPoints: int(position.count),
 		Ordered: b.skin >= 0 || position.sparse != nil || slices.ContainsFunc(b.weights, func(w float64) bool { return w != 0 }),
 	}

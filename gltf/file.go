@@ -7,19 +7,29 @@ package gltf
 import (
 	"errors"
 	"os"
-	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
 
 	"ksbuild/internal/geom/vec"
+	"ksbuild/internal/sys/parallel"
 )
+
+// Workers is a budget of goroutines that a caller shares among all its work.
+type Workers interface {
+	// Each calls do once for every number below n, on any goroutines, and returns when all
+	// calls have. It may be called concurrently and from within do, so it must not wait for
+	// a free worker.
+	Each(n int, do func(i int))
+}
 
 // Options changes how a file is opened.
 type Options struct {
 	// Roots lists folders, besides the file's own, that buffers may lie under.
 	// A symbolic link may not lead out of them.
 	Roots []string
+	// Workers runs what Open and the File's methods do in parallel. Nil uses every core.
+	Workers Workers
 }
 
 // File is an open .gltf or .glb file. Its fields must not be changed; its
@@ -35,6 +45,7 @@ type File struct {
 	path         string
 	file         *os.File
 	trace        tracer
+	workers      Workers
 	accessors    []accessor
 	views        []bufferView
 	buffers      []*buffer
@@ -103,11 +114,12 @@ func open(path string, opts Options, trace tracer) (*File, error) {
 }
 
 func (f *File) load(opts Options) error {
+	f.workers = parallel.OrAllCores(opts.Workers)
 	c, err := f.readContainer()
 	if err != nil {
 		return err
 	}
-	p := parser{f: f, container: c, threads: runtime.GOMAXPROCS(0), stretch: stretchBytes}
+	p := parser{f: f, container: c, stretch: stretchBytes}
 	if p.parse(); len(p.errs) == 0 {
 		p.checkNodes()
 		p.checkMeshes()

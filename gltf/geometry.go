@@ -5,10 +5,9 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"sync"
 	"unsafe"
 
-	"ksbuild/internal/sys/heap"
+	"ksbuild/internal/sys/parallel"
 )
 
 // largeMesh is the number of triangles, or of vertices, from which a second thread pays.
@@ -62,12 +61,12 @@ func (b *meshBuilder) read() (*Geometry, error) {
 			}
 		}
 		last := i+1 == len(parts) || parts[i+1].group != p.group || b.surface != nil
-		var beside sync.WaitGroup
 		if last && p.usesManyPoints() {
-			beside.Go(p.readAllPoints)
+			parallel.Both(b.f.workers, func() { err = b.addTriangles(&p) }, p.readAllPoints)
+		} else {
+			err = b.addTriangles(&p)
 		}
-		err := b.addTriangles(&p)
-		if beside.Wait(); err != nil {
+		if err != nil {
 			return nil, err
 		}
 		if last {
@@ -100,14 +99,6 @@ type part struct {
 	decoded map[int32]*source // the accessors from Draco
 }
 
-// bytesPerTriangle is about what it takes to read a part and make a collider of it.
-func (p *part) bytesPerTriangle() int64 {
-	if p.draco != nil {
-		return 104
-	}
-	return 56
-}
-
 // usesManyPoints reports whether to read all the positions beside the indices, rather than a span of them afterwards.
 func (p *part) usesManyPoints() bool {
 	return p.corners != nil && p.positions.count >= largeMesh && p.positions.count <= p.corners.count
@@ -135,7 +126,7 @@ func (b *meshBuilder) label() string { return label("mesh", b.f.Meshes[b.mesh].N
 // open checks every count against its buffer, and only then allocates the triangles.
 func (b *meshBuilder) open() ([]part, error) {
 	var parts []part
-	var total, bytes int64
+	var total int64
 	groups := map[int32]int{}
 	for i, prim := range b.f.Meshes[b.mesh].primitives {
 		count := b.f.triangleCount(prim)
@@ -156,7 +147,8 @@ func (b *meshBuilder) open() ([]part, error) {
 				return nil, err
 			}
 		}
-		parts, total, bytes = append(parts, p), total+count, bytes+count*p.bytesPerTriangle()
+		parts = append(parts, p)
+		total += count
 	}
 	if total > maxTriangles {
 		return nil, b.f.errorf(codeTooLarge, fmt.Sprintf("/meshes/%d", b.mesh), "split the mesh, or give it a simpler one to collide with",
@@ -164,10 +156,6 @@ func (b *meshBuilder) open() ([]part, error) {
 	}
 	if err := b.f.total(); err != nil {
 		return nil, err
-	}
-	if total >= largeMesh {
-		heap.Expect(bytes)
-		heap.Prepare(0, bytes)
 	}
 	if len(parts) != 1 {
 		b.out.Triangles = make([][3]uint32, 0, total)

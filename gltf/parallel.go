@@ -28,8 +28,8 @@ type stretch struct {
 func (p *parser) nodes() {
 	list := p.openList()
 	// A first stretch shows whether the list is long, and how large a node is.
-	if p.readUntil(&list, p.s.Offset()+p.stretch, p.node); !list.more || p.threads == 1 {
-		p.readUntil(&list, len(p.text)+1, p.node)
+	p.readUntil(&list, p.s.Offset()+p.stretch, p.node)
+	if !list.more {
 		return
 	}
 	inside := p.s
@@ -37,7 +37,7 @@ func (p *parser) nodes() {
 	spare := sync.Pool{New: func() any {
 		return &stretch{parser: parser{container: p.container, f: newFile(p.f.path, nil), guessing: true}}
 	}}
-	parallel.InOrder(parallel.New(p.threads), (len(p.text)-inside.Offset())/p.stretch+1, func(k int) *stretch {
+	parallel.InOrder(p.f.workers, (len(p.text)-inside.Offset())/p.stretch+1, func(k int) *stretch {
 		if ended.Load() {
 			return nil
 		}

@@ -5,6 +5,8 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+
+	"ksbuild/internal/sys/parallel"
 )
 
 // decoys is a file whose extras, names and later arrays look like lists of nodes.
@@ -23,12 +25,13 @@ func decoys(gap string) string {
 
 func checkThreadedParse(t *testing.T, text string, stretch int) {
 	t.Helper()
-	parse := func(threads int) []any {
-		p := parser{f: newFile("a.gltf", nil), container: container{text: text}, threads: threads, stretch: stretch}
+	parse := func(stretch int) []any {
+		p := parser{f: newFile("a.gltf", nil), container: container{text: text}, stretch: stretch}
+		p.f.workers = parallel.New(3)
 		p.parse()
 		return []any{fmt.Sprint(p.err()), p.errs, p.f.Nodes, p.f.Scenes, p.f.instanced, p.f.deforms}
 	}
-	if plain, threaded := parse(1), parse(3); !reflect.DeepEqual(plain, threaded) {
+	if plain, threaded := parse(len(text)+1), parse(stretch); !reflect.DeepEqual(plain, threaded) {
 		t.Fatalf("in stretches of %d bytes, %s\ngives %+v\nwant  %+v", stretch, text, threaded, plain)
 	}
 }

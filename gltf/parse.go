@@ -16,9 +16,9 @@ const hintVersion = "export the scene again as glTF 2.0"
 type parser struct {
 	container
 	problems
-	f                *File
-	s                jsonscan.Scanner
-	threads, stretch int // see nodes
+	f       *File
+	s       jsonscan.Scanner
+	stretch int // see nodes
 	// guessing is set on a parser of one stretch of nodes, which stops at an error.
 	guessing bool
 

@@ -7,13 +7,20 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"runtime"
 	"slices"
 
 	"ksbuild/hull"
 	"ksbuild/internal/geom/vec"
 	"ksbuild/internal/sys/parallel"
 )
+
+// Workers is a budget of goroutines that a caller shares among all its work.
+type Workers interface {
+	// Each calls do once for every number below n, on any goroutines, and returns when all
+	// calls have. It may be called concurrently and from within do, so it must not wait for
+	// a free worker.
+	Each(n int, do func(i int))
+}
 
 // Options says how close and how simple the result must be.
 type Options struct {
@@ -24,6 +31,8 @@ type Options struct {
 	MaxParts int
 	// MaxVertices is the limit for each hull, as in hull.Options.
 	MaxVertices int
+	// Workers runs the search. Nil uses every core.
+	Workers Workers
 }
 
 // ErrEmpty means that no triangle has an area.
@@ -32,7 +41,7 @@ var ErrEmpty = errors.New("the mesh has no surface")
 // Build returns hulls that together contain a mesh's surface. The mesh may be open,
 // self-intersecting, non-manifold or in many shells. A hull of a flat part is left
 // flat, as with hull.Options.KeepFlat. The result is the same on every machine
-// and with any number of cores, all of which it uses.
+// and with any number of workers.
 func Build(vertices [][3]float32, triangles [][3]uint32, opts Options) ([]*hull.Hull, error) {
 	if !(opts.Tolerance >= 0) || opts.MaxParts < 0 {
 		return nil, fmt.Errorf("the tolerance %g or the part limit %d is negative", opts.Tolerance, opts.MaxParts)
@@ -41,6 +50,7 @@ func Build(vertices [][3]float32, triangles [][3]uint32, opts Options) ([]*hull.
 	if err != nil {
 		return nil, err
 	}
+	s.workers = parallel.OrAllCores(opts.Workers)
 	s.tolerance, s.maxParts = cmp.Or(opts.Tolerance/s.size, 0.01), cmp.Or(opts.MaxParts, 16)
 	pieces := s.solve(whole)
 	slices.SortStableFunc(pieces, func(a, b *piece) int { return cmp.Compare(b.volume, a.volume) })
@@ -69,7 +79,7 @@ type solver struct {
 	axes      [3]vec.V3
 	tolerance float64
 	maxParts  int
-	workers   *parallel.Workers
+	workers   Workers
 
 	marks  []int32 // scratch, by point
 	merges map[[2]*piece]*fit
@@ -83,7 +93,7 @@ func (s *solver) original(point int32) [3]float32 {
 }
 
 func newSolver(vertices [][3]float32, triangles [][3]uint32) (*solver, *piece, error) {
-	s := &solver{workers: parallel.New(runtime.GOMAXPROCS(0)), merges: map[[2]*piece]*fit{}}
+	s := &solver{merges: map[[2]*piece]*fit{}}
 	welded := make(map[[3]float32]int32, len(vertices))
 	lo, hi := vec.One.Scale(math.Inf(1)), vec.One.Scale(math.Inf(-1))
 	var faces []face

@@ -3,7 +3,8 @@ package draco
 import (
 	"math"
 	"slices"
-	"sync"
+
+	"ksbuild/internal/sys/parallel"
 )
 
 // How an attribute's values are coded.
@@ -112,20 +113,27 @@ func (d *decoder) attributes() {
 
 // readGroup fills the wanted attributes' values. It returns their order, or nil if that is the points'.
 // With asPoints, that order also gives the mesh its indices.
-func (d *decoder) readGroup(g group, asPoints bool) (o *order) {
-	count := d.out.Points
-	if t := d.table; t != nil {
-		if g.cut {
-			t = t.cut(d.seams[g.seams])
-		}
-		o = newOrder(t, g.byDegree)
-		count = len(o.corners)
-		if asPoints {
-			var beside sync.WaitGroup
-			beside.Go(func() { d.out.Indices = o.indices() })
-			defer beside.Wait()
-		}
+func (d *decoder) readGroup(g group, asPoints bool) *order {
+	t := d.table
+	if t == nil {
+		d.readValues(g, d.out.Points, nil)
+		return nil
 	}
+	if g.cut {
+		t = t.cut(d.seams[g.seams])
+	}
+	o := newOrder(t, g.byDegree)
+	readValues := func() { d.readValues(g, len(o.corners), o) }
+	if asPoints {
+		parallel.Both(parallel.OrAllCores(d.Workers), readValues, func() { d.out.Indices = o.indices() })
+	} else {
+		readValues()
+	}
+	return o
+}
+
+// readValues reads count values of each attribute in a group.
+func (d *decoder) readValues(g group, count int, o *order) {
 	for i := 0; i < len(g.attributes) && d.err == nil; i++ {
 		if a := &g.attributes[i]; a.coding == codingRaw {
 			d.readRaw(a, count)
@@ -136,7 +144,6 @@ func (d *decoder) readGroup(g group, asPoints bool) (o *order) {
 	for i := 0; i < len(g.attributes) && d.err == nil; i++ {
 		d.restore(&g.attributes[i])
 	}
-	return o
 }
 
 func (d *decoder) byPoint(o *order, a attribute) []float32 {

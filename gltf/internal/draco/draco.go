@@ -8,6 +8,8 @@ package draco
 import (
 	"errors"
 	"fmt"
+
+	"ksbuild/internal/sys/parallel"
 )
 
 // Request says what to decode.
@@ -20,6 +22,8 @@ type Request struct {
 	MaxTriangles int
 	// MaxPoints is for a stream with more points than corners.
 	MaxPoints int
+	// Workers may lend a second goroutine. Nil uses every core.
+	Workers parallel.Budget
 }
 
 // Mesh is a decoded stream.

@@ -4,7 +4,10 @@ import "sync"
 
 // InOrder is Each for results that are used up in order as they come, so that few
 // exist at once. use is never called concurrently, and no worker waits for it.
-func InOrder[T any](w *Workers, n int, do func(i int) T, use func(T)) {
+func InOrder[T any](w Budget, n int, do func(i int) T, use func(T)) {
+	if w == nil {
+		w = Serial
+	}
 	var mu sync.Mutex
 	ready, next := map[int]T{}, 0
 	w.Each(n, func(i int) {
