@@ -2,23 +2,26 @@ package sceneconfig
 
 // Entity is one object of the world.
 type Entity struct {
-	ID       uint32     `json:"id"`
-	Parent   uint32     `json:"parent"`   // the ID of the entity above, or 0
-	Prefab   uint32     `json:"prefab"`   // the ID of the prefab that it is an instance of, or 0
-	Fracture uint32     `json:"fracture"` // the ID of the prefab of its fragments, or 0
+	ID       uint32     `json:"id" range:"1..2147483647" format:"required"`
 	Name     string     `json:"name"`
 	Path     string     `json:"path"`
-	Position [3]float32 `json:"position"`
-	Rotation [4]float32 `json:"rotation"`
+	Parent   uint32     `json:"parent" default:"0"` // the ID of the entity above, or 0
+	Position [3]float32 `json:"position" default:"[0,0,0]"`
+	Rotation [4]float32 `json:"rotation" default:"[0,0,0,1]"`
 	// Scale is for the client. The colliders already include it.
-	Scale     [3]float32     `json:"scale"`
-	Physics   Index          `json:"physics"`   // see Scene.PhysicsOf
-	Precision Index          `json:"precision"` // see Scene.PrecisionOf
-	Network   Index          `json:"network"`   // see Scene.NetworkOf
-	Body      *Body          `json:"body"`      // nil for a static entity
-	Colliders []Collider     `json:"colliders"`
-	Scripts   []Script       `json:"scripts"` // by type
-	Gravity   *GravityVolume `json:"gravity"`
+	Scale [3]float32 `json:"scale" default:"[1,1,1]"`
+	Body  *Body      `json:"body" default:"null"` // nil for a static entity
+
+	Physics   Index `json:"physics" default:"-1" index:"physics"`     // see Scene.PhysicsOf
+	Precision Index `json:"precision" default:"-1" index:"precision"` // see Scene.PrecisionOf
+	Network   Index `json:"network" default:"-1" index:"network"`     // see Scene.NetworkOf
+
+	Prefab   uint32 `json:"prefab" default:"0"`   // the ID of the prefab that it is an instance of, or 0
+	Fracture uint32 `json:"fracture" default:"0"` // the ID of the prefab of its fragments, or 0
+
+	Colliders []Collider     `json:"colliders" default:"[]"`
+	Scripts   []Script       `json:"scripts" default:"[]"` // by type
+	Gravity   *GravityVolume `json:"gravity" default:"null" format:"std"`
 }
 
 // BodyType says how an entity moves.
@@ -42,44 +45,47 @@ func (e *Entity) BodyType() BodyType {
 
 // Body is the motion of an entity. A mass or an inertia component of 0 is infinite.
 type Body struct {
-	Type            BodyType   `json:"type"`
-	Mass            float32    `json:"mass"`
-	CenterOfMass    [3]float32 `json:"centerOfMass"` // in the entity's unscaled space
-	Inertia         [3]float32 `json:"inertia"`      // about the axes of InertiaRotation
-	InertiaRotation [4]float32 `json:"inertiaRotation"`
+	Type BodyType `json:"type" words:"body" format:"required"`
 
-	LinearDamping      float32    `json:"linearDamping"`
-	AngularDamping     float32    `json:"angularDamping"`
-	GravityFactor      float32    `json:"gravityFactor"`
-	FreezePosition     [3]bool    `json:"freezePosition"`
-	FreezeRotation     [3]bool    `json:"freezeRotation"`
-	CollisionDetection string     `json:"collisionDetection"`
-	LinearVelocity     [3]float32 `json:"linearVelocity"`  // in world space
-	AngularVelocity    [3]float32 `json:"angularVelocity"` // radians a second, in world space
+	// The centre is in the entity's unscaled space, and Inertia is about the axes of InertiaRotation.
+	Mass            float32    `json:"mass" range:"0.." when:"type=dynamic mass centerOfMass inertia"`
+	CenterOfMass    [3]float32 `json:"centerOfMass" with:"mass"`
+	Inertia         [3]float32 `json:"inertia" range:"0.." with:"mass"`
+	InertiaRotation [4]float32 `json:"inertiaRotation" default:"[0,0,0,1]" with:"mass" format:"always"`
+
+	LinearDamping      float32    `json:"linearDamping" default:"0" range:"0.."`
+	AngularDamping     float32    `json:"angularDamping" default:"0" range:"0.."`
+	GravityFactor      float32    `json:"gravityFactor" default:"1"`
+	FreezePosition     [3]bool    `json:"freezePosition" default:"[false,false,false]"`
+	FreezeRotation     [3]bool    `json:"freezeRotation" default:"[false,false,false]"`
+	CollisionDetection string     `json:"collisionDetection" default:"discrete" words:"detection"`
+	LinearVelocity     [3]float32 `json:"linearVelocity" default:"[0,0,0]"`  // in world space
+	AngularVelocity    [3]float32 `json:"angularVelocity" default:"[0,0,0]"` // radians a second, likewise
 
 	// For characters.
-	SlopeLimit      float32 `json:"slopeLimit"` // degrees
-	StepOffset      float32 `json:"stepOffset"`
-	SkinWidth       float32 `json:"skinWidth"`
-	MinMoveDistance float32 `json:"minMoveDistance"`
+	SlopeLimit      float32 `json:"slopeLimit" range:"0..90" when:"type=character"` // degrees
+	StepOffset      float32 `json:"stepOffset" range:"0.." when:"type=character"`
+	SkinWidth       float32 `json:"skinWidth" range:"0.." when:"type=character"`
+	MinMoveDistance float32 `json:"minMoveDistance" range:"0.." when:"type=character"`
 }
 
 // Collider places a shape on an entity. The shape's point v is at
 //
 //	entity.Position + entity.Rotation * (Position + Rotation * (Scale * v))
 type Collider struct {
-	Name     string     `json:"name"`
-	Shape    Index      `json:"shape"`
-	Position [3]float32 `json:"position"`
-	Rotation [4]float32 `json:"rotation"`
-	Scale    [3]float32 `json:"scale"`    // positive, and 1 but for convex and mesh shapes
-	Filter   Index      `json:"filter"`   // see Scene.FilterOf
-	Material Index      `json:"material"` // see Scene.MaterialOf
+	Name     string     `json:"name" default:""`
+	Shape    Index      `json:"shape" index:"shapes" format:"required"`
+	Position [3]float32 `json:"position" default:"[0,0,0]"`
+	Rotation [4]float32 `json:"rotation" default:"[0,0,0,1]"`
+	// Scale is positive, and 1 but for convex and mesh shapes.
+	Scale    [3]float32 `json:"scale" default:"[1,1,1]" range:"0.."`
+	Filter   Index      `json:"filter" default:"-1" index:"filters"`     // see Scene.FilterOf
+	Material Index      `json:"material" default:"-1" index:"materials"` // see Scene.MaterialOf
 	// ContactOffset overrides the entity's, unless it is -1.
-	ContactOffset float32 `json:"contactOffset"`
-	Trigger       bool    `json:"trigger"`
-	Simulation    bool    `json:"simulation"`
-	Query         bool    `json:"query"`
+	ContactOffset float32 `json:"contactOffset" default:"-1" range:"0.."`
+	Trigger       bool    `json:"trigger" default:"false"`
+	Simulation    bool    `json:"simulation" default:"true"`
+	Query         bool    `json:"query" default:"true"`
 }
 
 // What a file means by leaving a key out.

@@ -2,7 +2,7 @@ package sceneconfig
 
 // Network is how an entity is synced.
 type Network struct {
-	Existence                string     `json:"existence"` // "both" or "server"
+	Existence                string     `json:"existence" words:"existence"` // "both" or "server"
 	Permanent                bool       `json:"permanent"`
 	SyncGroup                uint32     `json:"syncGroup"` // 0 is everyone
 	DestroyWithServer        bool       `json:"destroyWithServer"`
@@ -29,22 +29,22 @@ const (
 // Ownership says what a client does with parts of an entity: leaveUnchanged,
 // disableWhenUnowned, disableWhenOwned, destroyWhenUnowned or destroyWhenOwned.
 type Ownership struct {
-	Components map[string]string `json:"components,omitempty"`
-	Children   map[string]string `json:"children,omitempty"` // by path from the entity
+	Components map[string]string `json:"components,omitempty" words:"ownership"`
+	Children   map[string]string `json:"children,omitempty" words:"ownership"` // by path from the entity
 }
 
 // Predictor smooths synced values on clients. The settings of other types are zero.
 type Predictor struct {
-	Type string `json:"type"` // none, linear, convergingInput or clientInput
+	Type string `json:"type" words:"predictor"` // none, linear, convergingInput or clientInput
 
-	PositionRate float32 `json:"positionRate,omitempty"`
-	RotationRate float32 `json:"rotationRate,omitempty"`
-	ScaleRate    float32 `json:"scaleRate,omitempty"`
+	PositionRate float32 `json:"positionRate,omitempty" range:"0.."`
+	RotationRate float32 `json:"rotationRate,omitempty" range:"0.."`
+	ScaleRate    float32 `json:"scaleRate,omitempty" range:"0.."`
 
-	ConvergeMultiplier float32 `json:"convergeMultiplier,omitempty"`
-	LongestStep        float32 `json:"longestStep,omitempty"`    // seconds
-	DefaultLatency     float32 `json:"defaultLatency,omitempty"` // seconds
-	SlideIterations    int     `json:"slideIterations,omitempty"`
+	ConvergeMultiplier float32 `json:"convergeMultiplier,omitempty" range:"0.."`
+	LongestStep        float32 `json:"longestStep,omitempty" range:"0.."`    // seconds
+	DefaultLatency     float32 `json:"defaultLatency,omitempty" range:"0.."` // seconds
+	SlideIterations    int     `json:"slideIterations,omitempty" range:"0.."`
 }
 
 // Predictors is a room's default predictors.
@@ -58,9 +58,9 @@ type Predictors struct {
 // SyncedProperty is a value that the server sends to clients.
 type SyncedProperty struct {
 	ID         uint32  `json:"id"`
-	Type       string  `json:"type"`
-	Channel    string  `json:"channel"` // reliable, reliableUnordered, unreliable or sequenced
-	Prediction string  `json:"prediction"`
+	Type       string  `json:"type" words:"synced"`
+	Channel    string  `json:"channel" words:"channel"` // reliable, reliableUnordered, unreliable or sequenced
+	Prediction string  `json:"prediction" words:"prediction"`
 	Min        float32 `json:"min,omitempty"` // for wrapFloat
 	Max        float32 `json:"max,omitempty"`
 }
@@ -70,16 +70,16 @@ type SyncedProperty struct {
 type Animation struct {
 	StartID    uint32   `json:"startId"`
 	Parameters []string `json:"parameters,omitempty"`
-	Layers     int      `json:"layers"`
+	Layers     int      `json:"layers" range:"0.."`
 	SyncLayers bool     `json:"syncLayers"`
-	CrossFade  float32  `json:"crossFade"` // seconds
-	Precision  float32  `json:"precision"`
+	CrossFade  float32  `json:"crossFade" range:"0.."` // seconds
+	Precision  float32  `json:"precision" range:"0.."`
 }
 
 // Input binds controls to a button, an axis or a d-pad.
 type Input struct {
 	Name     string   `json:"name"`
-	Type     string   `json:"type"`
+	Type     string   `json:"type" words:"input"`
 	ID       uint32   `json:"id"`
 	Context  string   `json:"context,omitempty"`
 	Keys     []string `json:"keys,omitempty"`

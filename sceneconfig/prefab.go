@@ -5,10 +5,10 @@ import "fmt"
 // Prefab is a group of entities that a server can spawn. Its ID is the same in
 // every scene. Its entities' IDs are local, and their poses are relative to its root.
 type Prefab struct {
-	ID       uint32   `json:"id"`
-	Name     string   `json:"name"`
-	Entities []Entity `json:"entities"` // in ID order
-	Joints   []Joint  `json:"joints"`
+	ID       uint32   `json:"id" range:"1.." format:"required"`
+	Name     string   `json:"name" format:"required"`
+	Entities []Entity `json:"entities" format:"lines"` // in ID order
+	Joints   []Joint  `json:"joints" default:"[]" format:"std"`
 }
 
 // Root returns the entity that the others are below.
@@ -23,11 +23,12 @@ func (p *Prefab) Root() *Entity {
 
 // PlayerSpawn is a prefab to spawn for each player, who then owns it.
 type PlayerSpawn struct {
-	Prefab           uint32     `json:"prefab"`
-	Path             string     `json:"path"`
-	Position         [3]float32 `json:"position"`
-	Rotation         [4]float32 `json:"rotation"`
-	Scale            [3]float32 `json:"scale"` // of the instance; the prefab's colliders do not include it
+	Prefab   uint32     `json:"prefab" format:"required"`
+	Path     string     `json:"path"`
+	Position [3]float32 `json:"position" default:"[0,0,0]"`
+	Rotation [4]float32 `json:"rotation" default:"[0,0,0,1]"`
+	// Scale is the instance's. The prefab's colliders do not include it.
+	Scale            [3]float32 `json:"scale" default:"[1,1,1]"`
 	OwnerPermissions Permission `json:"ownerPermissions"`
 }
 

@@ -4,10 +4,10 @@ package sceneconfig
 type Room struct {
 	Name                string     `json:"name"`
 	Gravity             [3]float32 `json:"gravity"`
-	Filter              Index      `json:"filter"`   // for colliders that have none
-	Material            Index      `json:"material"` // for colliders that have none
-	Solver              string     `json:"solver"`
-	BounceThreshold     float32    `json:"bounceThreshold"`
+	Filter              Index      `json:"filter" index:"filters" format:"required"`     // for colliders with none
+	Material            Index      `json:"material" index:"materials" format:"required"` // likewise
+	Solver              string     `json:"solver" words:"solver"`
+	BounceThreshold     float32    `json:"bounceThreshold" range:"0.."`
 	BackFaceQueries     bool       `json:"backFaceQueries"`
 	AdaptiveForce       bool       `json:"adaptiveForce"`
 	EnhancedDeterminism bool       `json:"enhancedDeterminism"`
@@ -15,14 +15,14 @@ type Room struct {
 	Precision           Precision  `json:"precision"`
 
 	Gravities           map[string][3]float32 `json:"gravities,omitempty"` // others to switch to
-	FrameRate           int                   `json:"frameRate"`
-	FramesPerSync       int                   `json:"framesPerSync"`
-	ClientSendRate      int                   `json:"clientSendRate"`
+	FrameRate           int                   `json:"frameRate" range:"0.."`
+	FramesPerSync       int                   `json:"framesPerSync" range:"0.."`
+	ClientSendRate      int                   `json:"clientSendRate" range:"0.."`
 	PlayersVisible      bool                  `json:"playersVisible"`
 	AllowPlayerSpawning bool                  `json:"allowPlayerSpawning"`
-	PlayerLimit         int                   `json:"playerLimit"` // 0 for none
-	Cores               float32               `json:"cores"`
-	Memory              float32               `json:"memory"` // GB
+	PlayerLimit         int                   `json:"playerLimit" range:"0.."` // 0 for none
+	Cores               float32               `json:"cores" range:"0.."`
+	Memory              float32               `json:"memory" range:"0.."` // GB
 	Predictors          Predictors            `json:"predictors"`
 
 	Properties       map[string]SyncedProperty `json:"properties,omitempty"`
@@ -33,40 +33,40 @@ type Room struct {
 
 // Physics is a complete set of solver settings.
 type Physics struct {
-	ContactOffset         float32 `json:"contactOffset"`
-	SleepThreshold        float32 `json:"sleepThreshold"`
-	MaxLinearSpeed        float32 `json:"maxLinearSpeed"`
-	MaxAngularSpeed       float32 `json:"maxAngularSpeed"` // degrees a second
-	MaxDepenetrationSpeed float32 `json:"maxDepenetrationSpeed"`
-	PositionIterations    int     `json:"positionIterations"`
-	VelocityIterations    int     `json:"velocityIterations"`
-	Mode                  string  `json:"mode"` // "3d" or "2d"
+	ContactOffset         float32 `json:"contactOffset" range:"0.."`
+	SleepThreshold        float32 `json:"sleepThreshold" range:"0.."`
+	MaxLinearSpeed        float32 `json:"maxLinearSpeed" range:"0.."`
+	MaxAngularSpeed       float32 `json:"maxAngularSpeed" range:"0.."` // degrees a second
+	MaxDepenetrationSpeed float32 `json:"maxDepenetrationSpeed" range:"0.."`
+	PositionIterations    int     `json:"positionIterations" range:"0.."`
+	VelocityIterations    int     `json:"velocityIterations" range:"0.."`
+	Mode                  string  `json:"mode" words:"mode"` // "3d" or "2d"
 }
 
 // PhysicsOverride is the solver settings that an entity sets itself. Nil inherits.
 type PhysicsOverride struct {
-	ContactOffset         *float32 `json:"contactOffset,omitempty"`
-	SleepThreshold        *float32 `json:"sleepThreshold,omitempty"`
-	MaxLinearSpeed        *float32 `json:"maxLinearSpeed,omitempty"`
-	MaxAngularSpeed       *float32 `json:"maxAngularSpeed,omitempty"`
-	MaxDepenetrationSpeed *float32 `json:"maxDepenetrationSpeed,omitempty"`
-	PositionIterations    *int     `json:"positionIterations,omitempty"`
-	VelocityIterations    *int     `json:"velocityIterations,omitempty"`
-	Mode                  *string  `json:"mode,omitempty"`
+	ContactOffset         *float32 `json:"contactOffset,omitempty" range:"0.."`
+	SleepThreshold        *float32 `json:"sleepThreshold,omitempty" range:"0.."`
+	MaxLinearSpeed        *float32 `json:"maxLinearSpeed,omitempty" range:"0.."`
+	MaxAngularSpeed       *float32 `json:"maxAngularSpeed,omitempty" range:"0.."`
+	MaxDepenetrationSpeed *float32 `json:"maxDepenetrationSpeed,omitempty" range:"0.."`
+	PositionIterations    *int     `json:"positionIterations,omitempty" range:"0.."`
+	VelocityIterations    *int     `json:"velocityIterations,omitempty" range:"0.."`
+	Mode                  *string  `json:"mode,omitempty" words:"mode"`
 }
 
 // Precision is the step in which each part of a transform is synced. 0 is full float precision.
 type Precision struct {
-	Position float32 `json:"position"`
-	Rotation float32 `json:"rotation"` // degrees
-	Scale    float32 `json:"scale"`
+	Position float32 `json:"position" range:"0.."`
+	Rotation float32 `json:"rotation" range:"0.."` // degrees
+	Scale    float32 `json:"scale" range:"0.."`
 }
 
 // PrecisionOverride is the precision that an entity sets itself. Nil inherits.
 type PrecisionOverride struct {
-	Position *float32 `json:"position,omitempty"`
-	Rotation *float32 `json:"rotation,omitempty"`
-	Scale    *float32 `json:"scale,omitempty"`
+	Position *float32 `json:"position,omitempty" range:"0.."`
+	Rotation *float32 `json:"rotation,omitempty" range:"0.."`
+	Scale    *float32 `json:"scale,omitempty" range:"0.."`
 }
 
 // Filter decides which colliders meet. Each mask has a bit for each of Scene.Groups.
@@ -89,11 +89,11 @@ func (f Filter) Notifies(other Filter) bool { return f.Notify&other.Group != 0 }
 // differ, the later of "average", "minimum", "multiply" and "maximum" wins.
 type Material struct {
 	Name               string  `json:"name"`
-	StaticFriction     float32 `json:"staticFriction"`
-	DynamicFriction    float32 `json:"dynamicFriction"`
-	Restitution        float32 `json:"restitution"`
-	FrictionCombine    string  `json:"frictionCombine"`
-	RestitutionCombine string  `json:"restitutionCombine"`
+	StaticFriction     float32 `json:"staticFriction" range:"0.."`
+	DynamicFriction    float32 `json:"dynamicFriction" range:"0.."`
+	Restitution        float32 `json:"restitution" range:"0..1"`
+	FrictionCombine    string  `json:"frictionCombine" words:"combine"`
+	RestitutionCombine string  `json:"restitutionCombine" words:"combine"`
 }
 
 // Room returns the room with a name, or nil.

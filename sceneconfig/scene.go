@@ -22,24 +22,24 @@ const None Index = -1
 // Scene is a published scene. Lookups by path, queries and script decoding build
 // an index on first use, so do not change or copy a Scene after calling them.
 type Scene struct {
-	Header
-	Meshes       []Mesh
-	Shapes       []Shape
-	Entities     []Entity // in ID order
-	Joints       []Joint
-	Prefabs      []Prefab // in ID order
-	PlayerSpawns []PlayerSpawn
+	Header       `format:"std"`
+	Meshes       []Mesh        `json:"meshes"`
+	Shapes       []Shape       `json:"shapes"`
+	Entities     []Entity      `json:"entities"` // in ID order
+	Joints       []Joint       `json:"joints" default:"[]" format:"std"`
+	Prefabs      []Prefab      `json:"prefabs" default:"[]"` // in ID order
+	PlayerSpawns []PlayerSpawn `json:"playerSpawns" default:"[]" format:"std"`
 
 	lazy indexes
 }
 
 // Header is the part of a scene whose size does not grow with the level.
 type Header struct {
-	Format      string              `json:"format"`
-	Version     int                 `json:"version"`
+	Format      string              `json:"format" format:"required"`
+	Version     int                 `json:"version" format:"required"`
 	Name        string              `json:"name"`
-	Coordinates string              `json:"coordinates"` // "gltf" or "unity"
-	Requires    []string            `json:"requires"`    // features that a reader may not skip
+	Coordinates string              `json:"coordinates" words:"coordinates"` // "gltf" or "unity"
+	Requires    []string            `json:"requires"`                        // features that a reader may not skip
 	Geometry    GeometryFile        `json:"geometry"`
 	Groups      []string            `json:"groups,omitempty"` // the names of the filter bits, from bit 0
 	Filters     []Filter            `json:"filters"`
@@ -47,7 +47,7 @@ type Header struct {
 	Physics     []PhysicsOverride   `json:"physics,omitempty"`
 	Precision   []PrecisionOverride `json:"precision,omitempty"`
 	Network     []Network           `json:"network,omitempty"`
-	Rooms       []Room              `json:"rooms"`
+	Rooms       []Room              `json:"rooms" format:"required"`
 	ScriptTypes []ScriptType        `json:"scriptTypes,omitempty"`
 	Enums       []Enum              `json:"enums,omitempty"`
 	Assets      []Asset             `json:"assets,omitempty"` // in ID order
@@ -57,16 +57,16 @@ type Header struct {
 // GeometryFile names the file, beside the scene's, that holds the meshes.
 type GeometryFile struct {
 	File   string `json:"file"`
-	Bytes  int64  `json:"bytes"`
+	Bytes  int64  `json:"bytes" range:"0.."`
 	SHA256 string `json:"sha256"`
 }
 
 // Mesh is the geometry of a shape. Triangles are counter-clockwise from outside.
 type Mesh struct {
-	VertexOffset int64 `json:"vertexOffset"` // bytes into the geometry file
-	VertexCount  int64 `json:"vertexCount"`
-	IndexOffset  int64 `json:"indexOffset"`
-	IndexCount   int64 `json:"indexCount"`
+	VertexOffset int64 `json:"vertexOffset" range:"0.." format:"required"` // bytes into the geometry file
+	VertexCount  int64 `json:"vertexCount" range:"1.." format:"required"`
+	IndexOffset  int64 `json:"indexOffset" range:"0.." format:"required"`
+	IndexCount   int64 `json:"indexCount" range:"1.." format:"required"`
 
 	Vertices  [][3]float32 `json:"-"`
 	Triangles [][3]uint32  `json:"-"`
@@ -90,9 +90,9 @@ const (
 // Shape is a collision shape. Primitives are centred on their origin and lie
 // along Y. A cone's apex and a plane's normal point to +Y.
 type Shape struct {
-	Type   ShapeType  `json:"type"`
-	Size   [3]float32 `json:"size"` // a box's full lengths
-	Radius float32    `json:"radius"`
-	Height float32    `json:"height"` // the full length, a capsule's caps included
-	Mesh   Index      `json:"mesh"`   // None for a box, a sphere, a capsule or a plane
+	Type   ShapeType  `json:"type" words:"shape" format:"required"`
+	Size   [3]float32 `json:"size" default:"[0,0,0]" range:"0.."` // a box's full lengths
+	Radius float32    `json:"radius" default:"0" range:"0.."`
+	Height float32    `json:"height" default:"0" range:"0.."`   // the full length, a capsule's caps included
+	Mesh   Index      `json:"mesh" default:"-1" index:"meshes"` // None for a box, a sphere, a capsule or a plane
 }

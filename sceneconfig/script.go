@@ -4,7 +4,7 @@ import "encoding/json"
 
 // Script is a server script and its values.
 type Script struct {
-	Type string `json:"type"`
+	Type string `json:"type" format:"required"`
 	// Properties is a JSON object with every property, defaults included. Enums and
 	// flags are integers, references are IDs or 0, and 64-bit integers are strings.
 	Properties json.RawMessage `json:"properties"`
@@ -13,7 +13,7 @@ type Script struct {
 // ScriptType declares a script or a struct.
 type ScriptType struct {
 	Name       string     `json:"name"`
-	Kind       string     `json:"kind"` // entity, room, player, asset, controller or struct
+	Kind       string     `json:"kind" words:"script"` // entity, room, player, asset, controller or struct
 	Base       string     `json:"base,omitempty"`
 	Properties []Property `json:"properties,omitempty"` // inherited ones included
 }
