@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ksbuild/cmd/ksbuild/internal/heap"
 	"ksbuild/internal/diag/text"
 	"ksbuild/internal/pipeline"
 	"ksbuild/internal/settings/keys"
-	"ksbuild/internal/stage/read/graph"
 	"ksbuild/internal/store/cache"
 	"ksbuild/internal/sys/parallel"
 )
@@ -82,7 +82,7 @@ func (f *sceneFlags) options() (pipeline.Options, error) {
 	}
 	runtime.GOMAXPROCS(min(jobs, runtime.GOMAXPROCS(0))) // a decomposition has threads of its own
 	opts.Build.Workers = parallel.New(min(jobs, 1024))
-	opts.Opening = graph.Expect
+	opts.Opening = heap.ExpectScene
 	if f.noCache {
 		return opts, nil
 	}

@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ksbuild/cmd/ksbuild/internal/heap"
 	"ksbuild/internal/diag/text"
 	"ksbuild/internal/store/atomicfile"
-	"ksbuild/internal/sys/heap"
 )
 
 // Exit codes.
