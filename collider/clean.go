@@ -7,7 +7,6 @@ import (
 
 	"ksbuild/internal/geom/vec"
 	"ksbuild/internal/sys/parallel"
-	"ksbuild/internal/sys/prefetch"
 )
 
 // manyTriangles is the size of mesh from which a second thread pays.
@@ -143,9 +142,6 @@ func (m *Mesh) weld() []uint32 {
 	slots := zeros(1 << bits.Len(uint(len(first)+len(first)/2)))
 	low := uint32(len(slots) - 1)
 	for i, hash := range first {
-		if ahead := i + 2*prefetch.Ahead; ahead < len(first) {
-			prefetch.Value(&slots[first[ahead]&low])
-		}
 		p := &m.Vertices[i]
 		first[i] = uint32(i)
 		if math.IsNaN(float64(p[0] + p[1] + p[2])) {

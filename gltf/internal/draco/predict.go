@@ -3,8 +3,6 @@ package draco
 import (
 	"errors"
 	"fmt"
-
-	"ksbuild/internal/sys/prefetch"
 )
 
 // Prediction methods.
@@ -84,7 +82,6 @@ func (p *predictor) undo(values []int32) error {
 		switch {
 		case p.order == nil:
 		case p.method == predictParallelogram:
-			p.fetchAhead(int(i))
 			p.parallelogram(&guess, values, i, p.corners[i])
 		case p.method != predictDifference:
 			p.mean(&guess, values, i)
@@ -104,14 +101,6 @@ func (p *predictor) undo(values []int32) error {
 		return errors.New("it has too few crease flags")
 	}
 	return nil
-}
-
-// fetchAhead asks for the faces that the values after i are predicted from, which lie far apart.
-func (p *predictor) fetchAhead(i int) {
-	if i+2*prefetch.Ahead < len(p.corners) {
-		prefetch.Value(&p.opposite[p.corners[i+2*prefetch.Ahead]])
-		prefetch.Value(&p.vertex[max(p.opposite[p.corners[i+prefetch.Ahead]], 0)])
-	}
 }
 
 // parallelogram predicts value i from the face opposite c, if all of that face's values come earlier.

@@ -4,8 +4,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-
-	"ksbuild/internal/sys/prefetch"
 )
 
 // Entity is a node that needs an ID.
@@ -225,9 +223,6 @@ func (a *assigner) buildLock() {
 	}
 	// Filling the slots in entity order spares a cache miss for each node.
 	for entity, slot := range slots {
-		if next := entity + prefetch.Ahead; next < len(slots) && slots[next] != 0 {
-			prefetch.Value(&records[slots[next]-1])
-		}
 		if slot == 0 {
 			continue
 		}

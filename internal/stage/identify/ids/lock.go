@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strconv"
 	"unicode/utf8"
-
-	"ksbuild/internal/sys/prefetch"
 )
 
 const (
@@ -84,9 +82,6 @@ func (l *Lock) Bytes() []byte {
 func (l *Lock) Write(w io.Writer) error {
 	out := fmt.Appendf(make([]byte, 0, min(64*(len(l.records)+1), 2*writeBytes)), "%s %d\n", magic, version)
 	for i := range l.records {
-		if next := i + prefetch.Ahead; next < len(l.records) {
-			prefetch.String(l.records[next].path)
-		}
 		if out = l.records[i].appendLine(out); len(out) >= writeBytes {
 			if _, err := w.Write(out); err != nil {
 				return err
