@@ -29,10 +29,11 @@ bench: node_modules
 	go run ./bench -shared $(SHARED) $(SUITES)
 
 # Rewrites the example, the reference pages and the golden files. Read the diff.
-generate:
+generate: node_modules
 	go run ./examples/arena/gen
 	go run ./cmd/ksbuild publish examples/arena/arena.gltf
 	UPDATE=1 go test ./internal/settings/manual ./cmd/ksbuild
+	UPDATE=1 go test ./gltf/internal/... -run Stored
 
 # Builds the archives into dist/, as a snapshot unless RELEASE_FLAGS is emptied. See docs/install.md.
 RELEASE_FLAGS ?= --snapshot

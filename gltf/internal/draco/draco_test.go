@@ -2,6 +2,7 @@ package draco
 
 import (
 	"encoding/binary"
+	"regexp"
 	"slices"
 	"testing"
 
@@ -30,8 +31,19 @@ func corners(indices []uint32, positions []float32) (out []float32) {
 	return out
 }
 
-func TestMatchesReference(t *testing.T) {
-	cases := reference.Cases[testCase](t, true)
+// storedNames picks every method on the small meshes, and the methods that Draco uses only on large ones.
+var storedNames = regexp.MustCompile(
+	`^((quad|torus|soup)( dressed)?, .* speed (0|5|10),|` +
+		`sieve, method 1, speed [025], 14 bits|sheet dressed, method 1, speed 0,|sheet, method 0, speed 5)`)
+
+func TestMatchesStoredReference(t *testing.T) {
+	reference.Update(t, func(c testCase) bool { return storedNames.MatchString(c.Name) })
+	checkCases(t, reference.Stored[testCase](t))
+}
+
+func TestMatchesReferenceAtEverySetting(t *testing.T) { checkCases(t, reference.Fresh[testCase](t)) }
+
+func checkCases(t *testing.T, cases []testCase) {
 	t.Log(len(cases), "cases")
 	for _, c := range cases {
 		indices := words[uint32](t, c.Indices)
@@ -60,7 +72,7 @@ func TestMatchesReference(t *testing.T) {
 }
 
 func FuzzDecode(f *testing.F) {
-	for _, c := range reference.Cases[testCase](f, false) {
+	for _, c := range reference.Stored[testCase](f) {
 		if len(c.Data) < 1500 {
 			f.Add(c.Data, uint8(c.IDs[0]), uint8(c.IDs[len(c.IDs)-1]), false)
 		}

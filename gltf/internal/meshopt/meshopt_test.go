@@ -2,6 +2,7 @@ package meshopt
 
 import (
 	"bytes"
+	"regexp"
 	"slices"
 	"testing"
 
@@ -34,8 +35,18 @@ func decode(data []byte, f Format) ([]byte, error) {
 	return out, Decode(out, data, f)
 }
 
-func TestMatchesReference(t *testing.T) {
-	cases := reference.Cases[testCase](t, true)
+// storedNames picks each mode, version, level and filter on a small buffer.
+var storedNames = regexp.MustCompile(
+	`^((torus|soup)( v0)?$|sieve$|(torus|torus quantized|stride (4|36)) v|(8|12) bits v1 level 2)`)
+
+func TestMatchesStoredReference(t *testing.T) {
+	reference.Update(t, func(c testCase) bool { return storedNames.MatchString(c.Name) })
+	checkCases(t, reference.Stored[testCase](t))
+}
+
+func TestMatchesReferenceAtEverySetting(t *testing.T) { checkCases(t, reference.Fresh[testCase](t)) }
+
+func checkCases(t *testing.T, cases []testCase) {
 	t.Log(len(cases), "cases")
 	for _, c := range cases {
 		if got, err := decode(c.Data, c.Format); err != nil || !c.matches(got) {
@@ -51,8 +62,8 @@ func TestMatchesReference(t *testing.T) {
 
 func FuzzDecode(f *testing.F) {
 	modes, filters := []string{"ATTRIBUTES", "TRIANGLES", "INDICES"}, []string{"NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL", "COLOR"}
-	for i, c := range reference.Cases[testCase](f, false) {
-		if len(c.Data) < 600 && (i%7 == 0 || c.Mode != "ATTRIBUTES") {
+	for _, c := range reference.Stored[testCase](f) {
+		if len(c.Data) < 600 {
 			f.Add(c.Data, uint8(slices.Index(modes, c.Mode)), uint8(slices.Index(filters, c.Filter)), uint16(c.Count), uint16(c.Stride))
 		}
 	}
