@@ -14,15 +14,15 @@ func (p Part) Bounds() (lo, hi [3]float64) {
 	reach := vec.M3{X: m.X.Abs(), Y: m.Y.Abs(), Z: m.Z.Abs()}
 	var center, half vec.V3
 	switch s := &p.Shape; {
-	case s.Type == Plane:
+	case s.Type.facts().Endless:
 		half = vec.One.Scale(math.Inf(1))
 	case s.Type == Box:
 		half = reach.Apply(vec.From32(s.Size).Scale(0.5))
-	case s.Type == Sphere || s.Type == Capsule:
+	case s.Type.facts().Round:
 		radius := float64(s.Radius)
 		half = reach.Y.Scale(max(0, float64(float64(s.Height)/2)-radius)).Add(vec.One.Scale(radius))
 	case s.Mesh == nil:
-	case s.Type == TriangleMesh || !p.isTurned():
+	case !s.Type.facts().Convex || !p.isTurned():
 		b := s.Mesh.bounds.get(s.Mesh, measureBounds)
 		center, half = m.Apply(b.center()), reach.Apply(b.hi.Sub(b.lo).Scale(0.5))
 	default:

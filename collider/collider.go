@@ -10,8 +10,10 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"ksbuild/cone"
+	"ksbuild/internal/geom/shapes"
 	"ksbuild/internal/geom/vec"
 )
 
@@ -50,14 +52,15 @@ const (
 // Searches reports whether Fit looks for shapes that meet a tolerance.
 func (t Type) Searches() bool { return t == Decompose || t == Auto }
 
-var typeNames = [...]string{"box", "sphere", "capsule", "cylinder", "cone", "convex", "mesh", "plane", "decompose", "auto"}
+// facts returns the type's entry in the table of shape types, whose order is that of the constants.
+func (t Type) facts() *shapes.Type { return shapes.Of(t) }
 
 // String returns the published name.
 func (t Type) String() string {
-	if t > Auto {
-		return fmt.Sprintf("Type(%d)", t)
+	if name := t.facts().Name; name != "" {
+		return name
 	}
-	return typeNames[t]
+	return fmt.Sprintf("Type(%d)", t)
 }
 
 // Axis is the direction of a capsule, cylinder, cone or plane.
@@ -96,20 +99,20 @@ type Request struct {
 
 // NeedsMesh reports whether Fit would read the mesh.
 func (r Request) NeedsMesh() bool {
-	switch r.Type {
-	case Box:
-		return r.Size[0] == 0 || r.Size[1] == 0 || r.Size[2] == 0
-	case Sphere:
-		return r.Radius == 0
-	case Capsule, Cylinder, Cone:
-		return r.Height == 0 || r.Radius == 0 && (r.Type == Cone || r.Taper == [2]float64{})
+	facts := r.Type.facts()
+	if facts.Dimensions == 0 {
+		return !facts.Endless
 	}
-	return r.Type != Plane
+	isTapered := facts.Tapers && r.Taper != [2]float64{}
+	lacksSize := facts.Has(shapes.Size) && slices.Contains(r.Size[:], 0)
+	lacksRadius := facts.Has(shapes.Radius) && r.Radius == 0 && !isTapered
+	lacksHeight := facts.Has(shapes.Height) && r.Height == 0
+	return lacksSize || lacksRadius || lacksHeight
 }
 
 func (r Request) check() error {
 	switch {
-	case r.Type > Auto:
+	case r.Type.facts().Name == "":
 		return fmt.Errorf("there is no collider %v", r.Type)
 	case r.Axis > AxisZ:
 		return fmt.Errorf("there is no axis %d", r.Axis)

@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"ksbuild/cone"
+	"ksbuild/internal/geom/shapes"
 )
 
 var (
@@ -119,15 +120,15 @@ func (p *partHeader) isValid() bool {
 		!isLength(p.Scale[:]...) || !isFinite(p.Position[:]...) || !isFinite(p.Rotation[:]...) {
 		return false
 	}
-	switch p.Type {
-	case Box, Sphere, Capsule, Plane:
-		return p.Vertices == 0 && p.Triangles == 0
-	case Cylinder, Cone:
+	switch facts := p.Type.facts(); facts.Mesh {
+	case shapes.NoMesh:
+		return facts.Published() && p.Vertices == 0 && p.Triangles == 0
+	case shapes.StandIn:
 		return p.Vertices > cone.MinSides && p.Triangles > 0
-	case Convex:
+	case shapes.Hull:
 		return p.Vertices > 0
 	}
-	return p.Type == TriangleMesh && p.Vertices > 0 && p.Triangles > 0
+	return p.Vertices > 0 && p.Triangles > 0
 }
 
 // decodeMesh returns nil if a coordinate or an index is out of range.

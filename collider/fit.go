@@ -6,6 +6,7 @@ import (
 
 	"ksbuild/cone"
 	"ksbuild/hull"
+	"ksbuild/internal/geom/shapes"
 	"ksbuild/internal/geom/vec"
 	"ksbuild/internal/sys/parallel"
 )
@@ -32,7 +33,7 @@ func FitOn(workers Workers, mesh *Mesh, r Request) (*Collider, error) {
 	if r.Type.Searches() {
 		return fitWithin(parallel.OrAllCores(workers), mesh, points, r)
 	}
-	if r.Oriented && points != nil && r.Rotation == [4]float64{} && r.Type != Sphere && r.Type < Convex {
+	if r.Oriented && points != nil && r.Rotation == [4]float64{} && r.Type.facts().Orients {
 		if r, err = r.oriented(points); err != nil {
 			return nil, err
 		}
@@ -45,7 +46,7 @@ func FitOn(workers Workers, mesh *Mesh, r Request) (*Collider, error) {
 	switch {
 	case r.Taper != [2]float64{}:
 		err = c.fitTapered(&part, r)
-	case r.Type != Convex && r.Type != TriangleMesh:
+	case !r.Type.facts().IsMesh():
 		err = fitPrimitive(&part, points, r)
 	case points == nil:
 		err = ErrEmpty
@@ -94,7 +95,7 @@ var turnOnto = [...]vec.Quat{
 // fitPrimitive sets the dimensions and pose of part. points is nil when there is nothing to fit.
 func fitPrimitive(part *Part, points [][3]float32, r Request) error {
 	rotation := vec.QuatFrom64(part.Rotation)
-	if r.Type != Box && r.Type != Sphere {
+	if r.Type.facts().HasAxis {
 		rotation = rotation.Mul(turnOnto[r.Axis])
 	}
 	m := measurements{size: vec.One, radius: 0.5, radial: 0.5}
@@ -128,7 +129,7 @@ func fitPrimitive(part *Part, points [][3]float32, r Request) error {
 	if !s.isFinite() {
 		return errTooLarge
 	}
-	if r.Type == Cylinder || r.Type == Cone {
+	if r.Type.facts().Mesh == shapes.StandIn {
 		// A flat one gets the factory's default for its zero dimension. Place replaces that mesh.
 		var err error
 		s.Mesh, err = roundMesh(new(cone.Factory), r.Type, cone.Dimensions{Radius: s.Radius, Height: s.Height, Sides: r.Sides})

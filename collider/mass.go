@@ -92,7 +92,7 @@ func (s *Shape) solid(out *solid) {
 	case s.Type == Box:
 		x, y, z := float64(s.Size[0]), float64(s.Size[1]), float64(s.Size[2])
 		out.volume, out.spread.X.X, out.spread.Y.Y, out.spread.Z.Z = float64(x*y*z), x*x/12, y*y/12, z*z/12
-	case (s.Type == Sphere || s.Type == Capsule) && s.Radius > 0:
+	case s.Type.facts().Round && s.Radius > 0:
 		// A shaft between two half balls, whose centres of mass are 3r/8 beyond its ends.
 		r := float64(s.Radius)
 		length, rr := max(0, float64(s.Height)-float64(2*r)), float64(r*r)

@@ -15,7 +15,7 @@ const probes = 2000
 // units: the larger of how far the mesh reaches outside c, and how far c reaches
 // outside the mesh. The second is the worst that a search finds; see docs/geometry.md.
 func (c *Collider) Measure(mesh *Mesh) (float64, error) {
-	if c.Tolerance > 0 || len(c.Parts) == 0 || c.Parts[0].Shape.Type >= TriangleMesh {
+	if c.Tolerance > 0 || len(c.Parts) == 0 || !c.Parts[0].Shape.Type.facts().Convex {
 		return c.deviation, nil
 	}
 	points, err := mesh.usedVertices()

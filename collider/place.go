@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"ksbuild/hull"
+	"ksbuild/internal/geom/shapes"
 	"ksbuild/internal/geom/vec"
 )
 
@@ -176,15 +177,15 @@ func (p *Placer) place(part *Part, f *frame, limit int) error {
 	store(&part.Scale, vec.One)
 	s := &part.Shape
 	keeps := !f.sheared
-	switch s.Type {
-	case Convex, TriangleMesh:
+	switch facts := s.Type.facts(); {
+	case facts.IsMesh():
 		return p.placeMesh(part, f, limit)
-	case Plane:
+	case s.Type == Plane:
 		part.Rotation = planeRotation(f).To64()
 		return nil
-	case Sphere, Capsule:
+	case facts.Round:
 		keeps = keeps && same(f.scale.X, f.scale.Z) && same(f.scale.X, f.scale.Y)
-	case Cylinder, Cone:
+	case facts.Has(shapes.Radius):
 		keeps = keeps && same(f.scale.X, f.scale.Z)
 	}
 	if keeps {

@@ -13,7 +13,7 @@ import (
 func (r Request) untapered() Request {
 	bottom, top := r.Taper[0], r.Taper[1]
 	switch {
-	case r.Type != Capsule && r.Type != Cylinder, r.Taper == [2]float64{}:
+	case !r.Type.facts().Tapers, r.Taper == [2]float64{}:
 	case bottom == top:
 		r.Radius = top
 	case r.Type == Cylinder && top == 0:

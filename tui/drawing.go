@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ksbuild/internal/diag/text"
+	"ksbuild/internal/geom/shapes"
 	"ksbuild/internal/geom/vec"
 	"ksbuild/internal/tool/braille"
 	"ksbuild/internal/tool/look"
@@ -102,7 +103,9 @@ func (m *model) wireframeView(title string, width, height int) []string {
 	for _, s := range d.surfaces {
 		a, b := s.bounds()
 		if lo, hi = lo.Min(a), hi.Max(b); s.style != plain {
-			if parts, off = parts+1, max(off, s.off); s.kind != "sphere" && s.kind != "capsule" {
+			parts++
+			off = max(off, s.off)
+			if !shapes.Named(s.kind).Round { // its vertices are only for drawing
 				vertices += len(s.vertices)
 			}
 		}

@@ -6,6 +6,7 @@ import (
 
 	"ksbuild/collider"
 	"ksbuild/cone"
+	"ksbuild/internal/geom/shapes"
 	"ksbuild/internal/tool/glb"
 	"ksbuild/internal/tool/look"
 	"ksbuild/sceneconfig"
@@ -52,12 +53,23 @@ func (x *exporter) geometry(i sceneconfig.Index) glb.Object {
 		return x.geometries[i]
 	}
 	s := &x.scene.Shapes[i]
+	if implicit := implicitShape(s); implicit != nil {
+		x.geometries[i] = glb.Object{"shape": len(x.implicit)}
+		x.implicit = append(x.implicit, implicit)
+	} else {
+		mesh := x.Add("meshes", glb.Object{"primitives": []glb.Object{x.primitive(i)}})
+		node := x.Add("nodes", glb.Object{"mesh": mesh})
+		x.geometries[i] = glb.Object{"node": node, "convexHull": shapes.Named(s.Type).Convex}
+	}
+	return x.geometries[i]
+}
+
+// implicitShape returns a shape as KHR_implicit_shapes has it. For any type that the
+// extension lacks it returns nil, and the shape is exported as its triangles.
+func implicitShape(s *sceneconfig.Shape) glb.Object {
 	kind, size := string(s.Type), glb.Object{}
 	switch s.Type {
-	case sceneconfig.Convex, sceneconfig.TriangleMesh:
-		mesh := x.Add("meshes", glb.Object{"primitives": []glb.Object{x.primitive(i)}})
-		x.geometries[i] = glb.Object{"node": x.Add("nodes", glb.Object{"mesh": mesh}), "convexHull": s.Type == sceneconfig.Convex}
-		return x.geometries[i]
+	case sceneconfig.Plane:
 	case sceneconfig.Box:
 		size["size"] = s.Size
 	case sceneconfig.Sphere:
@@ -69,9 +81,10 @@ func (x *exporter) geometry(i sceneconfig.Index) glb.Object {
 		size = glb.Object{"height": s.Height, "radiusTop": s.Radius, "radiusBottom": s.Radius}
 	case sceneconfig.Cone:
 		kind, size = "cylinder", glb.Object{"height": s.Height, "radiusTop": 0, "radiusBottom": s.Radius}
+	default:
+		return nil
 	}
-	x.geometries[i], x.implicit = glb.Object{"shape": len(x.implicit)}, append(x.implicit, glb.Object{"type": kind, kind: size})
-	return x.geometries[i]
+	return glb.Object{"type": kind, kind: size}
 }
 
 func (x *exporter) primitive(i sceneconfig.Index) glb.Object {

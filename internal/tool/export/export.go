@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	bodies = "KHR_physics_rigid_bodies"
-	shapes = "KHR_implicit_shapes"
+	bodies         = "KHR_physics_rigid_bodies"
+	implicitShapes = "KHR_implicit_shapes"
 )
 
 type exporter struct {
@@ -53,7 +53,8 @@ func GLB(scene *sceneconfig.Scene, visible bool) ([]byte, error) {
 	}
 	extensions, used := glb.Object{bodies: tables}, []string{bodies}
 	if x.implicit != nil {
-		extensions[shapes], used = glb.Object{"shapes": x.implicit}, append(used, shapes)
+		extensions[implicitShapes] = glb.Object{"shapes": x.implicit}
+		used = append(used, implicitShapes)
 	}
 	x.Top = glb.Object{"extensions": extensions, "extensionsUsed": used}
 	return x.Bytes()

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"ksbuild/internal/diag/text"
+	"ksbuild/internal/geom/shapes"
 	"ksbuild/internal/geom/vec"
 	"ksbuild/internal/tool/look"
 	"ksbuild/sceneconfig"
@@ -101,19 +102,19 @@ func pathOf(s *sceneconfig.Scene, name string) (string, error) {
 }
 
 func colliders(s *sceneconfig.Scene, entities []*sceneconfig.Entity, byPart bool) (objects, planes []object, keys []key) {
-	shapes, counts := make([]object, len(s.Shapes)), make([]int, len(look.Styles))
+	surfaces, counts := make([]object, len(s.Shapes)), make([]int, len(look.Styles))
 	for _, e := range entities {
 		for i := range e.Colliders {
 			c := &e.Colliders[i]
-			if shape := &shapes[c.Shape]; shape.Vertices == nil {
+			if shape := &surfaces[c.Shape]; shape.Vertices == nil {
 				shape.Vertices, shape.Triangles = look.Triangles(s, c.Shape)
 			}
-			o, style := shapes[c.Shape], look.StyleOf(e, c)
+			o, style := surfaces[c.Shape], look.StyleOf(e, c)
 			o.Transform, o.Colour, o.Translucent = look.Transform(e, c), look.Styles[style].Colour, style == look.Trigger
 			if counts[style]++; byPart {
 				o.Colour = partColour(len(objects) + len(planes))
 			}
-			if s.Shapes[c.Shape].Type == sceneconfig.Plane {
+			if shapes.Named(s.Shapes[c.Shape].Type).Endless {
 				planes = append(planes, o)
 			} else {
 				objects = append(objects, o)

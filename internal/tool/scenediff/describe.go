@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"ksbuild/internal/geom/shapes"
 	"ksbuild/internal/settings/value"
 	"ksbuild/sceneconfig"
 )
@@ -108,13 +109,12 @@ func describeMesh(m *sceneconfig.Mesh) label {
 
 func (s *side) describeShape(shape sceneconfig.Shape) label {
 	parts, f := []string{string(shape.Type)}, s.describe(shape)
-	for _, key := range []string{"size", "radius", "height"} {
-		if strings.Trim(f[key], "[0, ]") != "" {
+	for _, key := range shapes.Named(shape.Type).Keys() {
+		if key == "mesh" { // its text says what it is
+			parts = append(parts, f[key])
+		} else {
 			parts = append(parts, key+" "+f[key])
 		}
-	}
-	if f["mesh"] != "" {
-		parts = append(parts, f["mesh"])
 	}
 	return label(strings.Join(parts, ", "))
 }
