@@ -5,94 +5,156 @@ import (
 	"fmt"
 	"slices"
 	"sort"
+
+	"ksbuild/internal/format"
+	"ksbuild/internal/geom/shapes"
 )
 
-// features are the entries of `requires` that this package understands.
-var features []string
+// check verifies what a struct tag cannot say. runtime/js/references.js has the same rules in the same order.
+func (s *Scene) check() error {
+	return cmp.Or(
+		s.checkRooms(),
+		checkShapes(s.Shapes, s.Requires),
+		checkIDs("/assets", s.Assets, func(a *Asset) uint32 { return a.ID }),
+		checkEntities("", s.Entities, s.Joints),
+		s.checkPrefabs(),
+	)
+}
 
-// checkVersion comes before anything else is trusted: a newer file may give old keys new types.
-func (h *Header) checkVersion() error {
-	if h.Format != Format {
-		return damaged("the format is %q, not %q", h.Format, Format)
+func (c *Client) check() error {
+	entityID := func(e *ClientEntity) uint32 { return e.ID }
+	err := cmp.Or(
+		checkShapes(c.Shapes, c.Requires),
+		checkIDs("/entities", c.Entities, entityID),
+		checkIDs("/prefabs", c.Prefabs, func(p *ClientPrefab) uint32 { return p.ID }),
+	)
+	for i, p := range c.Prefabs {
+		err = cmp.Or(err, checkIDs(fmt.Sprintf("/prefabs/%d/entities", i), p.Entities, entityID))
 	}
-	if h.Version > Version {
-		return fmt.Errorf("%w: it has version %d, and this reader knows up to %d; update the reader", ErrNewer, h.Version, Version)
+	for i, m := range c.Meshes {
+		err = cmp.Or(err, checkTriangles(fmt.Sprint("/meshes/", i), m.Triangles, len(m.Vertices)))
 	}
-	if h.Version < 1 {
-		return damaged("it has no version")
+	return err
+}
+
+// checkRooms makes sure of a room, and of the filter and the material that one has if it names none.
+func (s *Scene) checkRooms() error {
+	switch {
+	case len(s.Rooms) == 0:
+		return fileFault(format.Missing, "/rooms/0", "it has no room")
+	case len(s.Filters) == 0:
+		return fileFault(format.Missing, "/filters/0", "it has no filter")
+	case len(s.Materials) == 0:
+		return fileFault(format.Missing, "/materials/0", "it has no material")
 	}
-	for _, feature := range h.Requires {
-		if !slices.Contains(features, feature) {
-			return fmt.Errorf("%w: it requires %q, which this reader does not know; update the reader", ErrNewer, feature)
+	return nil
+}
+
+// checkShapes makes sure that each shape has what its type needs.
+func checkShapes(list []Shape, requires []string) error {
+	for i, shape := range list {
+		t := shapes.Named(shape.Type)
+		lacks := func(key string) error {
+			return faultAt(format.Missing, fmt.Sprintf("/shapes/%d/%s", i, key), "is missing or zero")
+		}
+		for _, measure := range t.Measures(shapes.Lengths{Size: shape.Size, Radius: shape.Radius, Height: shape.Height}) {
+			if slices.Contains(measure.Values, 0) {
+				return lacks(measure.Key)
+			}
+		}
+		if t.HasMesh() && shape.Mesh == None {
+			return lacks("mesh")
+		}
+		if t.Requires != "" && !slices.Contains(requires, t.Requires) {
+			return faultAt(format.Missing, "/requires", "lacks %q, which /shapes/%d needs", t.Requires, i)
 		}
 	}
 	return nil
 }
 
-func within[T any](i Index, table []T) bool { return i >= 0 && int(i) < len(table) }
-
-func optional[T any](i Index, table []T) bool { return i == None || within(i, table) }
-
-// check verifies every index and ID.
-func (s *Scene) check() error {
-	if len(s.Rooms) == 0 {
-		return damaged("it has no room")
-	}
-	for i, r := range s.Rooms {
-		if !within(r.Filter, s.Filters) || !within(r.Material, s.Materials) {
-			return damaged("/rooms/%d has a filter or a material that does not exist", i)
+// checkIDs makes sure that a table's IDs rise from above zero.
+func checkIDs[T any](pointer string, table []T, idOf func(*T) uint32) error {
+	var previous uint32
+	for i := range table {
+		id := idOf(&table[i])
+		if id <= previous {
+			return faultAt(format.BadID, fmt.Sprintf("%s/%d/id", pointer, i), "is %d, which is zero, repeated or out of order", id)
 		}
+		previous = id
 	}
-	for i, shape := range s.Shapes {
-		needsMesh := shape.Type == Convex || shape.Type == TriangleMesh || shape.Type == Cylinder || shape.Type == Cone
-		if !optional(shape.Mesh, s.Meshes) || needsMesh && shape.Mesh == None {
-			return damaged("/shapes/%d has a mesh that does not exist", i)
-		}
-	}
-	return cmp.Or(s.checkEntities("", s.Entities, s.Joints), s.checkPrefabs())
+	return nil
 }
 
-func (s *Scene) checkEntities(pointer string, entities []Entity, joints []Joint) error {
-	for i, j := range joints {
-		for _, id := range j.Entities {
+func dangling(pointer string, id uint32) error {
+	return faultAt(format.BadReference, pointer, "is the ID %d, which does not exist", id)
+}
+
+// checkEntities checks those of the scene or of one prefab, which is at pointer.
+func checkEntities(pointer string, entities []Entity, joints []Joint) error {
+	if err := checkIDs(pointer+"/entities", entities, func(e *Entity) uint32 { return e.ID }); err != nil {
+		return err
+	}
+	parents := make([]int, len(entities))
+	for i := range entities {
+		id := entities[i].Parent
+		parents[i] = position(entities, id)
+		if id != 0 && parents[i] < 0 {
+			return dangling(fmt.Sprintf("%s/entities/%d/parent", pointer, i), id)
+		}
+	}
+	for i, joint := range joints {
+		for end, id := range joint.Entities {
 			if id != 0 && find(entities, id) == nil {
-				return damaged("%s/joints/%d joins the entity %d, which does not exist", pointer, i, id)
+				return dangling(fmt.Sprintf("%s/joints/%d/entities/%d", pointer, i, end), id)
 			}
 		}
 	}
-	for i := range entities {
-		if id := entities[i].ID; id == 0 || i > 0 && id <= entities[i-1].ID {
-			return damaged("%s/entities/%d has the ID %d, which is zero, repeated or out of order", pointer, i, id)
-		}
-	}
-	for i := range entities {
-		e := &entities[i]
-		if !optional(e.Physics, s.Physics) || !optional(e.Precision, s.Precision) || !optional(e.Network, s.Network) {
-			return damaged("%s/entities/%d has settings that do not exist", pointer, i)
-		}
-		if e.Parent != 0 && find(entities, e.Parent) == nil {
-			return damaged("%s/entities/%d has the parent %d, which does not exist", pointer, i, e.Parent)
-		}
-		for j := range e.Colliders {
-			if c := &e.Colliders[j]; !within(c.Shape, s.Shapes) || !optional(c.Filter, s.Filters) || !optional(c.Material, s.Materials) {
-				return damaged("%s/entities/%d/colliders/%d has a shape, a filter or a material that does not exist", pointer, i, j)
-			}
-		}
-	}
-	return checkAncestry(pointer, entities)
+	return checkAncestry(pointer, parents)
 }
 
-// checkAncestry makes sure that a walk up the parents ends.
-func checkAncestry(pointer string, entities []Entity) error {
-	reachedFrom := make([]int, len(entities)) // the walk that first met each entity, from 1
-	for i := range entities {
+// checkAncestry makes sure that a walk up the parents ends. They are positions, or -1.
+func checkAncestry(pointer string, parents []int) error {
+	reachedFrom := make([]int, len(parents)) // the walk that first met each entity, from 1
+	for i := range parents {
 		at := i
 		for at >= 0 && reachedFrom[at] == 0 {
 			reachedFrom[at] = i + 1
-			at = position(entities, entities[at].Parent)
+			at = parents[at]
 		}
 		if at >= 0 && reachedFrom[at] == i+1 {
-			return damaged("%s/entities/%d is its own ancestor", pointer, at)
+			return faultAt(format.Cycle, fmt.Sprintf("%s/entities/%d", pointer, at), "is its own ancestor")
+		}
+	}
+	return nil
+}
+
+func (s *Scene) checkPrefabs() error {
+	known := map[uint32]bool{}
+	for i := range s.Prefabs {
+		p, pointer := &s.Prefabs[i], fmt.Sprint("/prefabs/", i)
+		if known[p.ID] {
+			return faultAt(format.BadID, pointer+"/id", "is %d, which is repeated", p.ID)
+		}
+		known[p.ID] = true
+		if len(p.Entities) == 0 {
+			return fileFault(format.Missing, pointer+"/entities/0", "%s has no root", pointer)
+		}
+		if err := checkEntities(pointer, p.Entities, p.Joints); err != nil {
+			return err
+		}
+	}
+	for i, spawn := range s.PlayerSpawns {
+		if !known[spawn.Prefab] {
+			return dangling(fmt.Sprintf("/playerSpawns/%d/prefab", i), spawn.Prefab)
+		}
+	}
+	for i := range s.Entities {
+		e := &s.Entities[i]
+		if e.Prefab != 0 && !known[e.Prefab] {
+			return dangling(fmt.Sprintf("/entities/%d/prefab", i), e.Prefab)
+		}
+		if e.Fracture != 0 && !known[e.Fracture] {
+			return dangling(fmt.Sprintf("/entities/%d/fracture", i), e.Fracture)
 		}
 	}
 	return nil

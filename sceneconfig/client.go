@@ -7,7 +7,7 @@ const ClientFormat = "ksbuild.client"
 // server-only entity, no server collider and no script value that is not shared.
 type Client struct {
 	Format      string   `json:"format" format:"required"`
-	Version     int      `json:"version" format:"required"`
+	Version     int      `json:"version" range:"1.." format:"required"`
 	Name        string   `json:"name" format:"std"`
 	Coordinates string   `json:"coordinates" words:"coordinates"` // "gltf" or "unity"
 	Requires    []string `json:"requires,omitempty"`              // features that a reader may not skip

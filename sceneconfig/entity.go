@@ -87,13 +87,3 @@ type Collider struct {
 	Simulation    bool    `json:"simulation" default:"true"`
 	Query         bool    `json:"query" default:"true"`
 }
-
-// What a file means by leaving a key out.
-var (
-	noRotation   = [4]float32{0, 0, 0, 1}
-	unitScale    = [3]float32{1, 1, 1}
-	bareShape    = Shape{Mesh: None}
-	bareEntity   = Entity{Rotation: noRotation, Scale: unitScale, Physics: None, Precision: None, Network: None}
-	bareBody     = Body{InertiaRotation: noRotation, GravityFactor: 1, CollisionDetection: "discrete"}
-	bareCollider = Collider{Shape: None, Rotation: noRotation, Scale: unitScale, Filter: None, Material: None, ContactOffset: -1, Simulation: true, Query: true}
-)

@@ -1,31 +1,17 @@
 package sceneconfig
 
 import (
-	"crypto/sha256"
-	"encoding/binary"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
-	"math"
 	"os"
 	"path"
 	"path/filepath"
-	"strings"
 )
-
-// The errors of Load wrap one of these, or a file error.
-var (
-	ErrDamaged = errors.New("damaged scene")
-	ErrNewer   = errors.New("scene from a newer ksbuild")
-)
-
-func damaged(format string, args ...any) error {
-	return fmt.Errorf("%w: %s; publish it again", ErrDamaged, fmt.Sprintf(format, args...))
-}
 
 // Load reads a NAME.scene.json and the geometry file beside it. It verifies the
-// geometry's checksum and every index, so a caller can use them unchecked.
+// geometry's checksum and every index, so a caller can use them unchecked. A file
+// that it refuses gives an error that wraps a *Fault.
 func Load(path string) (*Scene, error) {
 	return load(path, os.ReadFile, func(name string) string { return filepath.Join(filepath.Dir(path), name) })
 }
@@ -52,17 +38,10 @@ func loadOnce(file string, read func(string) ([]byte, error), beside func(string
 	if err != nil {
 		return nil, err
 	}
-	s, err := parse(data)
-	if err == nil {
-		err = s.check()
-	}
+	s := new(Scene)
+	err = s.UnmarshalJSON(data)
 	if err == nil && len(s.Meshes) > 0 {
-		name := s.Geometry.File
-		if !filepath.IsLocal(name) || strings.ContainsAny(name, `/\`) {
-			err = damaged("the geometry file %q is not a plain file name", name)
-		} else if data, err = read(beside(name)); err == nil {
-			err = s.readMeshes(data)
-		}
+		err = s.loadGeometry(read, beside)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
@@ -70,37 +49,27 @@ func loadOnce(file string, read func(string) ([]byte, error), beside func(string
 	return s, nil
 }
 
-func (s *Scene) readMeshes(data []byte) error {
-	size := int64(len(data))
-	if size != s.Geometry.Bytes {
-		return damaged("%q has %d bytes, not %d", s.Geometry.File, size, s.Geometry.Bytes)
+func (s *Scene) loadGeometry(read func(string) ([]byte, error), beside func(string) string) error {
+	if err := s.Geometry.checkName(); err != nil {
+		return err
 	}
-	if sum := sha256.Sum256(data); hex.EncodeToString(sum[:]) != s.Geometry.SHA256 {
-		return damaged("the checksum of %q is wrong", s.Geometry.File)
+	data, err := read(beside(s.Geometry.File))
+	if err != nil {
+		return err
 	}
-	// Meshes may not overlap, or a small file could list one range a million times.
-	left := size
-	claim := func(offset, count, width int64) bool {
-		ok := offset >= 0 && count >= 0 && count <= left/width && offset <= size-count*width
-		left -= count * width
-		return ok
+	return s.readMeshes(data)
+}
+
+// LoadClient reads a NAME.client.json, and verifies every index. For a file that
+// is in memory already, use json.Unmarshal.
+func LoadClient(path string) (*Client, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
 	}
-	for i := range s.Meshes {
-		m := &s.Meshes[i]
-		if m.IndexCount%3 != 0 || !claim(m.VertexOffset, m.VertexCount, 12) || !claim(m.IndexOffset, m.IndexCount, 4) {
-			return damaged("/meshes/%d does not fit the geometry file", i)
-		}
-		m.Vertices, m.Triangles = make([][3]float32, m.VertexCount), make([][3]uint32, m.IndexCount/3)
-		for j := range m.VertexCount * 3 {
-			m.Vertices[j/3][j%3] = math.Float32frombits(binary.LittleEndian.Uint32(data[m.VertexOffset+4*j:]))
-		}
-		for j := range m.IndexCount {
-			index := binary.LittleEndian.Uint32(data[m.IndexOffset+4*j:])
-			if int64(index) >= m.VertexCount {
-				return damaged("/meshes/%d uses vertex %d of %d", i, index, m.VertexCount)
-			}
-			m.Triangles[j/3][j%3] = index
-		}
+	c := new(Client)
+	if err := c.UnmarshalJSON(data); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	return nil
+	return c, nil
 }

@@ -1,7 +1,5 @@
 package sceneconfig
 
-import "fmt"
-
 // Prefab is a group of entities that a server can spawn. Its ID is the same in
 // every scene. Its entities' IDs are local, and their poses are relative to its root.
 type Prefab struct {
@@ -47,34 +45,6 @@ func (s *Scene) PrefabByID(id uint32) *Prefab {
 	for i := range s.Prefabs {
 		if s.Prefabs[i].ID == id {
 			return &s.Prefabs[i]
-		}
-	}
-	return nil
-}
-
-func (s *Scene) checkPrefabs() error {
-	known := map[uint32]bool{0: true}
-	for i := range s.Prefabs {
-		p := &s.Prefabs[i]
-		if known[p.ID] || p.Root() == nil {
-			return damaged("/prefabs/%d has no root, or an ID that is zero or repeated", i)
-		}
-		if err := s.checkEntities(fmt.Sprint("/prefabs/", i), p.Entities, p.Joints); err != nil {
-			return err
-		}
-		known[p.ID] = true
-	}
-	for i, spawn := range s.PlayerSpawns {
-		if spawn.Prefab == 0 || !known[spawn.Prefab] {
-			return damaged("/playerSpawns/%d has the prefab %d, which does not exist", i, spawn.Prefab)
-		}
-	}
-	for i := range s.Entities {
-		if id := s.Entities[i].Prefab; id != 0 && !known[id] {
-			return damaged("/entities/%d has the prefab %d, which does not exist", i, id)
-		}
-		if id := s.Entities[i].Fracture; id != 0 && !known[id] {
-			return damaged("/entities/%d breaks into the prefab %d, which does not exist", i, id)
 		}
 	}
 	return nil

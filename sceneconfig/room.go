@@ -4,8 +4,8 @@ package sceneconfig
 type Room struct {
 	Name                string     `json:"name"`
 	Gravity             [3]float32 `json:"gravity"`
-	Filter              Index      `json:"filter" index:"filters" format:"required"`     // for colliders with none
-	Material            Index      `json:"material" index:"materials" format:"required"` // likewise
+	Filter              Index      `json:"filter" index:"filters"`     // for colliders with none
+	Material            Index      `json:"material" index:"materials"` // likewise
 	Solver              string     `json:"solver" words:"solver"`
 	BounceThreshold     float32    `json:"bounceThreshold" range:"0.."`
 	BackFaceQueries     bool       `json:"backFaceQueries"`

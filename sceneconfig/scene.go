@@ -1,11 +1,17 @@
-// Package sceneconfig reads the scenes that ksbuild publishes. It imports the
-// standard library only. docs/format.md describes the files.
+// Package sceneconfig reads the scenes that ksbuild publishes. It needs no other
+// module. docs/format.md describes the files.
+//
+// The struct tags are the format's one description: the writer, this reader, the JSON
+// Schemas and the Node loader's checks follow from them. Package ksbuild/internal/format
+// explains them.
 //
 // Lengths are metres, rotations are quaternions x, y, z, w, and an entity's pose
 // is in world space. A loaded Scene is safe for concurrent readers. Its slices
 // are shared, so do not change them. Later releases add fields: name the fields
 // in a literal of any type here.
 package sceneconfig
+
+//go:generate go test . -run TestNodeDescriptionIsCurrent -update
 
 // The format that this package reads.
 const (
@@ -36,7 +42,7 @@ type Scene struct {
 // Header is the part of a scene whose size does not grow with the level.
 type Header struct {
 	Format      string              `json:"format" format:"required"`
-	Version     int                 `json:"version" format:"required"`
+	Version     int                 `json:"version" range:"1.." format:"required"`
 	Name        string              `json:"name"`
 	Coordinates string              `json:"coordinates" words:"coordinates"` // "gltf" or "unity"
 	Requires    []string            `json:"requires"`                        // features that a reader may not skip
@@ -63,10 +69,10 @@ type GeometryFile struct {
 
 // Mesh is the geometry of a shape. Triangles are counter-clockwise from outside.
 type Mesh struct {
-	VertexOffset int64 `json:"vertexOffset" range:"0.." format:"required"` // bytes into the geometry file
-	VertexCount  int64 `json:"vertexCount" range:"1.." format:"required"`
-	IndexOffset  int64 `json:"indexOffset" range:"0.." format:"required"`
-	IndexCount   int64 `json:"indexCount" range:"1.." format:"required"`
+	VertexOffset int64 `json:"vertexOffset" range:"0..1e15" format:"required"` // bytes into the file
+	VertexCount  int64 `json:"vertexCount" range:"1..1e15" format:"required"`
+	IndexOffset  int64 `json:"indexOffset" range:"0..1e15" format:"required"`
+	IndexCount   int64 `json:"indexCount" range:"1..1e15" format:"required"`
 
 	Vertices  [][3]float32 `json:"-"`
 	Triangles [][3]uint32  `json:"-"`

@@ -18,13 +18,13 @@ import (
 
 func newSchema() *cobra.Command {
 	var projectFile, dir string
-	kinds := []string{"project", "sidecar", "scene"}
+	kinds := []string{"project", "sidecar", "scene", "client"}
 	cmd := &cobra.Command{
-		Use:   "schema [project|sidecar|scene]",
+		Use:   "schema [project|sidecar|scene|client]",
 		Short: "Print JSON Schemas, for completion in editors",
-		Long: `Schema prints the JSON Schema of ksbuild.yaml (the default), of a sidecar or of
-a published scene. The first two include the project's scripts and enums, so
-write them again when those change.`,
+		Long: `Schema prints the JSON Schema of ksbuild.yaml (the default), of a sidecar, of a
+published scene or of its client's file. The first two include the project's
+scripts and enums, so write them again when those change.`,
 		Example:   "  ksbuild schema sidecar\n  ksbuild schema -o schemas",
 		ValidArgs: kinds,
 		Args:      cobra.MatchAll(cobra.MaximumNArgs(1), cobra.OnlyValidArgs),
@@ -38,7 +38,7 @@ write them again when those change.`,
 		},
 	}
 	cmd.Flags().StringVar(&projectFile, "project", "", "the project `file` (default: the nearest ksbuild.yaml)")
-	cmd.Flags().StringVarP(&dir, "output", "o", "", "write KIND.schema.json to this `folder`; all three unless one is named")
+	cmd.Flags().StringVarP(&dir, "output", "o", "", "write KIND.schema.json to this `folder`; all four unless one is named")
 	return cmd
 }
 
@@ -47,7 +47,8 @@ func writeSchemas(cmd *cobra.Command, kinds []string, projectFile, dir string) e
 		projectFile = project.Find(".")
 	}
 	var declared keys.Declared
-	if projectFile != "" && kinds[0] != "scene" {
+	hasSettings := kinds[0] == "project" || kinds[0] == "sidecar"
+	if projectFile != "" && hasSettings {
 		var diags diag.List
 		declared = project.Load(projectFile, &diags).Scripts.Declared
 		if diags.Fails(false) { // a schema made from half of the declarations would refuse good files
@@ -61,6 +62,8 @@ func writeSchemas(cmd *cobra.Command, kinds []string, projectFile, dir string) e
 			schema = jsonschema.Settings(keys.Project, declared)
 		case "sidecar":
 			schema = jsonschema.Settings(keys.Sidecar, declared)
+		case "client":
+			schema = jsonschema.Client()
 		default:
 			schema = jsonschema.Scene()
 		}

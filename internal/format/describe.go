@@ -55,9 +55,6 @@ const (
 	Object   Kind = "object"   // a struct
 )
 
-// MaxInteger is the largest integer that every language's JSON reader keeps exact.
-const MaxInteger = 1<<53 - 1
-
 // Type describes a value. It is shared, so do not change it.
 type Type struct {
 	Kind Kind
@@ -165,7 +162,7 @@ func describe(goType reflect.Type, tag reflect.StructTag) *Type {
 	case reflect.Uint32:
 		t.setNumber(Integer, 0, math.MaxUint32, tag)
 	case reflect.Int64:
-		t.setNumber(Integer, -MaxInteger, MaxInteger, tag)
+		t.setNumber(Integer, math.MinInt64, math.MaxInt64, tag)
 	case reflect.Float32:
 		t.setNumber(Float, math.Inf(-1), math.Inf(1), tag)
 	case reflect.String:

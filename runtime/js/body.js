@@ -1,4 +1,5 @@
-import { IDENTITY, ONE, ZERO, checkedPose, compose, finite, invert, poseOf, rotate } from "./math.js";
+import { withDefaults } from "./format.js";
+import { IDENTITY, ZERO, checkedPose, compose, finite, invert, poseOf, rotate } from "./math.js";
 
 /** @import {Pose, Vec} from "./math.js" */
 /** @import {Actor, Collider, Engine, Entity, Filter, Host, Material, Motion, Physics, Shape, Velocity} from "./types.js" */
@@ -10,11 +11,8 @@ import { IDENTITY, ONE, ZERO, checkedPose, compose, finite, invert, poseOf, rota
  */
 
 /** @type {Motion} */
-const BARE = {
-  type: "static", mass: 0, centerOfMass: ZERO, inertia: ZERO, inertiaRotation: IDENTITY, linearDamping: 0, angularDamping: 0,
-  gravityFactor: 1, freezePosition: [false, false, false], freezeRotation: [false, false, false], collisionDetection: "discrete",
-  linearVelocity: ZERO, angularVelocity: ZERO, slopeLimit: 45, stepOffset: 0.3, skinWidth: 0.08, minMoveDistance: 0.001,
-};
+const BARE = withDefaults("Body", { type: "static" });
+const BARE_COLLIDER = withDefaults("Collider");
 
 let lastPart = 0;
 
@@ -54,10 +52,12 @@ export class Body {
     this.type = motion.type;
     /** @type {Part[]} */
     this.parts = (entity.colliders ?? []).map((c) => ({
-      id: ++lastPart, body: this, collider: c, shape: scene.shapes[c.shape], ...poseOf(c), scale: c.scale ?? ONE,
+      id: ++lastPart, body: this, collider: c, shape: scene.shapes[c.shape], ...poseOf(c), scale: c.scale ?? BARE_COLLIDER.scale,
       filter: scene.filters[c.filter ?? room.filter], material: scene.materials[c.material ?? room.material],
       contactOffset: c.contactOffset ?? this.physics.contactOffset,
-      trigger: c.trigger ?? false, simulation: c.simulation ?? true, query: c.query ?? true,
+      trigger: c.trigger ?? BARE_COLLIDER.trigger,
+      simulation: c.simulation ?? BARE_COLLIDER.simulation,
+      query: c.query ?? BARE_COLLIDER.query,
     }));
     for (const part of this.parts) parts.set(part.id, part);
     this.#actor = engine.addBody(this, poseOf(entity));

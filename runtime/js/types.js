@@ -51,7 +51,7 @@
 /**
  * @typedef {{name: string, coordinates: string, groups: string[], filters: Filter[], materials: Material[], physics: Partial<Physics>[],
  *   rooms: Room[], meshes: Mesh[], shapes: Shape[], entities: Entity[], joints: Joint[], prefabs: Prefab[],
- *   playerSpawns: PlayerSpawn[], pools: Map<string, number>}} Scene
+ *   playerSpawns: PlayerSpawn[], pools: Map<string, number>, requires?: string[], assets?: {id?: number}[]}} Scene
  */
 
 /** @typedef {{linear: Vec, angular: Vec}} Velocity */

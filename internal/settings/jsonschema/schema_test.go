@@ -68,6 +68,7 @@ func TestArena(t *testing.T) {
 	}
 	check, scene := compile(t, Scene()), read(t, dir, "out", "arena.scene.json")
 	must(t, check(scene))
+	must(t, compile(t, Client())(read(t, dir, "out", "arena.client.json")))
 	must(t, check(strings.Replace(scene, "{", `{"later": 1,`, 1)))
 	for from, to := range map[string]string{`"dynamic"`: `"dynamc"`, `"shape"`: `"shap"`, `"ksbuild.scene"`: `"other"`} {
 		if check(strings.Replace(scene, from, to, 1)) == nil {
