@@ -59,28 +59,36 @@ func ReadHints(g *graph.Graph, hasMesh func(int32) bool) *Hints {
 	var standIns []int32
 	for i := range int32(len(g.Nodes)) {
 		n := &g.Nodes[i]
-		name, meshed := n.Name(), hasMesh(i) || n.Instanced
-		switch settings := godotHint(name); {
-		case n.Instance > 0:
-		case settings != nil && &settings[0] == &dropped[0]:
+		if n.Instance > 0 {
+			continue
+		}
+		name := n.Name()
+		settings := godotHint(name)
+		isDropped := settings != nil && settings[0].Key == keys.Ignore
+		switch {
+		case isDropped:
 			h.settings[i] = settings
-		case len(name) > 4 && name[0] == 'U' && unreal[name[:4]] != "":
+		case hasUnrealPrefix(name):
 			standIns = append(standIns, i)
 		case settings == nil:
-		case !meshed:
+		case !hasMesh(i) && !n.Instanced:
 			h.problems[i] = "the name has a Godot collision hint, and the node has no mesh"
 		default:
-			if h.settings[i] = settings; h.FirstGodot == graph.None {
+			h.settings[i] = settings
+			if h.FirstGodot == graph.None {
 				h.FirstGodot = i
 			}
 		}
 	}
 	for _, i := range standIns {
 		name := g.Nodes[i].Name()
-		if target := h.renderMesh(i, hasMesh); target == graph.None || !hasMesh(i) {
-			h.problems[i] = "the name has an Unreal collision prefix, and no mesh beside or above it has the rest of the name"
+		target := h.renderMesh(i, hasMesh)
+		if target == graph.None || !hasMesh(i) {
+			h.problems[i] = "the name has an Unreal collision prefix, " +
+				"and no mesh beside or above it has the rest of the name"
 		} else {
-			h.settings[i] = hint(keys.ColliderType, unreal[name[:4]], keys.Oriented, true, keys.StandsFor, target)
+			shape := unreal[name[:prefixLength]]
+			h.settings[i] = hint(keys.ColliderType, shape, keys.Oriented, true, keys.StandsFor, target)
 			h.settings[target] = replaced
 		}
 	}
@@ -116,6 +124,13 @@ func cutNumber(name string, separator byte) (base, suffix string) {
 	return name[:i-1], name[i-1:]
 }
 
+// prefixLength is that of each of Unreal's prefixes.
+const prefixLength = len("UCX_")
+
+func hasUnrealPrefix(name string) bool {
+	return len(name) > prefixLength && name[0] == 'U' && unreal[name[:prefixLength]] != ""
+}
+
 func hasSeparator(name string) bool {
 	for i := range len(name) {
 		if c := name[i]; c == '-' || c == '_' || c == '$' {
@@ -131,7 +146,9 @@ func godotHint(name string) keys.Set {
 	}
 	name, _ = cutNumber(strings.TrimSpace(name), '.')
 	for _, g := range godot {
-		if at := len(name) - len(g.suffix); at > 0 && strings.IndexByte("-_$", name[at-1]) >= 0 && strings.EqualFold(name[at:], g.suffix) {
+		at := len(name) - len(g.suffix)
+		isSeparated := at > 0 && strings.IndexByte("-_$", name[at-1]) >= 0
+		if isSeparated && strings.EqualFold(name[at:], g.suffix) {
 			return g.settings
 		}
 	}
@@ -142,7 +159,7 @@ func godotHint(name string) keys.Set {
 // name wins, and a copy (.001) prefers the copy of the mesh with its own number.
 func (h *Hints) renderMesh(i int32, hasMesh func(int32) bool) int32 {
 	n := &h.graph.Nodes[i]
-	full, copyNumber := cutNumber(n.Name()[4:], '.')
+	full, copyNumber := cutNumber(n.Name()[prefixLength:], '.')
 	short, _ := cutNumber(full, '_')
 	for _, name := range []string{full, short} {
 		if n.Parent != graph.None && hasMesh(n.Parent) {

@@ -1,8 +1,6 @@
 package dialect
 
 import (
-	"slices"
-
 	"ksbuild/internal/diag"
 	"ksbuild/internal/settings/keys"
 	"ksbuild/internal/settings/value"
@@ -51,19 +49,26 @@ func (r *nodeReader) readJoint(f *family, o object) {
 	for _, k := range []*keys.Key{keys.JointLimits, keys.JointDrives} {
 		var records []any
 		for _, item := range f.joints[i].get(k.Name).items() {
-			r.only(item, k.Type.Elem.FieldNames()...)
-			fields := make([]any, len(k.Type.Elem.Fields))
-			for j, field := range k.Type.Elem.Fields {
-				if fields[j] = r.decode(field.Type, item.get(field.Name)); field.Required && !item.get(field.Name).exists() {
-					r.diags.Add(diag.BadExtension, item.place(), "%s is missing", field.Name)
-				}
-			}
-			records = append(records, fields)
+			records = append(records, r.readRecord(k.Type.Elem, item))
 		}
 		if records != nil {
 			r.put(k, records, f.joints[i].get(k.Name))
 		}
 	}
+}
+
+// readRecord returns the fields of a limit or a drive.
+func (r *nodeReader) readRecord(record *value.Type, o object) []any {
+	r.only(o, record.FieldNames()...)
+	fields := make([]any, len(record.Fields))
+	for i, field := range record.Fields {
+		member := o.get(field.Name)
+		fields[i] = r.decode(field.Type, member)
+		if field.Required && !member.exists() {
+			r.diags.Add(diag.BadExtension, o.place(), "%s is missing", field.Name)
+		}
+	}
+	return fields
 }
 
 // readFirstJoint reads OMI's first spelling, in which a node of its own joins two
@@ -72,35 +77,22 @@ func (r *nodeReader) readFirstJoint(o object) {
 	r.only(o, "constraints", "nodeA", "nodeB")
 	from, hasFrom := r.ref(o.get("nodeA"))
 	to, hasTo := r.ref(o.get("nodeB"))
-	if !hasFrom && o.get("nodeA").exists() || !hasTo && o.get("nodeB").exists() {
+	badFrom := !hasFrom && o.get("nodeA").exists()
+	badTo := !hasTo && o.get("nodeB").exists()
+	if badFrom || badTo {
 		return
 	}
-	limit := keys.JointLimits.Type.Elem
-	var byAxis [6][]any
+	var byAxis axisLimits
 	for _, index := range o.get("constraints").items() {
-		i, ok := r.index(index, len(r.omi.constraints), "constraints")
-		if !ok {
-			continue
-		}
-		c := r.omi.constraints[i]
-		r.only(c, "linearAxes", "angularAxes", "lowerLimit", "upperLimit", "stiffness", "damping")
-		low, high := r.number(&anyNumber, c.get("lowerLimit"), 0), r.number(&anyNumber, c.get("upperLimit"), 0)
-		for kind, name := range []string{"linearAxes", "angularAxes"} {
-			axes, _ := r.decode(limit.Fields[limit.Field(name)].Type, c.get(name)).([]any)
-			for _, axis := range axes {
-				fields := make([]any, len(limit.Fields))
-				fields[limit.Field(name)], fields[limit.Field("min")], fields[limit.Field("max")] = []any{axis}, low, high
-				fields[limit.Field("stiffness")], fields[limit.Field("damping")] = r.decode(&anyLength, c.get("stiffness")), r.number(&anyLength, c.get("damping"), 1)
-				if low > high { // the axis is free
-					fields = nil
-				}
-				byAxis[3*kind+int(axis.(int64))] = fields
-			}
+		if i, ok := r.index(index, len(r.omi.constraints), "constraints"); ok {
+			r.readConstraint(r.omi.constraints[i], &byAxis)
 		}
 	}
 	limits := []any{}
-	for _, fields := range slices.DeleteFunc(byAxis[:], func(fields []any) bool { return fields == nil }) {
-		limits = append(limits, fields)
+	for _, fields := range byAxis {
+		if fields != nil {
+			limits = append(limits, fields)
+		}
 	}
 	r.put(keys.JointLimits, limits, o)
 	if hasFrom {
@@ -108,5 +100,31 @@ func (r *nodeReader) readFirstJoint(o object) {
 	}
 	if hasTo {
 		r.put(keys.JointTo, to, o)
+	}
+}
+
+// axisLimits holds the fields of a limit for each linear axis, then each angular one. A free axis has nil.
+type axisLimits [6][]any
+
+// readConstraint replaces the limits of the axes that a constraint names.
+func (r *nodeReader) readConstraint(c object, byAxis *axisLimits) {
+	r.only(c, "linearAxes", "angularAxes", "lowerLimit", "upperLimit", "stiffness", "damping")
+	limit := keys.JointLimits.Type.Elem
+	low := r.number(&anyNumber, c.get("lowerLimit"), 0)
+	high := r.number(&anyNumber, c.get("upperLimit"), 0)
+	for kind, name := range []string{"linearAxes", "angularAxes"} {
+		axes, _ := r.decode(limit.Fields[limit.Field(name)].Type, c.get(name)).([]any)
+		for _, axis := range axes {
+			fields := make([]any, len(limit.Fields))
+			fields[limit.Field(name)] = []any{axis}
+			fields[limit.Field("min")] = low
+			fields[limit.Field("max")] = high
+			fields[limit.Field("stiffness")] = r.decode(&anyLength, c.get("stiffness"))
+			fields[limit.Field("damping")] = r.number(&anyLength, c.get("damping"), 1)
+			if low > high { // the axis is free
+				fields = nil
+			}
+			byAxis[3*kind+int(axis.(int64))] = fields
+		}
 	}
 }

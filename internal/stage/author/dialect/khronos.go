@@ -15,7 +15,8 @@ func (r *nodeReader) readKhronos(o object) {
 }
 
 func (r *nodeReader) readKhronosMotion(motion object) {
-	r.only(motion, "isKinematic", "mass", "centerOfMass", "inertiaDiagonal", "inertiaOrientation", "linearVelocity", "angularVelocity", "gravityFactor")
+	r.only(motion, "isKinematic", "mass", "centerOfMass", "inertiaDiagonal", "inertiaOrientation",
+		"linearVelocity", "angularVelocity", "gravityFactor")
 	r.state.inBody = true
 	if r.flag(motion.get("isKinematic")) {
 		r.put(keys.BodyType, "kinematic", motion)
@@ -37,7 +38,8 @@ func (r *nodeReader) readKhronosMotion(motion object) {
 		}
 		v := vec.From64([3]float64(local))
 		if scale.X < 0 {
-			if v.X = -v.X; k == keys.AngularVelocity {
+			v.X = -v.X
+			if k == keys.AngularVelocity {
 				v = v.Neg()
 			}
 		}

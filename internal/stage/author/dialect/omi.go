@@ -10,8 +10,11 @@ import (
 )
 
 var (
-	omiMotion = []string{"type", "mass", "centerOfMass", "inertiaDiagonal", "inertiaOrientation", "inertiaTensor", "linearVelocity", "angularVelocity", "gravityFactor"}
-	omiTypes  = value.OneOf("static", "kinematic", "dynamic", "character", "rigid", "vehicle", "trigger")
+	omiMotion = []string{
+		"type", "mass", "centerOfMass", "inertiaDiagonal", "inertiaOrientation", "inertiaTensor",
+		"linearVelocity", "angularVelocity", "gravityFactor",
+	}
+	omiTypes = value.OneOf("static", "kinematic", "dynamic", "character", "rigid", "vehicle", "trigger")
 )
 
 func (r *nodeReader) readOMI(root object) {
@@ -48,7 +51,8 @@ func (r *nodeReader) readOMIMotion(motion object) {
 		return
 	}
 	kind := member.Name
-	switch r.state.inTrigger = kind == "trigger"; kind {
+	r.state.inTrigger = kind == "trigger"
+	switch kind {
 	case "trigger":
 		r.group(motion)
 		return
@@ -70,7 +74,8 @@ func (r *nodeReader) readOMIMotion(motion object) {
 		r.put(keys.Mass, 1.0, motion)
 		r.put(keys.CenterOfMass, floats(vec.V3{}), motion)
 	}
-	for _, k := range []*keys.Key{keys.Mass, keys.CenterOfMass, keys.LinearVelocity, keys.AngularVelocity, keys.GravityFactor} {
+	copied := []*keys.Key{keys.Mass, keys.CenterOfMass, keys.LinearVelocity, keys.AngularVelocity, keys.GravityFactor}
+	for _, k := range copied {
 		r.copy(k, motion.get(k.Name))
 	}
 	r.readOMIInertia(motion)
@@ -78,21 +83,35 @@ func (r *nodeReader) readOMIMotion(motion object) {
 
 // readOMIInertia leaves a zero inertia to be computed.
 func (r *nodeReader) readOMIInertia(motion object) {
-	diagonal, tensor := motion.get("inertiaDiagonal"), motion.get("inertiaTensor")
-	if moments, ok := r.decode(keys.Inertia.Type, diagonal).([]float64); ok && slices.Min(moments) > 0 {
+	diagonal := motion.get("inertiaDiagonal")
+	moments, ok := r.decode(keys.Inertia.Type, diagonal).([]float64)
+	switch {
+	case ok && slices.Min(moments) > 0:
 		r.put(keys.Inertia, moments, diagonal)
 		r.copy(keys.InertiaRotation, motion.get("inertiaOrientation"))
-	} else if ok && slices.Max(moments) > 0 {
-		r.diags.Add(diag.NotExpressible, diagonal.place(), "only some moments of inertia are given, so all three were computed")
+	case ok && slices.Max(moments) > 0:
+		r.diags.Add(diag.NotExpressible, diagonal.place(),
+			"only some moments of inertia are given, so all three were computed")
 	}
-	if t := r.vectors(tensor); len(t) == 3 && (vec.M3{X: t[0], Y: t[1], Z: t[2]}) != (vec.M3{}) {
-		moments, axes := vec.M3{X: t[0], Y: t[1], Z: t[2]}.Eigen(1e-7)
-		rotation := axes.To64()
-		r.put(keys.Inertia, floats(moments.Abs()), tensor)
-		r.put(keys.InertiaRotation, rotation[:], tensor)
-	} else if tensor.exists() && len(t) != 3 {
+	if tensor := motion.get("inertiaTensor"); tensor.exists() {
+		r.readInertiaTensor(tensor)
+	}
+}
+
+func (r *nodeReader) readInertiaTensor(tensor object) {
+	columns := r.vectors(tensor)
+	if len(columns) != 3 {
 		r.diags.Add(diag.BadExtension, tensor.place(), "inertiaTensor must have 9 numbers")
+		return
 	}
+	matrix := vec.M3{X: columns[0], Y: columns[1], Z: columns[2]}
+	if matrix == (vec.M3{}) {
+		return
+	}
+	moments, axes := matrix.Eigen(1e-7)
+	rotation := axes.To64()
+	r.put(keys.Inertia, floats(moments.Abs()), tensor)
+	r.put(keys.InertiaRotation, rotation[:], tensor)
 }
 
 // vectors reads a flat list of x, y and z.
@@ -138,7 +157,8 @@ func (r *nodeReader) readGravity(o object) {
 	if points != nil {
 		r.put(keys.FieldPoints, points, detail)
 	}
-	if r.name = gravityShape; r.readShape(&r.omi, detail.get("shape")) {
+	r.name = gravityShape
+	if r.readShape(&r.omi, detail.get("shape")) {
 		r.put(keys.Simulation, false, detail)
 		r.put(keys.Query, false, detail)
 		r.put(keys.FieldCollider, gravityShape, detail)

@@ -28,7 +28,10 @@ const (
 
 // HasPhysics reports whether a node has a physics extension.
 func HasPhysics(n *gltf.Node) bool {
-	return n.Extensions != "" && slices.ContainsFunc(nodePhysics, func(name string) bool { return strings.Contains(n.Extensions, name) })
+	if n.Extensions == "" {
+		return false
+	}
+	return slices.ContainsFunc(nodePhysics, func(name string) bool { return strings.Contains(n.Extensions, name) })
 }
 
 // Physics is what the physics extensions of a file say.
@@ -69,27 +72,32 @@ type reading struct {
 // ReadPhysics reads the top-level tables, and adds the filters and materials to tables,
 // under names that start with prefix.
 func ReadPhysics(source *graph.Source, g *graph.Graph, tables *project.Tables, prefix string, diags *diag.List) *Physics {
-	p := &Physics{source: source, graph: g, tables: tables, partFilter: map[int]object{}, shared: map[string]reading{}}
 	root := parse(source.Extensions, source.Path)
-	p.Used = root.get(slices.Concat(nodePhysics, khronosShapes)...).exists() || slices.ContainsFunc(source.ExtensionsUsed, func(name string) bool { return slices.Contains(nodePhysics, name) })
-	for i := 0; i < len(source.Nodes) && !p.Used; i++ {
-		p.Used = HasPhysics(&source.Nodes[i])
+	p := &Physics{
+		Used:       usesPhysics(source, root),
+		source:     source,
+		graph:      g,
+		tables:     tables,
+		partFilter: map[int]object{},
+		shared:     map[string]reading{},
 	}
-	for _, name := range source.ExtensionsUsed {
-		if lower := strings.ToLower(name); !slices.Contains(nodePhysics, name) && !slices.Contains(khronosShapes, name) &&
-			(strings.Contains(lower, "physics") || strings.Contains(lower, "rigid") || strings.Contains(lower, "colli") || strings.HasPrefix(name, "OMI_vehicle")) {
-			diags.Add(diag.NotExpressible, diag.Place{File: source.Path, Pointer: "/extensionsUsed"}, "the physics in the extension %s is not read", name).Fix("export with KHR_physics_rigid_bodies or OMI_physics_body")
-		}
-	}
+	warnOfUnreadPhysics(source, diags)
 	if !p.Used {
 		return p
 	}
 	p.state = make([]nodeState, len(g.Nodes))
-	bodies, omiBodies := root.get(khronosBodies...), root.get(omiBody)
-	p.khronos = family{prefix: prefix + "khr", shapes: root.get(khronosShapes...).get("shapes").items(), joints: bodies.get("physicsJoints").items()}
+	bodies := root.get(khronosBodies...)
+	omiBodies := root.get(omiBody)
+	p.khronos = family{
+		prefix: prefix + "khr",
+		shapes: root.get(khronosShapes...).get("shapes").items(),
+		joints: bodies.get("physicsJoints").items(),
+	}
 	p.omi = family{
-		prefix: prefix + "omi", shapes: root.get(omiShapes...).get("shapes", "colliders").items(),
-		joints: root.get(omiJoint).get("physicsJoints").items(), constraints: root.get(omiJoint).get("constraints").items(),
+		prefix:      prefix + "omi",
+		shapes:      root.get(omiShapes...).get("shapes", "colliders").items(),
+		joints:      root.get(omiJoint).get("physicsJoints").items(),
+		constraints: root.get(omiJoint).get("constraints").items(),
 	}
 	w := &writer{diags: diags}
 	w.only(bodies, "physicsMaterials", "collisionFilters", "physicsJoints")
@@ -98,15 +106,58 @@ func ReadPhysics(source *graph.Source, g *graph.Graph, tables *project.Tables, p
 	p.readTables(w, &p.khronos, bodies)
 	p.readTables(w, &p.omi, omiBodies)
 	if world := root.get(omiGravity); world.exists() {
-		w.only(world, "gravity", "direction")
-		down := vec.V3{Y: -1}
-		if v, ok := w.decode(keys.Gravity.Type, world.get("direction")).([]float64); ok {
-			down = vec.From64([3]float64(v)).Unit()
-		}
-		w.put(keys.Gravity, floats(down.Scale(w.number(&anyNumber, world.get("gravity"), 9.80665)).Denoised()), world)
+		w.readWorldGravity(world)
 		p.Room = w.set
 	}
 	return p
+}
+
+// usesPhysics also looks at the nodes, since a file may not declare its extensions.
+func usesPhysics(source *graph.Source, root object) bool {
+	hasTables := root.get(slices.Concat(nodePhysics, khronosShapes)...).exists()
+	isDeclared := slices.ContainsFunc(source.ExtensionsUsed, func(name string) bool {
+		return slices.Contains(nodePhysics, name)
+	})
+	if hasTables || isDeclared {
+		return true
+	}
+	for i := range source.Nodes {
+		if HasPhysics(&source.Nodes[i]) {
+			return true
+		}
+	}
+	return false
+}
+
+func warnOfUnreadPhysics(source *graph.Source, diags *diag.List) {
+	place := diag.Place{File: source.Path, Pointer: "/extensionsUsed"}
+	for _, name := range source.ExtensionsUsed {
+		isRead := slices.Contains(nodePhysics, name) || slices.Contains(khronosShapes, name)
+		if !isRead && soundsLikePhysics(name) {
+			diags.Add(diag.NotExpressible, place, "the physics in the extension %s is not read", name).
+				Fix("export with KHR_physics_rigid_bodies or OMI_physics_body")
+		}
+	}
+}
+
+func soundsLikePhysics(extension string) bool {
+	for _, word := range []string{"physics", "rigid", "colli"} {
+		if strings.Contains(strings.ToLower(extension), word) {
+			return true
+		}
+	}
+	return strings.HasPrefix(extension, "OMI_vehicle")
+}
+
+func (w *writer) readWorldGravity(world object) {
+	const standardGravity = 9.80665 // m/s²
+	w.only(world, "gravity", "direction")
+	down := vec.V3{Y: -1}
+	if v, ok := w.decode(keys.Gravity.Type, world.get("direction")).([]float64); ok {
+		down = vec.From64([3]float64(v)).Unit()
+	}
+	strength := w.number(&anyNumber, world.get("gravity"), standardGravity)
+	w.put(keys.Gravity, floats(down.Scale(strength).Denoised()), world)
 }
 
 func floats(v vec.V3) []float64 { return []float64{v.X, v.Y, v.Z} }
@@ -126,7 +177,8 @@ func (p *Physics) Of(i int32, diags *diag.List) keys.Set {
 	if !p.Used {
 		return nil
 	}
-	n, state := &p.graph.Nodes[i], &p.state[i]
+	n := &p.graph.Nodes[i]
+	state := &p.state[i]
 	if n.Parent != graph.None {
 		*state = p.state[n.Parent]
 	}
@@ -139,13 +191,15 @@ func (p *Physics) Of(i int32, diags *diag.List) keys.Set {
 		state.inBody = state.inBody || known.body
 		return known.settings
 	}
-	before, root := len(*diags), parse(n.Raw().Extensions, "")
+	before := len(*diags)
+	root := parse(n.Raw().Extensions, "")
 	if khronos := root.get(khronosBodies...); khronos.exists() {
 		r.readKhronos(khronos)
 	} else {
 		r.readOMI(root)
 	}
 	r.readGravity(root.get(omiGravity))
+	// A reading with problems is not shared, since each node must report them.
 	if !r.placed && len(*diags) == before {
 		p.shared[n.Raw().Extensions] = reading{r.set, r.set.Get(keys.BodyType) != nil}
 	}
@@ -158,7 +212,8 @@ func (r *nodeReader) upsideDown() bool {
 
 // readContacts reads the collider and the trigger of a node. Both extensions spell them alike.
 func (r *nodeReader) readContacts(f *family, body object) {
-	solid, trigger := body.get("collider"), body.get("trigger")
+	solid := body.get("collider")
+	trigger := body.get("trigger")
 	r.only(solid, "geometry", "shape", "physicsMaterial", "collisionFilter")
 	r.only(trigger, "geometry", "shape", "nodes", "collisionFilter")
 	if solid.exists() && r.readGeometry(f, solid) {
@@ -187,7 +242,8 @@ func (r *nodeReader) readContacts(f *family, body object) {
 
 // group makes a compound's node the entity of its parts, unless they have a body.
 func (r *nodeReader) group(at object) {
-	if r.placed = true; !r.state.inBody {
+	r.placed = true
+	if !r.state.inBody {
 		r.put(keys.BodyType, "static", at)
 		r.state.inBody = true
 	}
@@ -195,10 +251,11 @@ func (r *nodeReader) group(at object) {
 
 func (r *nodeReader) makeTrigger(f *family, trigger object) {
 	r.put(keys.Trigger, true, trigger)
-	filter, base := trigger.get("collisionFilter"), "default"
+	filter := trigger.get("collisionFilter")
 	if !filter.exists() {
 		filter = r.partFilter[int(r.node.Index)]
 	}
+	base := "default"
 	if i, ok := r.index(filter, len(f.filters), "collision filters"); ok {
 		base = f.filters[i]
 	}

@@ -19,7 +19,8 @@ type object struct {
 
 func parse(raw, file string) object {
 	root, _ := tree.ParseJSON(raw) // gltf has checked the syntax, and no extensions give no members
-	origin := &keys.Origin{Layer: keys.FromExtension, Doc: &tree.Doc{File: file, Pointer: "/extensions", Root: root}}
+	doc := &tree.Doc{File: file, Pointer: "/extensions", Root: root}
+	origin := &keys.Origin{Layer: keys.FromExtension, Doc: doc}
 	return object{&origin.Doc.Root, origin}
 }
 
@@ -131,7 +132,9 @@ func (w *writer) only(o object, names ...string) {
 	}
 	for i := range o.Items {
 		member := object{&o.Items[i], o.origin}
-		if member.Key != "name" && member.Key != "extras" && !slices.Contains(names, member.Key) && (member.Key != "extensions" || len(member.Items) > 0) {
+		isEmptyExtensions := member.Key == "extensions" && len(member.Items) == 0
+		isHarmless := member.Key == "name" || member.Key == "extras" || isEmptyExtensions
+		if !isHarmless && !slices.Contains(names, member.Key) {
 			w.diags.Add(diag.NotExpressible, member.place(), "%q is not understood, and was left out", member.Key)
 		}
 	}

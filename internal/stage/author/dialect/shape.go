@@ -81,7 +81,8 @@ func (r *nodeReader) readShape(f *family, index object) bool {
 		only("mesh")
 		ok = r.readMesh("mesh", o)
 	default:
-		r.diags.Add(diag.NotExpressible, shape.place(), "the shape's type %q is not known, so its collider was left out", kind)
+		r.diags.Add(diag.NotExpressible, shape.place(),
+			"the shape's type %q is not known, so its collider was left out", kind)
 		return false
 	}
 	if ok && r.flag(shape.get("isTrigger")) {
@@ -93,15 +94,18 @@ func (r *nodeReader) readShape(f *family, index object) bool {
 func (r *nodeReader) readRound(f *family, kind string, o object, flat bool) {
 	radius, height := 0.25, 0.5
 	// Before OMI had two radii, a capsule's height included its caps.
-	single := o.get("radius").exists() || flat && o.get("height").exists() && !o.get("radiusTop", "radiusBottom").exists()
+	onlyHeight := o.get("height").exists() && !o.get("radiusTop", "radiusBottom").exists()
+	single := o.get("radius").exists() || flat && onlyHeight
 	switch {
 	case f == &r.omi && (kind == "cylinder" || single):
 		radius, height = 0.5, 2
 	case f == &r.omi:
 		radius, height = 0.5, 1
 	}
-	radius, height = r.number(&anyLength, o.get("radius"), radius), r.number(&anyLength, o.get("height"), height)
-	top, bottom := r.number(&anyLength, o.get("radiusTop"), radius), r.number(&anyLength, o.get("radiusBottom"), radius)
+	radius = r.number(&anyLength, o.get("radius"), radius)
+	height = r.number(&anyLength, o.get("height"), height)
+	top := r.number(&anyLength, o.get("radiusTop"), radius)
+	bottom := r.number(&anyLength, o.get("radiusBottom"), radius)
 	if top+bottom == 0 || kind == "cylinder" && height == 0 {
 		r.diags.Add(diag.BadExtension, o.place(), "the %s has no volume", kind)
 		return
@@ -110,7 +114,8 @@ func (r *nodeReader) readRound(f *family, kind string, o object, flat bool) {
 		top, bottom = bottom, top
 	}
 	if kind == "capsule" && !single {
-		if height += top + bottom; top != bottom {
+		height += top + bottom
+		if top != bottom {
 			r.put(keys.Center, floats(vec.V3{Y: (top - bottom) / 2}), o)
 		}
 	}
@@ -125,7 +130,9 @@ func (r *nodeReader) readRound(f *family, kind string, o object, flat bool) {
 }
 
 func (r *nodeReader) readPlane(f *family, o object) {
-	x, z, double := r.number(keys.Radius.Type, o.get("sizeX"), 0), r.number(keys.Radius.Type, o.get("sizeZ"), 0), r.flag(o.get("doubleSided"))
+	x := r.number(keys.Radius.Type, o.get("sizeX"), 0)
+	z := r.number(keys.Radius.Type, o.get("sizeZ"), 0)
+	double := r.flag(o.get("doubleSided"))
 	up := 1.0
 	if f == &r.khronos && r.upsideDown() {
 		up = -1

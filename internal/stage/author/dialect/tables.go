@@ -22,7 +22,8 @@ func (w *writer) words(o object) []string {
 	return out
 }
 
-// addSystems gives each collision system a bit: that of the project's group with its name, else the next, in name order.
+// addSystems gives each collision system a bit: that of the project's group with its name,
+// else the next, in name order.
 func (p *Physics) addSystems(w *writer, filters []object) {
 	var names []string
 	for _, filter := range filters {
@@ -38,13 +39,20 @@ func (p *Physics) addSystems(w *writer, filters []object) {
 		}
 	}
 	if count := len(p.tables.Groups); count > project.MaxGroups {
-		w.diags.Add(diag.OutOfRange, filters[0].place(), "the file's collision systems and the project's groups are %d together, and a filter has %d bits", count, project.MaxGroups).Fix("merge some systems")
+		w.diags.Add(diag.OutOfRange, filters[0].place(),
+			"the file's collision systems and the project's groups are %d together, and a filter has %d bits",
+			count, project.MaxGroups).Fix("merge some systems")
 		p.tables.Groups = p.tables.Groups[:project.MaxGroups]
 	}
 }
 
 func (p *Physics) readTables(w *writer, f *family, root object) {
-	for i, o := range root.get("collisionFilters").items() {
+	p.readFilters(w, f, root.get("collisionFilters").items())
+	p.readMaterials(w, f, root.get("physicsMaterials").items())
+}
+
+func (p *Physics) readFilters(w *writer, f *family, filters []object) {
+	for i, o := range filters {
 		w.only(o, systemLists...)
 		mask := func(list string, unset uint32) (bits uint32) {
 			if !o.get(list).exists() {
@@ -65,10 +73,14 @@ func (p *Physics) readTables(w *writer, f *family, root object) {
 		if filter.Group == 0 { // in no system, so no list can exclude it
 			filter.Group = math.MaxUint32
 		}
-		f.filters, p.tables.Filters = append(f.filters, filter.Name), append(p.tables.Filters, filter)
+		f.filters = append(f.filters, filter.Name)
+		p.tables.Filters = append(p.tables.Filters, filter)
 	}
+}
+
+func (p *Physics) readMaterials(w *writer, f *family, materials []object) {
 	modes := map[*keys.Key][]object{}
-	for i, o := range root.get("physicsMaterials").items() {
+	for i, o := range materials {
 		m := writer{diags: w.diags}
 		m.only(o, "staticFriction", "dynamicFriction", "restitution", "frictionCombine", "restitutionCombine")
 		for _, k := range keys.MaterialDef.Children {
@@ -79,12 +91,14 @@ func (p *Physics) readTables(w *writer, f *family, root object) {
 				continue
 			}
 			m.copy(k, member)
-			if k.Type.Enum != nil && m.set.Get(k) != nil && !slices.ContainsFunc(modes[k], func(seen object) bool { return seen.Text == member.Text }) {
+			isMode := k.Type.Enum != nil && m.set.Get(k) != nil
+			if isMode && !slices.ContainsFunc(modes[k], func(seen object) bool { return seen.Text == member.Text }) {
 				modes[k] = append(modes[k], member)
 			}
 		}
 		name := fmt.Sprintf("%s:%d", f.prefix, i)
-		f.materials, p.tables.Materials = append(f.materials, name), append(p.tables.Materials, project.Material(name, m.set))
+		f.materials = append(f.materials, name)
+		p.tables.Materials = append(p.tables.Materials, project.Material(name, m.set))
 	}
 	w.checkModes(keys.FrictionCombine, modes[keys.FrictionCombine])
 	w.checkModes(keys.RestitutionCombine, modes[keys.RestitutionCombine])
@@ -96,9 +110,14 @@ var extensionOrder = []string{"multiply", "maximum", "minimum", "average"}
 func (w *writer) checkModes(k *keys.Key, modes []object) {
 	for _, a := range modes {
 		for _, b := range modes {
-			ours, theirs := k.Type.Enum.Find(a.Text), k.Type.Enum.Find(b.Text)
-			if ours.Value > theirs.Value && slices.Index(extensionOrder, theirs.Name) > slices.Index(extensionOrder, ours.Name) {
-				w.diags.Add(diag.CombineMode, a.place(), "where %s %q meets %q, the extension uses %s and a server will use %s", k.Name, ours.Name, theirs.Name, theirs.Name, ours.Name)
+			ours := k.Type.Enum.Find(a.Text)
+			theirs := k.Type.Enum.Find(b.Text)
+			winsOnServer := ours.Value > theirs.Value
+			losesInExtension := slices.Index(extensionOrder, theirs.Name) > slices.Index(extensionOrder, ours.Name)
+			if winsOnServer && losesInExtension {
+				w.diags.Add(diag.CombineMode, a.place(),
+					"where %s %q meets %q, the extension uses %s and a server will use %s",
+					k.Name, ours.Name, theirs.Name, theirs.Name, ours.Name)
 			}
 		}
 	}
@@ -113,7 +132,8 @@ func (p *Physics) triggerFilter(base string) string {
 	name := base + ":trigger"
 	if find(name) < 0 {
 		filter := p.tables.Filters[find(base)]
-		filter.Name, filter.Notify = name, filter.Collide
+		filter.Name = name
+		filter.Notify = filter.Collide
 		p.tables.Filters = append(p.tables.Filters, filter)
 	}
 	return name

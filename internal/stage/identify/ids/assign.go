@@ -56,7 +56,8 @@ type assigner struct {
 // Changes of the kind Added, which may be every entity, are listed only on request.
 func (m *Matching) Assign(entities []Entity, listAdded bool) *Assignment {
 	a := &assigner{Matching: m.narrow(entities), entities: entities, fixed: map[uint32]bool{}}
-	a.IDs, a.Repaired = make([]uint32, len(entities)), m.lock.damaged
+	a.IDs = make([]uint32, len(entities))
+	a.Repaired = m.lock.damaged
 	a.claimFixed()
 	// With the other nodes out of the way, a tie may be a tie no longer.
 	if in := a.newInference(entities); in != nil {
@@ -92,8 +93,13 @@ func (m *Matching) Assign(entities []Entity, listAdded bool) *Assignment {
 // narrow returns a copy of m without the pairs whose nodes are not entities.
 func (m *Matching) narrow(entities []Entity) *Matching {
 	out := &Matching{
-		lock: m.lock, nodes: m.nodes, byPath: m.byPath, intact: m.intact, groups: maps.Clone(m.groups),
-		nodeOf: slices.Repeat([]int32{none}, len(m.nodeOf)), recordOf: slices.Repeat([]int32{none}, len(m.recordOf)),
+		lock:     m.lock,
+		nodes:    m.nodes,
+		byPath:   m.byPath,
+		intact:   m.intact,
+		groups:   maps.Clone(m.groups),
+		nodeOf:   unpaired(len(m.nodeOf)),
+		recordOf: unpaired(len(m.recordOf)),
 	}
 	for _, e := range entities {
 		if r := m.recordOf[e.Node]; r >= 0 {
@@ -110,7 +116,8 @@ func (a *assigner) claimFixed() {
 			continue
 		}
 		a.fixed[e.Fixed] = true
-		if r, ok := a.lock.find(e.Fixed); ok && a.recordOf[e.Node] == none && a.nodeOf[r] == none && !a.lock.records[r].retired {
+		r, isLocked := a.lock.find(e.Fixed)
+		if isLocked && !a.lock.records[r].retired && a.bothUnpaired(int32(r), e.Node) {
 			a.pair(int32(r), e.Node)
 		}
 	}
@@ -121,34 +128,42 @@ func (a *assigner) claimFixed() {
 func (a *assigner) handOut(fresh []uint64) {
 	path := func(entity int32) string { return a.nodes[a.entities[entity].Node].Path }
 	var clashed []int32
-	records, holder, held := a.lock.records, int32(none), uint32(0)
+	records := a.lock.records
+	holder := int32(none) // the entity that was last given an ID
+	held := uint32(0)     // that ID
 	for _, v := range fresh {
 		id, entity := unpack(v)
 		for len(records) > 0 && records[0].id < id {
 			records = records[1:]
 		}
-		switch {
-		case len(records) > 0 && records[0].id == id, a.fixed[id], id == held && path(holder) < path(entity):
+		isLocked := len(records) > 0 && records[0].id == id
+		losesToHolder := id == held && path(holder) < path(entity)
+		if isLocked || a.fixed[id] || losesToHolder {
 			clashed = append(clashed, entity)
 			continue
-		case id == held:
+		}
+		if id == held {
 			clashed = append(clashed, holder)
 		}
-		a.IDs[entity], holder, held = id, entity, id
+		a.IDs[entity] = id
+		holder = entity
+		held = id
 	}
 	slices.SortFunc(clashed, func(x, y int32) int { return strings.Compare(path(x), path(y)) })
 	stepped := map[uint32]bool{}
 	taken := func(id uint32) bool {
 		_, locked := a.lock.find(id)
 		at, _ := slices.BinarySearch(fresh, pack(id, 0))
-		return locked || a.fixed[id] || stepped[id] || at < len(fresh) && uint32(fresh[at]>>32) == id
+		isHashedTo := at < len(fresh) && uint32(fresh[at]>>32) == id
+		return locked || a.fixed[id] || stepped[id] || isHashedTo
 	}
 	for _, entity := range clashed {
 		id := hashID(path(entity))
 		for taken(id) {
 			id = id%MaxID + 1
 		}
-		a.IDs[entity], stepped[id] = id, true
+		a.IDs[entity] = id
+		stepped[id] = true
 	}
 }
 
@@ -158,22 +173,27 @@ func (a *assigner) describe(entity int, listAdded bool) {
 	c := Change{ID: a.IDs[entity], Node: e.Node, New: a.nodes[e.Node].Path}
 	if i := a.recordOf[e.Node]; i >= 0 {
 		r := &a.lock.records[i]
-		switch c.Old = r.path; {
+		c.Old = r.path
+		switch {
 		case r.id == c.ID && c.Old == c.New:
 			return
 		case r.id == c.ID:
 			c.Kind = Renamed
 		case e.Fixed != 0:
-			c.Kind, c.OldID = Refixed, r.id
+			c.Kind = Refixed
+			c.OldID = r.id
 		default:
-			c.Kind, c.OldID = Displaced, r.id
+			c.Kind = Displaced
+			c.OldID = r.id
 		}
 	} else if e.Fixed == 0 && a.candidates[e.Node] != nil {
-		c.Kind, c.Candidates = Ambiguous, a.candidates[e.Node]
+		c.Kind = Ambiguous
+		c.Candidates = a.candidates[e.Node]
 	}
 	if e.Fixed != 0 && c.Kind != Renamed {
 		if i, ok := a.lock.find(e.Fixed); ok {
-			c.Kind, c.Old = Reused, a.lock.records[i].path
+			c.Kind = Reused
+			c.Old = a.lock.records[i].path
 		}
 	}
 	if c.Kind != Added || listAdded {
@@ -191,21 +211,16 @@ func (a *assigner) buildLock() {
 			order[i] |= intactBit
 		}
 	}
-	old, next := a.lock.records, int32(0)
+	old := a.lock.records
+	next := int32(0)
 	records := make([]record, 0, len(order)+len(old)/8)
 	passOld := func(until uint32) {
 		for int(next) < len(old) && old[next].id <= until {
 			from, to := a.lock.variants(next)
-			if next = to; old[from].id != until {
+			next = to
+			if old[from].id != until {
 				records = append(records, a.retire(from, to))
 			}
-		}
-	}
-	// A path leads to the last entity that left it, and to no earlier one.
-	vacated := map[string]bool{}
-	for i := range a.Changes {
-		if c := &a.Changes[i]; c.Kind == Renamed {
-			vacated[c.Old] = true
 		}
 	}
 	a.Order = make([]int32, len(order))
@@ -221,20 +236,37 @@ func (a *assigner) buildLock() {
 		records = slices.Grow(records, 1)[:len(records)+1]
 		slots[entity] = int32(len(records))
 	}
-	// Filling the slots in entity order spares a cache miss for each node.
+	a.fillRecords(records, slots)
+	passOld(MaxID + 1)
+	a.Lock = &Lock{records: records, groups: a.nextGroups()}
+}
+
+// fillRecords writes the record of each entity that has a slot. Doing so in entity order,
+// not in ID order, spares a cache miss for each node.
+func (a *assigner) fillRecords(records []record, slots []int32) {
+	// A path leads to the last entity that left it, and to no earlier one.
+	vacated := map[string]bool{}
+	for i := range a.Changes {
+		if c := &a.Changes[i]; c.Kind == Renamed {
+			vacated[c.Old] = true
+		}
+	}
 	for entity, slot := range slots {
 		if slot == 0 {
 			continue
 		}
 		n := a.entities[entity].Node
-		node, r := &a.nodes[n], &records[slot-1]
-		r.id, r.pose, r.mesh, r.positional, r.path = a.IDs[entity], node.Pose, node.Mesh, node.Positional, node.Path
+		node := &a.nodes[n]
+		r := &records[slot-1]
+		r.id = a.IDs[entity]
+		r.pose = node.Pose
+		r.mesh = node.Mesh
+		r.positional = node.Positional
+		r.path = node.Path
 		if from := a.recordOf[n]; from >= 0 {
 			a.inherit(r, from, vacated)
 		}
 	}
-	passOld(MaxID + 1)
-	a.Lock = &Lock{records: records, groups: a.nextGroups()}
 }
 
 // inherit gives r the former paths of the record that it continues.
@@ -242,10 +274,12 @@ func (a *assigner) inherit(r *record, from int32, vacated map[string]bool) {
 	for v, to := a.lock.variants(from); v < to; v++ {
 		old := &a.lock.records[v]
 		if len(old.former) > 0 {
-			r.remember(slices.DeleteFunc(slices.Clone(old.former), func(path string) bool { return vacated[path] })...)
+			kept := slices.DeleteFunc(slices.Clone(old.former), func(path string) bool { return vacated[path] })
+			r.remember(kept...)
 		}
 		// Positional paths can change at every export, so only the first is kept.
-		if old.path != r.path && (!old.positional || !r.positional || len(r.former) == 0) {
+		isReordering := old.positional && r.positional && len(r.former) > 0
+		if old.path != r.path && !isReordering {
 			r.remember(old.path)
 		}
 	}

@@ -56,12 +56,15 @@ func (l *Lock) Move(oldPath, newPath string) error {
 	}
 	for target, i := range sources {
 		r := before[i]
-		r.path, r.retired = target, false
+		r.path = target
+		r.retired = false
 		if before[i].path == oldPath || !slices.Contains(r.former, oldPath) {
 			r.remember(before[i].path)
 		}
 		if j, ok := live[target]; ok {
-			r.pose, r.mesh, r.positional = before[j].pose, before[j].mesh, before[j].positional
+			r.pose = before[j].pose
+			r.mesh = before[j].mesh
+			r.positional = before[j].positional
 		}
 		l.records[i] = r
 	}
@@ -79,22 +82,26 @@ const (
 
 // moveSources returns the record that is to take each path at or below newPath.
 func (l *Lock) moveSources(oldPath, newPath string, live map[string]int32) map[string]int32 {
-	sources, ranks := map[string]int32{}, map[string]int{}
+	sources := map[string]int32{}
+	ranks := map[string]int{}
+	movesInward := strings.HasPrefix(newPath, oldPath+"/")
 	for i, r := range l.records {
-		target, rank := newPath, isThere
+		target := newPath
+		rank := isThere
 		rest, below := strings.CutPrefix(r.path, oldPath+"/")
 		if below {
 			target += "/" + rest
 		}
 		holder, held := live[target]
 		switch {
-		case below && strings.HasPrefix(newPath, oldPath+"/") && strings.HasPrefix(r.path+"/", newPath+"/"):
+		case below && movesInward && strings.HasPrefix(r.path+"/", newPath+"/"):
 			continue // it is at the destination, which lies inside the source
 		case !below && r.path != oldPath:
 			if r.retired || !slices.Contains(r.former, oldPath) {
 				continue
 			}
-			if rank = wasThere; r.path == newPath {
+			rank = wasThere
+			if r.path == newPath {
 				rank = movedAlready
 			}
 		case below && r.retired && (!held || len(l.records[holder].former) > 0):
@@ -106,7 +113,8 @@ func (l *Lock) moveSources(oldPath, newPath string, live map[string]int32) map[s
 		}
 		// Of equals the highest ID wins, since each return to a path steps past the last.
 		if rank >= ranks[target] {
-			sources[target], ranks[target] = int32(i), rank
+			sources[target] = int32(i)
+			ranks[target] = rank
 		}
 	}
 	return sources

@@ -56,7 +56,9 @@ func splitPath(path string) (parent, last string) {
 		if slash < 0 {
 			return "", path
 		}
-		if end = len(strings.TrimRight(path[:slash], `\`)); (slash-end)%2 == 0 {
+		end = len(strings.TrimRight(path[:slash], `\`))
+		isEscaped := (slash-end)%2 == 1
+		if !isEscaped {
 			return path[:slash], path[slash+1:]
 		}
 	}
@@ -97,9 +99,12 @@ func sortByID(values []uint64) []uint64 {
 	}
 	spare := make([]uint64, len(values))
 	for d := range digits {
-		next, shift, sum := &starts[d], uint(32+d*digitBits), int32(0)
+		next := &starts[d]
+		shift := uint(32 + d*digitBits)
+		sum := int32(0)
 		for i, n := range next {
-			next[i], sum = sum, sum+n
+			next[i] = sum
+			sum += n
 		}
 		for _, v := range values {
 			digit := v >> shift & mask

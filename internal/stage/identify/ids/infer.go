@@ -17,8 +17,14 @@ func (m *Matching) newInference(entities []Entity) *inference {
 	in := &inference{Matching: m}
 	for i, n := range m.nodeOf {
 		if r := &m.lock.records[i]; n == none && !r.retired {
-			in.old = append(in.old, clues{index: int32(i), path: r.path, name: baseName(r.path, r.positional),
-				pose: r.pose, mesh: r.mesh, positional: r.positional})
+			in.old = append(in.old, clues{
+				index:      int32(i),
+				path:       r.path,
+				name:       baseName(r.path, r.positional),
+				pose:       r.pose,
+				mesh:       r.mesh,
+				positional: r.positional,
+			})
 		}
 	}
 	if len(in.old) == 0 {
@@ -27,15 +33,25 @@ func (m *Matching) newInference(entities []Entity) *inference {
 	in.markExisting()
 	add := func(i int32) {
 		if n := &m.nodes[i]; m.recordOf[i] == none && (!in.existed[i] || n.Positional) {
-			in.fresh = append(in.fresh, clues{index: i, path: n.Path, name: baseName(n.Path, n.Positional), parent: n.Parent,
-				pose: n.Pose, mesh: n.Mesh, positional: n.Positional, regrouped: n.Parent >= 0 && !in.existed[n.Parent]})
+			in.fresh = append(in.fresh, clues{
+				index:      i,
+				path:       n.Path,
+				name:       baseName(n.Path, n.Positional),
+				parent:     n.Parent,
+				pose:       n.Pose,
+				mesh:       n.Mesh,
+				positional: n.Positional,
+				regrouped:  n.Parent >= 0 && !in.existed[n.Parent],
+			})
 		}
 	}
 	for _, e := range entities {
 		add(e.Node)
 	}
-	for i := 0; entities == nil && i < len(m.nodes); i++ {
-		add(int32(i))
+	if entities == nil {
+		for i := range int32(len(m.nodes)) {
+			add(i)
+		}
 	}
 	if len(in.fresh) == 0 {
 		return nil
@@ -67,7 +83,8 @@ func (in *inference) markExisting() {
 // markRare counts names and meshes over the whole lock and the whole scene.
 func (in *inference) markRare() {
 	mark := func(list []clues, each func(count func(name string, mesh uint32))) {
-		names, meshes := make(map[string]int32, len(list)), map[uint32]int32{}
+		names := make(map[string]int32, len(list))
+		meshes := map[uint32]int32{}
 		for _, c := range list {
 			names[c.name] = 0
 		}
@@ -78,13 +95,16 @@ func (in *inference) markRare() {
 			meshes[mesh]++
 		})
 		for i, c := range list {
-			list[i].rareName, list[i].rareMesh = names[c.name] == 1, c.mesh != 0 && meshes[c.mesh] == 1
+			list[i].rareName = names[c.name] == 1
+			list[i].rareMesh = c.mesh != 0 && meshes[c.mesh] == 1
 		}
 	}
 	mark(in.old, func(count func(string, uint32)) {
 		var last record
 		for _, r := range in.lock.records {
-			if name := baseName(r.path, r.positional); !r.retired && (r.id != last.id || name != baseName(last.path, last.positional)) {
+			name := baseName(r.path, r.positional)
+			isVariant := r.id == last.id && name == baseName(last.path, last.positional)
+			if !r.retired && !isVariant {
 				count(name, r.mesh)
 				last = r
 			}
@@ -121,8 +141,10 @@ func (in *inference) matchFormer() {
 	for _, c := range in.old {
 		for _, path := range in.lock.records[c.index].former {
 			n, ok := in.byPath(path)
-			if ok && in.nodeOf[c.index] == none && in.recordOf[n] == none && !in.nodes[n].Positional &&
-				in.nodes[n].Mesh == c.mesh && in.nodes[n].Pose == c.pose {
+			if !ok || !in.bothUnpaired(c.index, n) {
+				continue
+			}
+			if node := &in.nodes[n]; !node.Positional && node.Mesh == c.mesh && node.Pose == c.pose {
 				in.pair(c.index, n)
 			}
 		}
@@ -145,7 +167,8 @@ func (in *inference) apply(r rule) {
 			continue
 		}
 		if slot, seen := slots[k]; !seen {
-			slots[k], tallies = len(tallies), append(tallies, tally{record: c.index, records: 1})
+			slots[k] = len(tallies)
+			tallies = append(tallies, tally{record: c.index, records: 1})
 		} else if t := &tallies[slot]; in.lock.records[t.record].id != in.lock.records[c.index].id {
 			t.records++
 		}
@@ -179,7 +202,8 @@ func (in *inference) pairTwins(r rule) {
 	}
 	for i := 0; i < len(in.fresh) && len(waiting) > 0; i++ {
 		k, _ := r.key(&in.fresh[i])
-		queue, n := waiting[k], in.fresh[i].index
+		queue := waiting[k]
+		n := in.fresh[i].index
 		for ; len(queue) > 0 && in.recordOf[n] == none; queue = queue[1:] {
 			if in.nodeOf[queue[0]] == none {
 				in.pair(queue[0], n)
@@ -212,7 +236,8 @@ func (in *inference) locateParents() {
 	}
 	// A renamed group that is itself an entity goes where its children went.
 	for _, c := range in.old {
-		if g, ok := in.groups[c.path]; ok && in.nodeOf[c.index] == none && in.recordOf[g.node] == none && in.nodes[g.node].Mesh == c.mesh {
+		g, ok := in.groups[c.path]
+		if ok && in.bothUnpaired(c.index, g.node) && in.nodes[g.node].Mesh == c.mesh {
 			in.pair(c.index, g.node)
 		}
 	}
@@ -228,7 +253,9 @@ func (in *inference) learnGroups() {
 		from string
 		to   group
 	}
-	votes, totals, settled := map[move]int{}, map[string]int{}, map[string]bool{}
+	votes := map[move]int{}
+	totals := map[string]int{}   // by old parent: all its children that moved
+	settled := map[string]bool{} // the old paths of entities, which are paired already
 	for i, n := range in.nodeOf {
 		r := &in.lock.records[i]
 		if n < 0 || in.intact[n] != 0 || r.path == in.nodes[n].Path {
@@ -236,21 +263,26 @@ func (in *inference) learnGroups() {
 		}
 		settled[r.path] = true
 		// Each link of old and new ancestors is passed up once, by the first child to reach it.
-		for from, to := parentPath(r.path), in.nodes[n].Parent; from != ""; from, to = parentPath(from), in.nodes[to].Parent {
-			if totals[from]++; to < 0 {
+		to := in.nodes[n].Parent
+		for from := parentPath(r.path); from != ""; from = parentPath(from) {
+			totals[from]++
+			if to < 0 {
 				break
 			}
 			vote := move{from, group{to, r.positional && in.nodes[to].Positional}}
-			if votes[vote]++; votes[vote] > 1 || from == in.nodes[to].Path {
+			votes[vote]++
+			if votes[vote] > 1 || from == in.nodes[to].Path {
 				break
 			}
+			to = in.nodes[to].Parent
 		}
 	}
 	maps.DeleteFunc(in.groups, func(path string, _ group) bool { return totals[path] > 0 })
 	for vote, count := range votes {
 		_, remains := in.byPath(vote.from)
 		renamed := !remains && !in.existed[vote.to.node] && in.recordOf[vote.to.node] == none
-		if 2*count > totals[vote.from] && !settled[vote.from] && (renamed || vote.to.positional) {
+		hasMajority := 2*count > totals[vote.from]
+		if hasMajority && !settled[vote.from] && (renamed || vote.to.positional) {
 			in.groups[vote.from] = vote.to
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/binary"
+	"encoding/hex"
 	"fmt"
 	"io"
 	"slices"
@@ -82,7 +83,8 @@ func (l *Lock) Bytes() []byte {
 func (l *Lock) Write(w io.Writer) error {
 	out := fmt.Appendf(make([]byte, 0, min(64*(len(l.records)+1), 2*writeBytes)), "%s %d\n", magic, version)
 	for i := range l.records {
-		if out = l.records[i].appendLine(out); len(out) >= writeBytes {
+		out = l.records[i].appendLine(out)
+		if len(out) >= writeBytes {
 			if _, err := w.Write(out); err != nil {
 				return err
 			}
@@ -90,16 +92,21 @@ func (l *Lock) Write(w io.Writer) error {
 		}
 	}
 	for _, g := range l.groups {
-		out = appendPath(append(out, "group"...), g.to)
-		out = append(appendPath(append(out, " was"...), g.from), '\n')
+		out = append(out, "group"...)
+		out = appendPath(out, g.to)
+		out = appendFormerPath(out, g.from)
+		out = append(out, '\n')
 	}
 	_, err := w.Write(out)
 	return err
 }
 
 func (r *record) appendLine(out []byte) []byte {
-	out = appendHex(append(strconv.AppendUint(out, uint64(r.id), 10), ' '), r.pose)
-	out = appendHex(append(out, ':'), r.mesh)
+	out = strconv.AppendUint(out, uint64(r.id), 10)
+	out = append(out, ' ')
+	out = appendHex(out, r.pose)
+	out = append(out, ':')
+	out = appendHex(out, r.mesh)
 	out = appendPath(out, r.path)
 	if r.positional {
 		out = append(out, " positional"...)
@@ -108,21 +115,24 @@ func (r *record) appendLine(out []byte) []byte {
 		out = append(out, " retired"...)
 	}
 	for _, path := range r.former {
-		out = appendPath(append(out, " was"...), path)
+		out = appendFormerPath(out, path)
 	}
 	return append(out, '\n')
 }
 
-// appendHex appends eight digits. It spreads the nibbles over bytes, and turns them all to text at once.
+// appendHex appends eight digits.
 func appendHex(out []byte, n uint32) []byte {
-	const ones = 0x0101010101010101
-	w := uint64(n)
-	w = (w | w<<16) & 0x0000ffff0000ffff
-	w = (w | w<<8) & 0x00ff00ff00ff00ff
-	w = (w | w<<4) & 0x0f0f0f0f0f0f0f0f
-	letters := (w + 6*ones) >> 4 & ones
-	return binary.BigEndian.AppendUint64(out, w+'0'*ones+letters*('a'-'0'-10))
+	var bytes [4]byte
+	binary.BigEndian.PutUint32(bytes[:], n)
+	return hex.AppendEncode(out, bytes[:])
 }
+
+func appendFormerPath(out []byte, path string) []byte {
+	return appendPath(append(out, " was"...), path)
+}
+
+// isPlain reports whether a byte is printable ASCII that needs no escape.
+func isPlain(c byte) bool { return c >= ' ' && c < 0x7f && c != '"' && c != '\\' }
 
 // appendPath appends a space and a quoted path. It does not use strconv.Quote,
 // whose output changes with Go's version of Unicode.
@@ -130,10 +140,12 @@ func appendPath(out []byte, path string) []byte {
 	out = append(out, ' ', '"')
 	for {
 		n := 0
-		for n < len(path) && path[n]-' ' < 0x7f-' ' && path[n] != '"' && path[n] != '\\' {
+		for n < len(path) && isPlain(path[n]) {
 			n++
 		}
-		if out, path = append(out, path[:n]...), path[n:]; path == "" {
+		out = append(out, path[:n]...)
+		path = path[n:]
+		if path == "" {
 			return append(out, '"')
 		}
 		r, size := utf8.DecodeRuneInString(path)

@@ -38,8 +38,12 @@ type group struct {
 // changed; neither l nor nodes may change while the result is in use.
 func (l *Lock) Match(nodes []Node, byPath func(string) (int32, bool)) *Matching {
 	m := &Matching{
-		lock: l, nodes: nodes, byPath: byPath, groups: map[string]group{},
-		nodeOf: slices.Repeat([]int32{none}, len(l.records)), recordOf: slices.Repeat([]int32{none}, len(nodes)),
+		lock:     l,
+		nodes:    nodes,
+		byPath:   byPath,
+		groups:   map[string]group{},
+		nodeOf:   unpaired(len(l.records)),
+		recordOf: unpaired(len(nodes)),
 	}
 	m.matchIntact()
 	m.matchPaths()
@@ -49,13 +53,26 @@ func (l *Lock) Match(nodes []Node, byPath func(string) (int32, bool)) *Matching 
 	return m
 }
 
+func unpaired(count int) []int32 { return slices.Repeat([]int32{none}, count) }
+
+func (m *Matching) bothUnpaired(r, n int32) bool { return m.nodeOf[r] == none && m.recordOf[n] == none }
+
+// looksLike reports whether a node has the record's fingerprints.
+func (r *record) looksLike(n *Node) bool { return r.pose == n.Pose && r.mesh == n.Mesh }
+
+// isIntact reports whether the record would be written again as it is for a node.
+func (r *record) isIntact(n *Node) bool {
+	return r.looksLike(n) && r.positional == n.Positional && !r.retired && r.path == n.Path
+}
+
 func (m *Matching) pair(r, n int32) {
 	if m.lock.damaged {
 		for v, to := m.lock.variants(r); v < to; v++ {
 			m.nodeOf[v] = outdone
 		}
 	}
-	m.nodeOf[r], m.recordOf[n] = n, r
+	m.nodeOf[r] = n
+	m.recordOf[n] = r
 }
 
 // matchIntact pairs the nodes that have not changed since they were added, which
@@ -69,7 +86,8 @@ func (m *Matching) matchIntact() {
 		return
 	}
 	shift := 31 - bits.Len(uint(len(records)))
-	starts, ids := make([]int32, MaxID>>shift+2), make([]uint32, len(records))
+	starts := make([]int32, MaxID>>shift+2) // by the high bits of an ID: the first record that has them
+	ids := make([]uint32, len(records))
 	for i := range records {
 		ids[i] = records[i].id
 		starts[ids[i]>>shift+1]++
@@ -87,13 +105,12 @@ func (m *Matching) matchIntact() {
 		}
 	}
 	for n, i := range m.recordOf {
-		if node := &m.nodes[n]; i >= 0 {
-			if r := &records[i]; r.pose == node.Pose && r.mesh == node.Mesh && r.positional == node.Positional && !r.retired && r.path == node.Path {
-				m.nodeOf[i] = int32(n)
-				continue
-			}
+		if i >= 0 && records[i].isIntact(&m.nodes[n]) {
+			m.nodeOf[i] = int32(n)
+			continue
 		}
-		m.recordOf[n], m.intact[n] = none, 0
+		m.recordOf[n] = none
+		m.intact[n] = 0
 	}
 }
 
@@ -112,7 +129,9 @@ func (m *Matching) matchPaths() {
 			continue
 		}
 		// In a merge, the other side may have retired an entity that this scene still has.
-		if node := &m.nodes[n]; (r.positional || node.Positional || r.retired) && (r.pose != node.Pose || r.mesh != node.Mesh) {
+		node := &m.nodes[n]
+		needsProof := r.positional || node.Positional || r.retired
+		if needsProof && !r.looksLike(node) {
 			continue
 		}
 		claims = append(claims, claim{int32(i), n})
@@ -128,7 +147,7 @@ func (m *Matching) matchPaths() {
 		})
 	}
 	for _, c := range claims {
-		if !contested || m.nodeOf[c.record] == none && m.recordOf[c.node] == none {
+		if !contested || m.bothUnpaired(c.record, c.node) {
 			m.pair(c.record, c.node)
 		}
 	}
@@ -138,10 +157,15 @@ func (m *Matching) matchPaths() {
 func (m *Matching) strength(i, n int32) int {
 	r, node := &m.lock.records[i], &m.nodes[n]
 	from, to := m.lock.variants(i)
-	superseded := slices.ContainsFunc(m.lock.records[from:to], func(v record) bool { return v.retired || slices.Contains(v.former, r.path) })
+	superseded := slices.ContainsFunc(m.lock.records[from:to], func(v record) bool {
+		return v.retired || slices.Contains(v.former, r.path)
+	})
 	strength := 0
-	for _, holds := range [...]bool{!r.retired, r.mesh == node.Mesh, r.pose == node.Pose, !superseded, len(r.former) > 0} {
-		if strength *= 2; holds {
+	// Each sign outweighs all those after it.
+	signs := [...]bool{!r.retired, r.mesh == node.Mesh, r.pose == node.Pose, !superseded, len(r.former) > 0}
+	for _, holds := range signs {
+		strength *= 2
+		if holds {
 			strength++
 		}
 	}
@@ -237,14 +261,16 @@ func (p places) find(path string) int32 {
 	var below []string
 	node, ok := p.known[path]
 	for ; !ok; node, ok = p.known[path] {
-		below, path = append(below, path), parentPath(path)
+		below = append(below, path)
+		path = parentPath(path)
 	}
 	for _, path := range slices.Backward(below) {
 		now := path
 		if parent, name := splitPath(path); node >= 0 && p.m.nodes[node].Path != parent {
 			now = p.m.nodes[node].Path + "/" + name
 		}
-		if node, ok = p.m.byPath(now); !ok {
+		node, ok = p.m.byPath(now)
+		if !ok {
 			node = lost
 		}
 		p.known[path] = node

@@ -32,7 +32,8 @@ func Parse(data []byte) (*Lock, error) {
 	}
 	text := strings.TrimPrefix(string(data), "\ufeff")
 	l.records = make([]record, 0, min(strings.Count(text, "\n")+1, len(text)/20))
-	number, versioned, inBase := 0, false, false
+	var number int
+	var versioned, inBase bool
 	for line := range strings.Lines(text) {
 		number++
 		line = strings.TrimSpace(line)
@@ -41,13 +42,15 @@ func Parse(data []byte) (*Lock, error) {
 		case line == "" || line[0] == '#':
 		case isMarker(line):
 			// The section that diff3 opens with ||||||| is what neither side has any more.
-			l.damaged, inBase = true, line[0] == '|'
+			l.damaged = true
+			inBase = line[0] == '|'
 		case inBase:
 		case strings.HasPrefix(line, magic+" "):
 			if err := checkVersion(line, number); err != nil {
 				return nil, err
 			}
-			l.damaged, versioned = l.damaged || versioned, true
+			l.damaged = l.damaged || versioned
+			versioned = true
 		case !versioned:
 			err = fmt.Errorf("a lock starts with %q", magic+" "+strconv.Itoa(version))
 		case strings.HasPrefix(line, "group "):
@@ -78,7 +81,8 @@ func checkVersion(line string, number int) error {
 	case err != nil || n < 1:
 		return &ParseError{number, "the lock's version is not a number from 1", hintRestore}
 	case n > version:
-		return &ParseError{number, fmt.Sprintf("the lock has version %d, and this ksbuild reads version %d", n, version), "upgrade ksbuild"}
+		message := fmt.Sprintf("the lock has version %d, and this ksbuild reads version %d", n, version)
+		return &ParseError{number, message, "upgrade ksbuild"}
 	}
 	return nil
 }
@@ -99,7 +103,8 @@ func (l *Lock) parseRecord(line string) error {
 		return err
 	}
 	for rest != "" {
-		switch word, rest, _ = strings.Cut(rest, " "); word {
+		word, rest, _ = strings.Cut(rest, " ")
+		switch word {
 		case "positional":
 			r.positional = true
 		case "retired":
@@ -135,7 +140,9 @@ func parseFingerprint(word string) (pose, mesh uint32, ok bool) {
 	var all uint32
 	for i := range 8 {
 		p, m := hexValues[word[i]], hexValues[word[9+i]]
-		pose, mesh, all = pose<<4|p, mesh<<4|m, all|p|m
+		pose = pose<<4 | p
+		mesh = mesh<<4 | m
+		all |= p | m
 	}
 	return pose, mesh, all < 16
 }
