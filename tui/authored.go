@@ -10,6 +10,7 @@ import (
 	"ksbuild/internal/settings/keys"
 	"ksbuild/internal/settings/scripts"
 	"ksbuild/internal/settings/value"
+	"ksbuild/internal/stage/author"
 	"ksbuild/internal/stage/build"
 	"ksbuild/internal/stage/read/graph"
 	"ksbuild/internal/stage/resolve"
@@ -26,37 +27,39 @@ func (a authored) problems() diag.List        { return a.Problems() }
 func (a authored) tables() *sceneconfig.Scene { return a.Published }
 func (a authored) role(i int32) string        { return explain.Role(a.Result, i) }
 
+func (a authored) declared() *author.Declarations { return a.Level.Authored.Declared }
+
 func (a authored) find(path string) (int32, bool) {
 	if a.Published == nil {
 		return 0, false
 	}
-	return a.Find(path)
+	return a.Level.Authored.Find(path)
 }
 
 func (a authored) count() int32 {
 	if a.Published == nil {
 		return 0
 	}
-	return int32(len(a.Graph.Nodes))
+	return int32(len(a.Level.Resolved.Graph.Nodes))
 }
 
 func (a authored) entity(i int32) *resolve.Entity {
-	if e := a.EntityAt(i); e != graph.None {
-		return &a.Entities[e]
+	if e := a.Level.Resolved.EntityAt(i); e != graph.None {
+		return &a.Level.Resolved.Entities[e]
 	}
 	return nil
 }
 
 func (a authored) node(i int32) node {
-	n := &a.Graph.Nodes[i]
+	n := &a.Level.Resolved.Graph.Nodes[i]
 	out := node{label: n.Path, path: n.Path, parent: n.Parent, end: n.End, style: plain}
 	if n.Parent != graph.None {
-		out.label = strings.TrimPrefix(n.Path[len(a.Graph.Nodes[n.Parent].Path):], "/")
+		out.label = strings.TrimPrefix(n.Path[len(a.Level.Resolved.Graph.Nodes[n.Parent].Path):], "/")
 	}
 	if e := a.entity(i); e != nil {
 		blocks := len(e.Colliders) == 0 || slices.ContainsFunc(e.Colliders[:min(len(e.Colliders), 64)], func(c resolve.Collider) bool { return c.Spec.Solid() })
-		out.id, out.style = a.IDs.IDs[a.Owner[i]], look.StyleFor(e.Body, blocks)
-	} else if a.Owner[i] == resolve.Hidden {
+		out.id, out.style = a.Level.Identity.IDs[a.Level.Resolved.Owner[i]], look.StyleFor(e.Body, blocks)
+	} else if a.Level.Resolved.Owner[i] == resolve.LeftOut {
 		out.style = hidden
 	}
 	return out
@@ -74,7 +77,7 @@ func (a authored) has(i int32, component string) bool {
 	return flags[strings.ToLower(component)] ||
 		slices.ContainsFunc(e.Spec.Scripts, func(s *scripts.Script) bool { return s.Is(component) || strings.EqualFold(s.Name, component) }) ||
 		slices.ContainsFunc(e.Colliders, func(c resolve.Collider) bool {
-			return component == "trigger" && c.Spec.Published.Trigger || component == a.Jobs[c.Job].Request.Type.String()
+			return component == "trigger" && c.Spec.Published.Trigger || component == a.Level.Resolved.Jobs[c.Job].Request.Type.String()
 		})
 }
 
@@ -82,11 +85,11 @@ func (a authored) lines(i int32, room int) (out []line) {
 	for _, fact := range explain.Facts(a.Result, i) {
 		out = append(out, line{label: fact[0], text: fact[1]})
 	}
-	return append(out, settingLines(explain.Rows(a.Result.Scene, i, &a.Rooms[room]), "node")...)
+	return append(out, settingLines(explain.Rows(a.Level, i, &a.declared().Rooms[room]), "node")...)
 }
 
 func (a authored) roomLines(room int) []line {
-	return settingLines(explain.RoomRows(a.Result.Scene, &a.Rooms[room]), "room")
+	return settingLines(explain.RoomRows(a.Level, &a.declared().Rooms[room]), "room")
 }
 
 // settingLines puts rows under a heading for each group. Scripts come first, as what is edited most.
@@ -127,11 +130,11 @@ func settingLines(rows []explain.Row, top string) (out []line) {
 }
 
 func (a authored) surfaces(i int32, sources bool) (out []surface) {
-	owner := a.Owner[i]
+	owner := a.Level.Resolved.Owner[i]
 	if owner < 0 || !sources && a.entity(i) == nil {
 		return nil
 	}
-	e, built := &a.Entities[owner], &a.Built[owner]
+	e, built := &a.Level.Resolved.Entities[owner], &a.Level.Built.Entities[owner]
 	for j, c := range built.From {
 		if e.Node != i && c.Node != i {
 			continue
@@ -144,12 +147,12 @@ func (a authored) surfaces(i int32, sources bool) (out []surface) {
 		} else {
 			s.vertices, s.triangles = look.Primitive(&sceneconfig.Shape{Type: sceneconfig.ShapeType(s.kind), Size: part.Shape.Size, Radius: part.Shape.Radius, Height: part.Shape.Height})
 		}
-		s.off, _ = build.FitError(a.Result.Scene, c, &a.Fits[c.Job])
+		s.off, _ = a.Level.Built.FitError(a.Level.Resolved, c)
 		if out = append(out, s); !sources || j > 0 && built.From[j-1] == c {
 			continue
 		}
-		if mesh, _, err := build.Mesh(a.Jobs[c.Job].Pieces); err == nil { // else it is among the problems
-			out = append(out, surface{vertices: mesh.Vertices, triangles: mesh.Triangles, world: a.Graph.Nodes[c.Frame].World, style: plain})
+		if mesh, _, err := build.Mesh(a.Level.Resolved.Jobs[c.Job].Pieces); err == nil { // else it is among the problems
+			out = append(out, surface{vertices: mesh.Vertices, triangles: mesh.Triangles, world: a.Level.Resolved.Graph.Nodes[c.Frame].World, style: plain})
 		}
 	}
 	return out
@@ -160,16 +163,16 @@ func (a authored) choices(row *explain.Row) (names []string, ok bool) {
 	switch t := row.Type; {
 	case t.Kind == value.EntityRef:
 		for i := range a.count() {
-			if e := a.entity(i); e != nil && a.Accepts(t, e) {
-				names = append(names, a.Graph.Nodes[i].Path)
+			if e := a.entity(i); e != nil && e.Suits(t) {
+				names = append(names, a.Level.Resolved.Graph.Nodes[i].Path)
 			}
 		}
 	case t.Kind == value.PrefabRef || row.Key == keys.Prefab:
-		names = a.Result.Scene.Project.PrefabNames()
+		names = a.declared().Prefabs.Names()
 	case t.Kind == value.AssetRef:
-		names = a.AssetNames(t)
+		names = a.Project.Scripts.AssetNames(t)
 	default:
-		names, section := a.Choices(row.Key)
+		names, section := a.declared().Tables.Choices(row.Key)
 		return names, section != nil
 	}
 	return append([]string{""}, names...), true

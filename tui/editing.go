@@ -233,9 +233,9 @@ func (m *model) removeComponent(row *explain.Row) error {
 	}
 	keep := group == keys.Collider && row.Name == ""
 	if m.tab == roomsTab {
-		keep = inherited(m.session.Rooms[m.rooms.at].Settings)
+		keep = inherited(m.session.Level.Authored.Declared.Rooms[m.rooms.at].Settings)
 	} else {
-		keep = keep || slices.ContainsFunc(m.targets(), func(i int32) bool { return inherited(m.session.Settings(i)) })
+		keep = keep || slices.ContainsFunc(m.targets(), func(i int32) bool { return inherited(m.session.Level.Authored.Settings(i)) })
 	}
 	return m.change(edit.Change{Key: group.Spell(row.Name), Value: off, Unset: !keep})
 }

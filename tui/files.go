@@ -8,10 +8,10 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"ksbuild/internal/batch"
 	"ksbuild/internal/diag"
 	"ksbuild/internal/diag/report"
 	"ksbuild/internal/diag/text"
-	"ksbuild/internal/pipeline"
 	"ksbuild/internal/tool/edit"
 )
 
@@ -24,7 +24,7 @@ type (
 		// thenSave is set when a save found the sidecar changed, and the user chose to merge.
 		thenSave, quiet bool
 	}
-	publishedMsg pipeline.Report
+	publishedMsg batch.Report
 )
 
 // watch follows the files of the scene that shows, and those of a newer one that did not load.
@@ -152,8 +152,9 @@ func (m *model) publish() tea.Cmd {
 		return nil
 	}
 	m.say("Publishing...")
-	batch, scene, projectFile := pipeline.Batch{Options: m.session.Options, Publish: true, Dir: m.output}, m.session.Scene, m.session.ProjectFile
-	return func() tea.Msg { return publishedMsg(batch.Run(m.ctx, pipeline.NewPlan([]string{scene}, projectFile))) }
+	opts := batch.Options{Pipeline: m.session.Options, Publish: true, Dir: m.output}
+	scenes, projectFile := []string{m.session.Scene}, m.session.ProjectFile
+	return func() tea.Msg { return publishedMsg(batch.Run(m.ctx, batch.NewPlan(scenes, projectFile), opts)) }
 }
 
 func (m *model) published(r publishedMsg) tea.Cmd {

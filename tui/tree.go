@@ -98,7 +98,7 @@ func (m *model) passes(i int32, n node, filter string) bool {
 	case name == "entity":
 		has = n.id != 0 || n.style >= 0
 	case name == "edited":
-		has = m.session != nil && slices.ContainsFunc(m.session.Settings(i), func(s keys.Setting) bool { return s.Origin.Layer == keys.FromSidecar })
+		has = m.session != nil && slices.ContainsFunc(m.session.Level.Authored.Settings(i), func(s keys.Setting) bool { return s.Origin.Layer == keys.FromSidecar })
 	default:
 		has = m.doc.has(i, name)
 	}

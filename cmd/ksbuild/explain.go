@@ -47,14 +47,14 @@ func explainCode(cmd *cobra.Command, name string) error {
 }
 
 func explainNode(cmd *cobra.Command, flags *sceneFlags, scene, query, roomName string) error {
-	flags.Build.ReadOnly = true
+	flags.choices.Validate = true
 	r, diags, err := openScene(cmd, flags, scene)
 	if err != nil {
 		return err
 	}
 	defer r.Close()
 	var rooms []string
-	for _, room := range r.Rooms {
+	for _, room := range r.Level.Authored.Declared.Rooms {
 		rooms = append(rooms, room.Name)
 	}
 	room := slices.Index(rooms, roomName)
@@ -63,12 +63,12 @@ func explainNode(cmd *cobra.Command, flags *sceneFlags, scene, query, roomName s
 	}
 	node, ok := explain.Find(r, query, &diags)
 	if ok {
-		if err := explain.Write(cmd.OutOrStdout(), r, node, &r.Rooms[max(room, 0)]); err != nil {
+		if err := explain.Write(cmd.OutOrStdout(), r, node, &r.Level.Authored.Declared.Rooms[max(room, 0)]); err != nil {
 			return err
 		}
 	}
 	// An error anywhere may be why a setting is missing, so all of those are shown.
 	return showDiagnostics(cmd, slices.DeleteFunc(diags, func(d diag.Diagnostic) bool {
-		return d.Code.Severity != diag.Error && (!ok || d.Entity != r.Graph.Nodes[node].Path)
+		return d.Code.Severity != diag.Error && (!ok || d.Entity != r.Level.Authored.Graph.Nodes[node].Path)
 	}))
 }

@@ -12,8 +12,10 @@ import (
 	"ksbuild/internal/diag/text"
 	"ksbuild/internal/pipeline"
 	"ksbuild/internal/settings/keys"
+	"ksbuild/internal/stage/build"
 	"ksbuild/internal/store/cache"
-	"ksbuild/internal/sys/parallel"
+	"ksbuild/internal/store/remotecache"
+	"ksbuild/publish"
 )
 
 // choice is a flag that takes one of some words.
@@ -46,53 +48,59 @@ func completeScenes(*cobra.Command, []string, string) ([]string, cobra.ShellComp
 
 // sceneFlags are those of every command that runs the pipeline.
 type sceneFlags struct {
-	pipeline.Options
-	project  string
-	cacheDir string
-	noCache  bool
-	jobs     int
-	remote   remoteFlags
+	choices publish.Options
+	remote  remoteFlags
 }
 
 func (f *sceneFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&f.project, "project", "", "the project `file` (default: the nearest ksbuild.yaml at or above the scene)")
-	choiceFlag(cmd, &f.Unmarked, "collider", "the collider of unmarked meshes", keys.Unmarked.Type.Enum.Names()...)
-	choiceFlag(cmd, &f.Coordinates, "coordinates", "the published coordinate system", keys.Coordinates.Type.Enum.Names()...)
-	flags.StringVar(&f.cacheDir, "cache-dir", "", "the geometry cache's `folder` (default: $KSBUILD_CACHE_DIR, or in the user's cache folder)")
-	flags.BoolVar(&f.noCache, "no-cache", false, "build all geometry afresh, and use neither the local nor the remote cache")
+	flags.StringVar(&f.choices.Project, "project", "", "the project `file` (default: the nearest ksbuild.yaml at or above the scene)")
+	choiceFlag(cmd, &f.choices.Collider, "collider", "the collider of unmarked meshes", keys.Unmarked.Type.Enum.Names()...)
+	choiceFlag(cmd, &f.choices.Coordinates, "coordinates", "the published coordinate system", keys.Coordinates.Type.Enum.Names()...)
+	flags.StringVar(&f.choices.CacheDir, "cache-dir", "", "the geometry cache's `folder` (default: $KSBUILD_CACHE_DIR, or in the user's cache folder)")
+	flags.BoolVar(&f.choices.NoCache, "no-cache", false, "build all geometry afresh, and use neither the local nor the remote cache")
 	f.remote.register(cmd)
-	flags.IntVarP(&f.jobs, "jobs", "j", 0, "how many threads to use (default: one for each core)")
+	flags.IntVarP(&f.choices.Jobs, "jobs", "j", 0, "how many threads to use (default: one for each core)")
 	cmd.MarkFlagsMutuallyExclusive("cache-dir", "no-cache")
 	cmd.ValidArgsFunction = completeScenes
 }
 
 // registerGates adds the flags that make a run stricter.
 func (f *sceneFlags) registerGates(cmd *cobra.Command) {
-	cmd.Flags().BoolVar(&f.Locked, "locked", false, "fail if the ID lock would change")
-	cmd.Flags().BoolVar(&f.Strict, "strict", false, "fail on warnings")
+	cmd.Flags().BoolVar(&f.choices.Locked, "locked", false, "fail if the ID lock would change")
+	cmd.Flags().BoolVar(&f.choices.Strict, "strict", false, "fail on warnings")
 }
 
-func (f *sceneFlags) options() (pipeline.Options, error) {
-	opts, jobs := f.Options, f.jobs
-	if jobs < 0 {
+// forPublish returns the choices, with those that the environment makes, and fits the process to them.
+func (f *sceneFlags) forPublish() (publish.Options, error) {
+	opts := f.choices
+	if opts.Jobs < 0 {
 		return opts, usagef("--jobs cannot be negative")
-	} else if jobs == 0 {
-		jobs = runtime.GOMAXPROCS(0)
 	}
-	runtime.GOMAXPROCS(min(jobs, runtime.GOMAXPROCS(0))) // a decomposition has threads of its own
-	opts.Build.Workers = parallel.New(min(jobs, 1024))
-	opts.Opening = heap.ExpectScene
-	if f.noCache {
+	if opts.Jobs > 0 && opts.Jobs < runtime.GOMAXPROCS(0) {
+		runtime.GOMAXPROCS(opts.Jobs) // the collector's threads count too
+	}
+	if opts.NoCache {
 		return opts, nil
 	}
-	// Without a home folder there is no default cache, and the run goes on without one.
-	if dir, err := cacheDir(f.cacheDir); err == nil {
-		opts.Build.Cache = cache.Open(dir)
-	}
 	var err error
-	opts.Build.Remote, err = f.remote.client()
+	opts.Remote, err = f.remote.config()
 	return opts, err
+}
+
+// forPipeline returns the same choices for a command that looks into one scene.
+func (f *sceneFlags) forPipeline() (pipeline.Options, error) {
+	opts, err := f.forPublish()
+	if err != nil {
+		return pipeline.Options{}, err
+	}
+	config := build.Config{Jobs: opts.Jobs, CacheDir: opts.CacheDir, NoCache: opts.NoCache, Remote: remotecache.Config(opts.Remote)}
+	shapes, err := config.Options()
+	if err != nil {
+		return pipeline.Options{}, usageError{err}
+	}
+	shapes.ReadOnly = opts.Validate
+	return pipeline.Options{Build: shapes, Unmarked: opts.Collider, Coordinates: opts.Coordinates, Opening: heap.ExpectScene}, nil
 }
 
 func cacheDir(flag string) (string, error) {

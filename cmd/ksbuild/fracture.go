@@ -11,7 +11,7 @@ import (
 	"ksbuild/internal/diag/text"
 	"ksbuild/internal/geom/vec"
 	"ksbuild/internal/pipeline"
-	"ksbuild/internal/stage/assemble"
+	"ksbuild/internal/stage/build/debris"
 	"ksbuild/internal/stage/read/graph"
 	"ksbuild/internal/tool/glb"
 )
@@ -45,7 +45,7 @@ meshes match the prefab that publish writes.`,
 				if err != nil {
 					return nil, err
 				}
-				b := pipeline.NewBreakable(r.Scene, node)
+				b := debris.NewBreakable(r.Level.Resolved, r.Path, node)
 				if given("pieces") {
 					b.Pieces = pieces
 				} else if b.Pieces == 0 {
@@ -75,26 +75,26 @@ meshes match the prefab that publish writes.`,
 // nodeToBreak returns the node with a path or a name. For none it returns the only entity, or graph.None.
 func nodeToBreak(r *pipeline.Result, name string) (int32, error) {
 	if name == "" {
-		if len(r.Entities) == 1 {
-			return r.Entities[0].Node, nil
+		if len(r.Level.Resolved.Entities) == 1 {
+			return r.Level.Resolved.Entities[0].Node, nil
 		}
 		return graph.None, nil
 	}
-	if node, ok := r.Find(name); ok {
+	if node, ok := r.Level.Authored.Find(name); ok {
 		return node, nil
 	}
-	named := r.Graph.ByName(name)
+	named := r.Level.Authored.Graph.ByName(name)
 	if len(named) == 1 {
 		return named[0], nil
 	}
-	hint := r.Graph.Suggest(name)
+	hint := r.Level.Authored.Graph.Suggest(name)
 	if hint == "" {
 		hint = "`ksbuild inspect` lists them"
 	}
 	return 0, fmt.Errorf("%s has %s with the path or the name %q; %s", r.Path, text.Count(len(named), "node"), name, hint)
 }
 
-func shatter(cmd *cobra.Command, b *pipeline.Breakable) ([]byte, error) {
+func shatter(cmd *cobra.Command, b *debris.Breakable) ([]byte, error) {
 	var diags diag.List
 	var fragments []fracture.Fragment
 	if mesh := b.Read(true, &diags); mesh != nil {
@@ -105,7 +105,7 @@ func shatter(cmd *cobra.Command, b *pipeline.Breakable) ([]byte, error) {
 	}
 	var doc glb.Document
 	materials := []int{doc.Material("Outer", [4]float32{0.6, 0.6, 0.6, 1}), doc.Material("Inner", [4]float32{0.8, 0.35, 0.15, 1})}
-	root := doc.Node(glb.Root, glb.Object{"name": assemble.DebrisRoot, "translation": b.Pose.T.To32(), "rotation": b.Pose.M.Quat().To32()})
+	root := doc.Node(glb.Root, glb.Object{"name": debris.RootName, "translation": b.Pose.T.To32(), "rotation": b.Pose.M.Quat().To32()})
 	for i, f := range fragments {
 		var primitives []glb.Object
 		outer := len(f.Triangles) - f.Inner
@@ -116,8 +116,8 @@ func shatter(cmd *cobra.Command, b *pipeline.Breakable) ([]byte, error) {
 				primitive["material"], primitives = materials[side], append(primitives, primitive)
 			}
 		}
-		mesh := doc.Add("meshes", glb.Object{"name": assemble.ShardName(i), "primitives": primitives})
-		doc.Node(root, glb.Object{"name": assemble.ShardName(i), "mesh": mesh, "translation": vec.From64(f.Center).To32()})
+		mesh := doc.Add("meshes", glb.Object{"name": debris.FragmentName(i), "primitives": primitives})
+		doc.Node(root, glb.Object{"name": debris.FragmentName(i), "mesh": mesh, "translation": vec.From64(f.Center).To32()})
 	}
 	return doc.Bytes()
 }

@@ -5,8 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ksbuild/internal/diag"
-	"ksbuild/internal/pipeline"
+	"ksbuild/internal/stage/identify"
 	"ksbuild/internal/stage/identify/ids"
 )
 
@@ -41,8 +40,7 @@ func newIDs() *cobra.Command {
 }
 
 func editLock(cmd *cobra.Command, scene string, edit func(*ids.Lock) error, done string) error {
-	var diags diag.List
-	if pipeline.EditLock(scene, edit, &diags); diags != nil {
+	if diags := identify.EditLock(scene, edit); diags != nil {
 		return showDiagnostics(cmd, diags)
 	}
 	_, err := fmt.Fprintf(cmd.OutOrStdout(), "%s. Publish again and commit the lock.\n", done)

@@ -29,7 +29,7 @@ and the glTF is never touched. A published NAME.scene.json opens read-only.
 Without a terminal, or with --format, it prints the entities instead.`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			opts, err := flags.options()
+			opts, err := flags.forPipeline()
 			if err != nil {
 				return err
 			}
@@ -42,7 +42,7 @@ Without a terminal, or with --format, it prints the entities instead.`,
 				}
 			} else {
 				defer finishRemote(cmd, opts, args[0])
-				session = edit.Open(cmd.Context(), args[0], flags.project, opts)
+				session = edit.Open(cmd.Context(), args[0], flags.choices.Project, opts)
 				defer func() { session.Close() }()
 				scene, problems = session.Published, session.Problems()
 			}

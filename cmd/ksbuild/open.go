@@ -10,17 +10,18 @@ import (
 
 	"ksbuild/internal/diag"
 	"ksbuild/internal/pipeline"
+	"ksbuild/internal/settings/project"
 	"ksbuild/sceneconfig"
 )
 
 // openScene runs one scene up to the last stage. It fails only if the scene
 // cannot be read; other problems are returned for the caller to show.
 func openScene(cmd *cobra.Command, flags *sceneFlags, path string) (*pipeline.Result, diag.List, error) {
-	opts, err := flags.options()
+	opts, err := flags.forPipeline()
 	if err != nil {
 		return nil, nil, err
 	}
-	proj, diags := pipeline.ProjectOf(path, flags.project)
+	proj, diags := project.Of(path, flags.choices.Project)
 	r := pipeline.Run(cmd.Context(), path, proj, opts)
 	finishRemote(cmd, opts, path)
 	diags = slices.Concat(diags, r.Diagnostics)

@@ -28,7 +28,7 @@ func (o *outputFile) write(cmd *cobra.Command, flags *sceneFlags, scene string, 
 	if !strings.EqualFold(filepath.Ext(o.path), o.ext) {
 		return usagef("the output must be a %s file", o.ext)
 	}
-	flags.Coordinates = "gltf"
+	flags.choices.Coordinates = "gltf"
 	r, diags, err := openScene(cmd, flags, scene)
 	if err != nil {
 		return err

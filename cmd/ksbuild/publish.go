@@ -2,14 +2,12 @@ package main
 
 import (
 	"github.com/spf13/cobra"
-
-	"ksbuild/internal/pipeline"
 )
 
 func newPublish() *cobra.Command {
 	var flags sceneFlags
 	var watching bool
-	dir, format, deps := "", "text", ""
+	format := "text"
 	cmd := &cobra.Command{
 		Use:   "publish [SCENE...]",
 		Short: "Turn scenes into the files that a server loads",
@@ -21,24 +19,20 @@ those that ksbuild.yaml lists, and the output of scenes that are gone is removed
 A scene with errors changes nothing.`,
 		Example: "  ksbuild publish levels/arena.glb\n  ksbuild publish --locked --strict -o server/scenes",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			opts, err := flags.options()
+			opts, err := flags.forPublish()
 			if err != nil {
 				return err
 			}
-			batch := pipeline.Batch{Options: opts, Publish: true, Dir: dir}
+			opts.Scenes = args
 			if watching {
-				return watchScenes(cmd, batch, args, flags.project, format)
+				return watchScenes(cmd, opts, format)
 			}
-			report := runBatch(cmd, batch, args, flags.project)
-			if deps != "" && cmd.Context().Err() == nil && !report.Diagnostics.Fails(opts.Strict) {
-				writeDepfile(deps, report.Scenes, &report.Diagnostics)
-			}
-			return showReport(cmd, report, format, opts.Strict)
+			return runScenes(cmd, opts, format)
 		},
 	}
-	cmd.Flags().StringVarP(&dir, "output", "o", "", "the `folder` to publish to (default: the project's output, or ./build)")
+	cmd.Flags().StringVarP(&flags.choices.Output, "output", "o", "", "the `folder` to publish to (default: the project's output, or ./build)")
 	cmd.Flags().BoolVarP(&watching, "watch", "w", false, "publish again whenever an input changes, until Ctrl-C")
-	cmd.Flags().StringVar(&deps, "depfile", "", "list each scene's inputs in this `file`, for Make or Ninja")
+	cmd.Flags().StringVar(&flags.choices.Depfile, "depfile", "", "list each scene's inputs in this `file`, for Make or Ninja")
 	cmd.MarkFlagsMutuallyExclusive("watch", "depfile")
 	flags.register(cmd)
 	flags.registerGates(cmd)

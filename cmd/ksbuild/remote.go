@@ -10,6 +10,7 @@ import (
 
 	"ksbuild/internal/pipeline"
 	"ksbuild/internal/store/remotecache"
+	"ksbuild/publish"
 )
 
 const remoteEnv = "KSBUILD_REMOTE_CACHE"
@@ -37,14 +38,16 @@ func (f *remoteFlags) setting(variable string) string {
 	return os.Getenv(variable)
 }
 
-// client returns nil if there is no remote cache.
-func (f *remoteFlags) client() (*remotecache.Client, error) {
-	config := remotecache.Config{
-		URL:   f.setting(remoteEnv),
-		Token: os.Getenv(remoteEnv + "_TOKEN"), User: os.Getenv(remoteEnv + "_USER"), Password: os.Getenv(remoteEnv + "_PASSWORD"),
+// config has no URL if there is no remote cache.
+func (f *remoteFlags) config() (publish.RemoteCache, error) {
+	config := publish.RemoteCache{
+		URL:      f.setting(remoteEnv),
+		Token:    os.Getenv(remoteEnv + "_TOKEN"),
+		User:     os.Getenv(remoteEnv + "_USER"),
+		Password: os.Getenv(remoteEnv + "_PASSWORD"),
 	}
 	if config.URL == "" {
-		return nil, nil
+		return config, nil
 	}
 	var err error
 	for _, s := range []struct {
@@ -53,20 +56,16 @@ func (f *remoteFlags) client() (*remotecache.Client, error) {
 	}{{remoteEnv + "_READ_ONLY", &config.ReadOnly}, {remoteEnv + "_INSECURE", &config.Insecure}} {
 		if word := f.setting(s.variable); word != "" {
 			if *s.on, err = strconv.ParseBool(word); err != nil {
-				return nil, usagef("%s must be 1, true, 0 or false", s.variable)
+				return config, usagef("%s must be 1, true, 0 or false", s.variable)
 			}
 		}
 	}
 	if word := f.setting(remoteEnv + "_TIMEOUT"); word != "" {
 		if config.Timeout, err = parseTime(word); err != nil || config.Timeout <= 0 || config.Timeout > time.Hour {
-			return nil, usagef("the remote cache's timeout must be a time such as 500ms or 10s, up to an hour")
+			return config, usagef("the remote cache's timeout must be a time such as 500ms or 10s, up to an hour")
 		}
 	}
-	client, err := remotecache.New(config)
-	if err != nil {
-		return nil, usagef("cannot use the remote cache: %v", err)
-	}
-	return client, nil
+	return config, nil
 }
 
 // finishRemote ends a command that runs no batch: it waits for the uploads, and shows the remote cache's warning.

@@ -52,12 +52,12 @@ func editCommand(cmd *cobra.Command, parse func(string) (edit.Change, bool)) *co
 			}
 			changes = append(changes, change)
 		}
-		opts, err := flags.options()
+		opts, err := flags.forPipeline()
 		if err != nil {
 			return err
 		}
 		defer finishRemote(cmd, opts, args[0])
-		s := edit.Open(cmd.Context(), args[0], flags.project, opts)
+		s := edit.Open(cmd.Context(), args[0], flags.choices.Project, opts)
 		defer func() { s.Close() }()
 		return applyChanges(cmd, s, args[1], changes)
 	}
@@ -65,7 +65,7 @@ func editCommand(cmd *cobra.Command, parse func(string) (edit.Change, bool)) *co
 }
 
 func applyChanges(cmd *cobra.Command, s *edit.Session, entity string, changes []edit.Change) error {
-	if s.Published == nil || s.Project.Broken || s.Sidecar.Broken {
+	if s.Published == nil || s.Project.Broken || s.Level.Authored.Sidecar.Broken {
 		return errors.Join(showDiagnostics(cmd, s.Problems()), errReported)
 	}
 	var problems diag.List
@@ -73,7 +73,7 @@ func applyChanges(cmd *cobra.Command, s *edit.Session, entity string, changes []
 	if !ok {
 		return showDiagnostics(cmd, problems)
 	}
-	path := s.Graph.Nodes[node].Path
+	path := s.Level.Authored.Graph.Nodes[node].Path
 	err := s.Edit(cmd.Context(), []int32{node}, changes, true)
 	if refused, ok := errors.AsType[*edit.Refused](err); ok {
 		problems = refused.Problems

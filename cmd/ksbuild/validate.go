@@ -2,8 +2,6 @@ package main
 
 import (
 	"github.com/spf13/cobra"
-
-	"ksbuild/internal/pipeline"
 )
 
 func newValidate() *cobra.Command {
@@ -16,12 +14,13 @@ func newValidate() *cobra.Command {
 globs. With none, it checks the scenes that ksbuild.yaml lists.`,
 		Example: "  ksbuild validate levels\n  ksbuild validate --locked --strict --format github\n  ksbuild validate --format sarif > ksbuild.sarif",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			opts, err := flags.options()
+			opts, err := flags.forPublish()
 			if err != nil {
 				return err
 			}
-			opts.Build.ReadOnly = true
-			return showReport(cmd, runBatch(cmd, pipeline.Batch{Options: opts}, args, flags.project), format, opts.Strict)
+			opts.Scenes = args
+			opts.Validate = true
+			return runScenes(cmd, opts, format)
 		},
 	}
 	flags.register(cmd)

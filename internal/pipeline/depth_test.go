@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"ksbuild/internal/batch"
 	"ksbuild/internal/diag"
 	"ksbuild/internal/pipeline"
 	"ksbuild/internal/settings/project"
@@ -36,7 +37,7 @@ func runChain(t *testing.T, depth int) *pipeline.Result {
 
 func TestHierarchyAtTheLimit(t *testing.T) {
 	r := runChain(t, graph.MaxDepth)
-	if report := (pipeline.Batch{Publish: true, Dir: t.TempDir()}).Run(t.Context(), pipeline.NewPlan([]string{r.Path}, "")); !report.Scenes[0].OK || len(report.Diagnostics) > 0 {
+	if report := batch.Run(t.Context(), batch.NewPlan([]string{r.Path}, ""), batch.Options{Publish: true, Dir: t.TempDir()}); !report.Scenes[0].OK || len(report.Diagnostics) > 0 {
 		t.Fatal(report.Diagnostics)
 	}
 	e := r.Published.Entities[0]

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"ksbuild/internal/pipeline"
+	"ksbuild/internal/settings/project"
 )
 
 func TestInputsHaveTheBuffersOfAFileThatDoesNotOpen(t *testing.T) {
@@ -16,7 +17,7 @@ func TestInputsHaveTheBuffersOfAFileThatDoesNotOpen(t *testing.T) {
 				check(t, os.CopyFS(dir, os.DirFS("../../examples/arena")))
 				t.Chdir(dir)
 				check(t, spoil(buffer))
-				proj, _ := pipeline.ProjectOf("arena.gltf", "")
+				proj, _ := project.Of("arena.gltf", "")
 				r := pipeline.Run(t.Context(), "arena.gltf", proj, pipeline.Options{})
 				defer r.Close()
 				if !r.Diagnostics.Fails(false) || !slices.Contains(r.Inputs(), buffer) {
@@ -29,5 +30,12 @@ func TestInputsHaveTheBuffersOfAFileThatDoesNotOpen(t *testing.T) {
 				}
 			})
 		}
+	}
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"ksbuild/internal/diag"
+	"ksbuild/internal/settings/project"
 	"ksbuild/internal/testkit/gltftest"
 )
 
@@ -44,7 +45,7 @@ func TestSmallFilesThatStandForHugeScenesAreRefused(t *testing.T) {
 				t.Fatal(err)
 			}
 			path := filepath.Join(dir, "8.glb")
-			proj, _ := ProjectOf(path, "")
+			proj, _ := project.Of(path, "")
 			r := Run(t.Context(), path, proj, Options{})
 			defer r.Close()
 			if !slices.ContainsFunc(r.Diagnostics, func(d diag.Diagnostic) bool { return d.Code == diag.TooLarge }) {

@@ -10,6 +10,7 @@ import (
 
 	"ksbuild/gltf"
 	"ksbuild/internal/geom/vec"
+	"ksbuild/internal/settings/project"
 	"ksbuild/sceneconfig"
 )
 
@@ -39,25 +40,25 @@ func TestKhronosSamplesGiveTheValuesInTheirFiles(t *testing.T) {
 	}
 	for _, path := range append(files, samples...) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
-			proj, _ := ProjectOf(path, "")
+			proj, _ := project.Of(path, "")
 			r := Run(t.Context(), path, proj, Options{})
 			defer r.Close()
 			if r.Diagnostics.Fails(false) {
 				t.Fatal(r.Diagnostics)
 			}
-			root := readKhronos(t, r.Source.Extensions)
+			root := readKhronos(t, r.Level.Authored.Source.Extensions)
 			checkTables(t, root, r.Published)
 			joints := 0
-			for i := range r.Graph.Nodes {
-				n := &r.Graph.Nodes[i]
+			for i := range r.Level.Authored.Graph.Nodes {
+				n := &r.Level.Authored.Graph.Nodes[i]
 				if joint := readKhronos(t, n.Raw().Extensions).Root.Joint; joint != nil {
 					want := root.Root.PhysicsJoints[joint.Joint]
 					j := r.Published.Joints[slices.IndexFunc(r.Published.Joints, func(j sceneconfig.Joint) bool { return j.Path == n.Path })]
 					sameJSON(t, n.Path, []any{j.Limits, j.Drives}, []any{want.Limits, want.Drives})
 					joints++
 				}
-				if e := r.EntityAt(int32(i)); e >= 0 {
-					checkMotion(t, n.Raw(), r.Published.Entity(r.IDs.IDs[e]))
+				if e := r.Level.Resolved.EntityAt(int32(i)); e >= 0 {
+					checkMotion(t, n.Raw(), r.Published.Entity(r.Level.Identity.IDs[e]))
 				}
 			}
 			sameJSON(t, "joints", len(r.Published.Joints), joints)

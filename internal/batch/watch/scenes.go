@@ -10,8 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"ksbuild/internal/pipeline"
+	"ksbuild/internal/batch"
 	"ksbuild/internal/settings/project"
+	"ksbuild/internal/stage/read"
 )
 
 // stamps has the state of some files; a missing one has nil.
@@ -42,7 +43,7 @@ type lastRun struct {
 
 // survey is the scenes and their files at one moment.
 type survey struct {
-	plan    *pipeline.Plan
+	plan    *batch.Plan
 	outline string // the plan's scenes and problems
 	files   stamps
 	planned map[string][]string // by scene
@@ -53,18 +54,18 @@ type survey struct {
 // Watcher, since a glob can match in a folder that does not exist yet, and
 // shared and container folders send no events.
 type Scenes struct {
-	plan    func() *pipeline.Plan
+	plan    func() *batch.Plan
 	runs    map[string]lastRun
 	current survey
 }
 
 // NewScenes follows the scenes that plan finds. All are stale at first.
-func NewScenes(plan func() *pipeline.Plan) *Scenes {
+func NewScenes(plan func() *batch.Plan) *Scenes {
 	return &Scenes{plan: plan, runs: map[string]lastRun{}}
 }
 
 // Next waits until something has changed and is quiet again, and returns the plan. It returns nil when ctx ends.
-func (s *Scenes) Next(ctx context.Context) *pipeline.Plan {
+func (s *Scenes) Next(ctx context.Context) *batch.Plan {
 	for last := (survey{}); ctx.Err() == nil; {
 		start := time.Now()
 		now := s.survey()
@@ -89,7 +90,7 @@ func (s *Scenes) Next(ctx context.Context) *pipeline.Plan {
 func (s *Scenes) Stale(scene string) bool { return s.current.stale[scene] }
 
 // Done records the run of Next's plan.
-func (s *Scenes) Done(report pipeline.Report) {
+func (s *Scenes) Done(report batch.Report) {
 	maps.DeleteFunc(s.runs, func(scene string, _ lastRun) bool { return s.current.planned[scene] == nil })
 	for _, scene := range report.Scenes {
 		run := lastRun{inputs: scene.Inputs, before: stamps{}, planned: s.current.planned[scene.Scene], failed: !scene.OK}
@@ -118,7 +119,7 @@ func (s *Scenes) survey() survey {
 	}
 	v.outline = outline.String()
 	for _, t := range v.plan.Targets {
-		planned := (&pipeline.Result{Path: t.Path, Project: t.Project}).Inputs()
+		planned := read.KnownInputs(t.Path, t.Project)
 		run, known := s.runs[t.Path]
 		v.planned[t.Path] = planned
 		v.files.take(planned...)
@@ -132,7 +133,7 @@ func (s *Scenes) survey() survey {
 			v.stale[t.Path] = true
 			v.files.take(project.Beside(t.Path, project.LockEnding))
 			for _, file := range planned {
-				if pipeline.IsScene(file) { // its likely buffer, which saves a second run
+				if batch.IsScene(file) { // its likely buffer, which saves a second run
 					v.files.take(strings.TrimSuffix(file, filepath.Ext(file)) + ".bin")
 				}
 			}

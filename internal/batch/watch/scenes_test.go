@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"ksbuild/internal/pipeline"
+	"ksbuild/internal/batch"
 )
 
 func TestChangeDuringARunIsSeen(t *testing.T) {
@@ -15,12 +15,12 @@ func TestChangeDuringARunIsSeen(t *testing.T) {
 		dir := t.TempDir()
 		scene, file := filepath.Join(dir, "a.gltf"), filepath.Join(dir, changed)
 		ctx, cancel := context.WithTimeout(t.Context(), 30*time.Second)
-		s := NewScenes(func() *pipeline.Plan { return pipeline.NewPlan([]string{scene}, "") })
+		s := NewScenes(func() *batch.Plan { return batch.NewPlan([]string{scene}, "") })
 		s.Next(ctx)
 		if err := os.WriteFile(file, []byte("new"), 0o666); err != nil {
 			t.Fatal(err)
 		}
-		report := pipeline.Report{Scenes: []pipeline.Summary{{Scene: scene, OK: true, Inputs: []string{file}}}}
+		report := batch.Report{Scenes: []batch.Summary{{Scene: scene, OK: true, Inputs: []string{file}}}}
 		s.Done(report)
 		if s.Next(ctx) == nil || !s.Stale(scene) {
 			t.Errorf("the change to %s was missed", changed)

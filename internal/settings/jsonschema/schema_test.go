@@ -11,8 +11,8 @@ import (
 	validator "github.com/santhosh-tekuri/jsonschema/v6"
 	"go.yaml.in/yaml/v3"
 
+	"ksbuild/internal/batch"
 	"ksbuild/internal/diag"
-	"ksbuild/internal/pipeline"
 	"ksbuild/internal/settings/keys"
 	"ksbuild/internal/settings/project"
 )
@@ -63,7 +63,7 @@ func TestArena(t *testing.T) {
 		must(t, compile(t, Settings(keys.Sidecar, declared))(read(t, dir, "arena.ks.yaml")))
 	}
 
-	if report := (pipeline.Batch{Publish: true, Dir: filepath.Join(dir, "out")}).Run(t.Context(), pipeline.NewPlan([]string{dir}, "")); report.Diagnostics.Fails(false) {
+	if report := batch.Run(t.Context(), batch.NewPlan([]string{dir}, ""), batch.Options{Publish: true, Dir: filepath.Join(dir, "out")}); report.Diagnostics.Fails(false) {
 		t.Fatal(report.Diagnostics)
 	}
 	check, scene := compile(t, Scene()), read(t, dir, "out", "arena.scene.json")

@@ -21,7 +21,7 @@ func required(f value.Field) value.Field {
 
 // A joint, modelled as in KHR_physics_rigid_bodies.
 var (
-	Joint        = Entity.group("joint", "A joint at this node. It joins the bodies at or above two nodes.")
+	Joint        = Entity.group("joint", "A joint at this node. It joins the bodies at or above two nodes.").whenSet("the node has no joint")
 	JointFrom    = Joint.add("from", nodePath, "", "The first node. Without it, this one.")
 	JointTo      = Joint.add("to", nodePath, "", "The second node. Without it, the world.")
 	JointPivot   = Joint.add("pivot", value.OneOf("shared", "separate"), "shared", "Shared: both frames are this node's pose. Separate: the second is that of joint.to.")
@@ -48,8 +48,8 @@ var (
 
 // A gravity volume, modelled as in OMI_physics_gravity.
 var (
-	Field             = Entity.group("gravity", "Gravity for the bodies inside this entity's triggers.")
-	FieldType         = Field.short("type", value.OneOf("directional", "point", "disc", "torus", "line", "shaped"), "", "What bodies fall toward. Makes the node an entity.")
+	Field             = Entity.group("gravity", "Gravity for the bodies inside this entity's triggers.").whenTyped()
+	FieldType         = Field.short("type", value.OneOf("directional", "point", "disc", "torus", "line", "shaped"), "", "What bodies fall toward. Makes the node an entity.").when(always)
 	FieldStrength     = Field.add("strength", float.In("m/s2"), "9.81", "Negative repels.")
 	FieldPriority     = Field.add("priority", integer.Between(math.MinInt32, math.MaxInt32), "0", "Higher volumes are applied first, and the room's gravity last.")
 	FieldReplace      = Field.add("replace", boolean, "false", "Replaces the gravity so far instead of adding to it.")

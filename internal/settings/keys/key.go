@@ -18,6 +18,10 @@ type Key struct {
 
 	Type    *value.Type // nil for a group
 	Default any         // a decoded value, or nil when Help says what happens
+	// When says where the key applies. A key without one has that of its group.
+	When Condition
+	// OnLeftOut is set on the keys that still act on a node that is left out of the scene.
+	OnLeftOut bool
 
 	Parent   *Key
 	Children []*Key

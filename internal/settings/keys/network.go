@@ -23,7 +23,7 @@ var Scripts = Entity.declared("scripts", "Server scripts: `scripts.TYPE` attache
 
 // Network settings.
 var (
-	Network   = Entity.group("network", "How the entity is synced. Any of these makes the node an entity.")
+	Network   = Entity.group("network", "How the entity is synced. Any of these makes the node an entity.").when(isEntity)
 	Existence = Network.add("existence", existence, "both", "Where the entity, and those below it, exist. A client-only one is left out of the scene file.")
 	Permanent = Network.add("permanent", boolean, "false", "Never moved, deleted or synced.")
 	_         = Network.add("syncGroup", uint32s, "0", "Only players in this group see the entity; 0 is everyone.")
@@ -39,7 +39,7 @@ var (
 	ControllerPredictor = Network.predictor("controllerPredictor", "", "Used while a player controls the entity. Without it, the room's.")
 	Synced              = Network.synced("properties", "Properties that are synced to clients.")
 
-	Animation           = Network.group("animation", "Animation sync. It needs the PROPERTIES permission.")
+	Animation           = Network.group("animation", "Animation sync. It needs the PROPERTIES permission.").whenSet("the node has no animation sync")
 	AnimationStart      = Animation.add("startId", uint32s, "1000", "The first of its property IDs.")
 	AnimationParameters = Animation.add("parameters", words, "", "The animator's parameters, in order. Each takes an ID.")
 	AnimationLayers     = Animation.add("layers", integer.Between(1, 1024), "1", "How many layers the animator has.")
@@ -48,22 +48,16 @@ var (
 	_                   = Animation.add("precision", amount, "0.001", "The step of a synced float.")
 )
 
-// PredictorKeys lists the settings that each type of predictor uses.
-var PredictorKeys = map[string][]string{
-	"linear":          {"positionRate", "rotationRate", "scaleRate"},
-	"convergingInput": {"convergeMultiplier", "longestStep", "defaultLatency", "slideIterations"},
-}
-
 func (k *Key) predictor(name, byDefault, help string) *Key {
 	p := k.group(name, help)
 	p.short("type", value.OneOf("none", "linear", "convergingInput", "clientInput"), byDefault, help)
-	p.add("positionRate", amount, "10", "Linear: how fast position is corrected.")
-	p.add("rotationRate", amount, "360", "Linear: how fast rotation is corrected.")
-	p.add("scaleRate", amount, "10", "Linear: how fast scale is corrected.")
-	p.add("convergeMultiplier", amount, "0.05", "Converging input: how fast it converges on the server.")
-	p.add("longestStep", float.Positive().In("s"), "0.05", "Converging input: the longest step.")
-	p.add("defaultLatency", amount.In("s"), "0.08", "Converging input: the latency until one is measured.")
-	p.add("slideIterations", integer.Between(0, 255), "4", "Converging input: sweep-and-slide iterations.")
+	p.add("positionRate", amount, "10", "Linear: how fast position is corrected.").forTypes("linear")
+	p.add("rotationRate", amount, "360", "Linear: how fast rotation is corrected.").forTypes("linear")
+	p.add("scaleRate", amount, "10", "Linear: how fast scale is corrected.").forTypes("linear")
+	p.add("convergeMultiplier", amount, "0.05", "Converging input: how fast it converges on the server.").forTypes("convergingInput")
+	p.add("longestStep", float.Positive().In("s"), "0.05", "Converging input: the longest step.").forTypes("convergingInput")
+	p.add("defaultLatency", amount.In("s"), "0.08", "Converging input: the latency until one is measured.").forTypes("convergingInput")
+	p.add("slideIterations", integer.Between(0, 255), "4", "Converging input: sweep-and-slide iterations.").forTypes("convergingInput")
 	return p
 }
 

@@ -1,8 +1,6 @@
 package keys
 
 import (
-	"slices"
-
 	"ksbuild/internal/settings/value"
 )
 
@@ -74,7 +72,7 @@ var (
 	Version     = Project.add("version", integer.AtLeast(1), "1", "The version of this file's format.")
 	Scenes      = Project.add("scenes", words, "", "Globs of the scenes to publish when none is named.")
 	Output      = Project.add("output", word, "", "The folder to publish to. Without it, build in the working directory.")
-	Unmarked    = Project.add("unmarked", value.OneOf(slices.DeleteFunc(colliderType.Enum.Names(), func(name string) bool { return name == "plane" })...), "", "The collider of a mesh that has none. Without it, mesh; or none in a file with a physics extension or Godot's collision hints.")
+	Unmarked    = Project.add("unmarked", unmarkedType, "", "The collider of a mesh that has none. Without it, mesh; or none in a file with a physics extension or Godot's collision hints.")
 	Hints       = Project.add("hints", boolean, "true", "Read Godot's and Unreal's name hints.")
 	Coordinates = Project.add("coordinates", value.OneOf("gltf", "unity"), "gltf", "The published coordinate system. unity negates X.")
 	SilenceAll  = Project.add("silence", words, "", "Codes of warnings not to show.")

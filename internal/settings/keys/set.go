@@ -51,6 +51,23 @@ type Setting struct {
 // Place returns where the value was written.
 func (s *Setting) Place() diag.Place { return s.Origin.Doc.Place(s.Node) }
 
+// The stages after author do not know the layers. They ask these questions, which
+// decide whether a setting that does nothing is worth a warning.
+
+// Broad reports whether the setting comes from a rule, which may well catch nodes that it does not suit.
+func (s *Setting) Broad() bool { return s.Origin.Layer == FromRule }
+
+// Direct reports whether someone gave the setting to this very node.
+func (s *Setting) Direct() bool { return s.Origin.Layer >= FromExtras }
+
+// Imported reports whether the setting was translated from another tool's names or extensions.
+func (s *Setting) Imported() bool {
+	return s.Origin.Layer == FromHint || s.Origin.Layer == FromExtension
+}
+
+// Outranks reports whether the setting comes from a stronger source than other.
+func (s *Setting) Outranks(other *Setting) bool { return s.Origin.Layer > other.Origin.Layer }
+
 // Path returns the key as a user writes it.
 func (s *Setting) Path() string { return s.Key.Spell(s.Name) }
 
@@ -102,6 +119,9 @@ func (s Set) First(group *Key) *Setting {
 
 // Has reports whether any setting is in the group.
 func (s Set) Has(group *Key) bool { return s.First(group) != nil }
+
+// HasAny reports whether any setting is for one of some keys or groups.
+func (s Set) HasAny(groups ...*Key) bool { return slices.ContainsFunc(groups, s.Has) }
 
 // Names returns the distinct names used with the keys of member, sorted.
 func (s Set) Names(member *Key) []string {

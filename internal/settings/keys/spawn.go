@@ -4,9 +4,9 @@ import "math"
 
 // Instances of prefabs.
 var (
-	Prefab           = Entity.add("prefab", word, "", "Makes the node an instance of a prefab. It stands for the prefab's root, and its other settings override the root's.")
-	DefinePrefab     = Entity.add("definePrefab", word, "", "Makes the node and those below it a prefab with this name, instead of a part of the scene.")
-	AutoSpawn        = Entity.group("autoSpawn", "On a prefab's root: how its instances are spawned.")
+	Prefab           = Entity.add("prefab", word, "", "Makes the node an instance of a prefab. It stands for the prefab's root, and its other settings override the root's.").evenIfLeftOut()
+	DefinePrefab     = Entity.add("definePrefab", word, "", "Makes the node and those below it a prefab with this name, instead of a part of the scene.").evenIfLeftOut()
+	AutoSpawn        = Entity.group("autoSpawn", "On a prefab's root: how its instances are spawned.").whenSet("the node is not spawned").evenIfLeftOut()
 	AutoSpawnEnabled = AutoSpawn.short("enabled", boolean, "", "Instances are spawned at run time. Without it, true if another autoSpawn key is set.")
 	SpawnOwned       = AutoSpawn.add("spawnOwned", boolean, "true", "An instance is left out of the scene's entities, and listed to be spawned for each player.")
 	SpawnPermissions = AutoSpawn.add("ownerPermissions", permissions, "ALL", "What the player may change.")

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"ksbuild/internal/diag"
-	"ksbuild/internal/diag/text"
 	"ksbuild/internal/settings/keys"
 	"ksbuild/internal/settings/tree"
 	"ksbuild/internal/settings/value"
@@ -88,7 +87,7 @@ func readManifest(file string, seen *ledger.Ledger, diags *diag.List) *tree.Doc 
 }
 
 // ScenePools returns a scene's pools: the project's, changed and added to by the sidecar's.
-func (p *Project) ScenePools(s *Sidecar, diags *diag.List) []Pool {
+func (p *Project) ScenePools(s *Sidecar, prefabs Prefabs, diags *diag.List) []Pool {
 	pools := slices.Clone(p.Pools)
 	for _, pool := range s.Pools {
 		if i := slices.IndexFunc(pools, func(other Pool) bool { return other.Prefab == pool.Prefab }); i >= 0 {
@@ -98,8 +97,9 @@ func (p *Project) ScenePools(s *Sidecar, diags *diag.List) []Pool {
 		}
 	}
 	for _, pool := range pools {
-		if p.Prefab(pool.Prefab) == nil && !p.Broken {
-			diags.Add(diag.UnknownName, pool.Place, "there is no prefab %q to pool", pool.Prefab).Fix("%s", text.Suggest(pool.Prefab, p.PrefabNames(), "declare it under `prefabs` in ksbuild.yaml"))
+		if prefabs.Find(pool.Prefab) == nil && !p.Broken {
+			diags.Add(diag.UnknownName, pool.Place, "there is no prefab %q to pool", pool.Prefab).
+				Fix("%s", prefabs.Suggest(pool.Prefab))
 		}
 	}
 	return pools

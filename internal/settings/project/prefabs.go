@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"ksbuild/internal/diag"
+	"ksbuild/internal/diag/text"
 	"ksbuild/internal/settings/keys"
 	"ksbuild/internal/settings/scripts"
 )
@@ -20,22 +21,30 @@ type Prefab struct {
 	Place            diag.Place
 }
 
-// Prefab returns the prefab with a name, or nil.
-func (p *Project) Prefab(name string) *Prefab {
-	for i := range p.Prefabs {
-		if p.Prefabs[i].Name == name {
-			return &p.Prefabs[i]
+// Prefabs is declared prefabs, in the order of their declarations.
+type Prefabs []Prefab
+
+// Find returns the prefab with a name, or nil.
+func (all Prefabs) Find(name string) *Prefab {
+	for i := range all {
+		if all[i].Name == name {
+			return &all[i]
 		}
 	}
 	return nil
 }
 
-// PrefabNames returns the names of the prefabs.
-func (p *Project) PrefabNames() (names []string) {
-	for i := range p.Prefabs {
-		names = append(names, p.Prefabs[i].Name)
+// Names returns the names of the prefabs.
+func (all Prefabs) Names() (names []string) {
+	for i := range all {
+		names = append(names, all[i].Name)
 	}
 	return names
+}
+
+// Suggest returns the fix for a name that no prefab has.
+func (all Prefabs) Suggest(name string) string {
+	return text.Suggest(name, all.Names(), "declare it under `prefabs` in ksbuild.yaml")
 }
 
 // IsPrefabFile reports whether a whole file is a prefab, and so is not a scene.
@@ -50,25 +59,20 @@ func SameFile(a, b string) bool {
 	return a != "" && x == y
 }
 
-// WithPrefab returns a copy of p with one more prefab.
-func (p *Project) WithPrefab(prefab Prefab, diags *diag.List) *Project {
-	out := *p
-	out.Prefabs = slices.Clone(p.Prefabs)
-	out.addPrefab(prefab, diags)
-	return &out
-}
-
-func (p *Project) addPrefab(prefab Prefab, diags *diag.List) {
+// Add declares one more prefab, unless its name is taken.
+func (all *Prefabs) Add(prefab Prefab, diags *diag.List) {
 	prefab.ID = cmp.Or(prefab.ID, scripts.NameID(prefab.Name))
-	for _, other := range p.Prefabs {
+	for _, other := range *all {
 		if other.Name == prefab.Name {
 			diags.Add(diag.DuplicateKey, prefab.Place, "the prefab %q is declared twice, first at %s", prefab.Name, other.Place)
 			return
-		} else if other.ID == prefab.ID {
-			diags.Add(diag.DuplicateID, prefab.Place, "the prefabs %q and %q both have the ID %d", other.Name, prefab.Name, prefab.ID).Fix("give one of them another `id`")
+		}
+		if other.ID == prefab.ID {
+			diags.Add(diag.DuplicateID, prefab.Place, "the prefabs %q and %q both have the ID %d", other.Name, prefab.Name, prefab.ID).
+				Fix("give one of them another `id`")
 		}
 	}
-	p.Prefabs = append(p.Prefabs, prefab)
+	*all = append(*all, prefab)
 }
 
 func (p *Project) readPrefabs(diags *diag.List) {
@@ -89,6 +93,6 @@ func (p *Project) readPrefabs(diags *diag.List) {
 		if at := prefab.Set.Get(keys.Prefab); at != nil {
 			diags.Add(diag.BadValue, at.Place(), "a prefab's `set` cannot make it an instance").Fix("use `base` for a variant")
 		}
-		p.addPrefab(prefab, diags)
+		p.Prefabs.Add(prefab, diags)
 	}
 }

@@ -31,7 +31,7 @@ type Project struct {
 	Scripts  *scripts.Registry
 	Sources  []string // the script sources that were read
 	Inputs   []sceneconfig.Input
-	Prefabs  []Prefab
+	Prefabs  Prefabs
 	Pools    []Pool
 	Manifest string // the file that Pools came from, if any
 	Digest   string // of the names and contents of the files that were read
@@ -136,4 +136,14 @@ func (p *Project) Relative(path string) (string, bool) {
 	abs, absErr := filepath.Abs(path)
 	rel, err := filepath.Rel(dir, abs)
 	return filepath.ToSlash(rel), p.File != "" && errors.Join(dirErr, absErr, err) == nil
+}
+
+// Of loads the project of a scene: the given file, or else the nearest.
+func Of(scene, file string) (*Project, diag.List) {
+	if file == "" {
+		file = Find(filepath.Dir(scene))
+	}
+	var diags diag.List
+	proj := Load(file, &diags)
+	return proj, diags
 }

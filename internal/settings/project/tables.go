@@ -1,6 +1,7 @@
 package project
 
 import (
+	"bytes"
 	"encoding/json"
 	"math"
 	"slices"
@@ -26,6 +27,28 @@ type Tables struct {
 // Clone returns tables that a scene can add to.
 func (t Tables) Clone() Tables {
 	return Tables{slices.Clone(t.Groups), slices.Clone(t.Filters), slices.Clone(t.Materials)}
+}
+
+// Filter returns the index of the filter with a name, or None.
+func (t *Tables) Filter(name string) sceneconfig.Index {
+	return sceneconfig.Index(slices.IndexFunc(t.Filters, func(f sceneconfig.Filter) bool { return f.Name == name }))
+}
+
+// Material returns the index of the material with a name, or None.
+func (t *Tables) Material(name string) sceneconfig.Index {
+	return sceneconfig.Index(slices.IndexFunc(t.Materials, func(m sceneconfig.Material) bool { return m.Name == name }))
+}
+
+// Choices returns the names that a key may refer to, and the key of the project
+// file that declares them. It returns nil for a key that refers to nothing.
+func (t *Tables) Choices(k *keys.Key) (names []string, section *keys.Key) {
+	switch k {
+	case keys.Filter, keys.ColliderFilter, keys.RoomFilter:
+		return t.FilterNames(), keys.Filters
+	case keys.Material, keys.ColliderMaterial, keys.RoomMaterial:
+		return t.MaterialNames(), keys.Materials
+	}
+	return nil, nil
 }
 
 // FilterNames returns the filters' names by index.
@@ -91,7 +114,9 @@ func Material(name string, settings keys.Set) sceneconfig.Material {
 func Fill(target any, plain map[string]any) {
 	data, err := json.Marshal(plain)
 	if err == nil {
-		err = json.Unmarshal(data, target)
+		decoder := json.NewDecoder(bytes.NewReader(data))
+		decoder.DisallowUnknownFields() // a setting with no field would be dropped in silence
+		err = decoder.Decode(target)
 	}
 	if err != nil {
 		panic("the key table and sceneconfig disagree: " + err.Error())

@@ -10,6 +10,7 @@ import (
 
 	"ksbuild/internal/diag"
 	"ksbuild/internal/settings/keys"
+	"ksbuild/internal/settings/value"
 )
 
 // Asset is a named set of values for an asset script.
@@ -69,4 +70,15 @@ func (l *loader) readAsset(a *Asset, record keys.Record, at *keys.Setting) {
 		r.Read(a.Script.Keys, set.Node)
 	}
 	a.Settings = r.Set
+}
+
+// AssetNames returns the assets that a reference of a type may name, sorted.
+func (r *Registry) AssetNames(t *value.Type) (names []string) {
+	for _, asset := range r.Assets {
+		if t.Target == "" || asset.Script.Is(t.Target) {
+			names = append(names, asset.Name)
+		}
+	}
+	slices.Sort(names)
+	return names
 }

@@ -1,98 +1,141 @@
-// Package assemble puts resolved entities, their shapes and their IDs together
-// as a sceneconfig.Scene. Equal things are stored once, in order of first use.
+// Package assemble puts entities, their IDs and their shapes together as the
+// published files' contents. Equal things are stored once, in order of first use.
 package assemble
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
-	"ksbuild/internal/settings/scripts"
+	"ksbuild/internal/format/geometry"
+	"ksbuild/internal/settings/project"
+	"ksbuild/internal/stage/author"
 	"ksbuild/internal/stage/build"
-	"ksbuild/internal/stage/identify/ids"
+	"ksbuild/internal/stage/build/debris"
+	"ksbuild/internal/stage/identify"
 	"ksbuild/internal/stage/read/graph"
 	"ksbuild/internal/stage/resolve"
 	"ksbuild/internal/sys/parallel"
 	"ksbuild/sceneconfig"
 )
 
-// Part is a scene after every stage before this one.
-type Part struct {
-	*resolve.Scene
-	Fits  []build.Fit
-	Built []build.Entity
-	IDs   *ids.Assignment
-	// Fractures has, by node, the ID of the prefab of an entity's fragments.
-	Fractures map[int32]uint32
+// Scene is what the earlier stages have made of a level or a prefab.
+type Scene struct {
+	Authored *author.Scene
+	Resolved *resolve.Scene
+	Identity *identify.Result
+	Built    *build.Scene
 }
 
-// Prefab is a prefab after every stage before this one.
-type Prefab struct {
-	ID   uint32
-	Name string
-	Part
+// Coordinates is a published coordinate system.
+type Coordinates string
+
+// The coordinate systems. Unity negates X.
+const (
+	GLTF  Coordinates = "gltf"
+	Unity Coordinates = "unity"
+)
+
+// Input is what to assemble.
+type Input struct {
+	Name        string
+	Coordinates Coordinates
+	Scenes      []Scene // the level, and then its prefabs in ID order
+	Pools       []project.Pool
+	Debris      *debris.Result
+	Workers     *parallel.Workers
 }
 
-// Options says what to assemble.
-type Options struct {
-	Name, Coordinates string
-	Workers           *parallel.Workers
-	Debris            []Debris
+func (in *Input) level() *Scene { return &in.Scenes[0] }
+
+func (in *Input) prefabs() []Scene { return in.Scenes[1:] }
+
+// Result is the contents of the published files.
+type Result struct {
+	Server *sceneconfig.Scene
+	Client *sceneconfig.Client
+	Pools  []project.Pool
 }
 
-type assembler struct {
-	Options
+// Run assembles a level.
+func Run(in Input) *Result {
+	result := &Result{Pools: slices.Concat(in.Pools, in.Debris.Pools)}
+	in.Workers.Do(
+		func() { result.Server = serverFile(&in) },
+		func() { result.Client = clientFile(&in) },
+	)
+	return result
+}
+
+// server fills in the server's file.
+type server struct {
+	*Input
 	out      *sceneconfig.Scene
-	shapes   shapeTable
-	key      []byte
-	known    map[string]sharedSettings
-	interned map[string]sceneconfig.Index
+	shapes   *shapeTable
+	settings *settingsTables
 }
 
-func newAssembler(opts Options, out *sceneconfig.Scene) *assembler {
-	return &assembler{Options: opts, out: out, shapes: newShapeTable(out), known: map[string]sharedSettings{}, interned: map[string]sceneconfig.Index{}}
-}
-
-// Scene returns the published scene, without the name of its geometry file.
-func Scene(scene Part, prefabs []Prefab, opts Options) *sceneconfig.Scene {
+func serverFile(in *Input) *sceneconfig.Scene {
+	declared := in.level().Authored.Declared
 	out := &sceneconfig.Scene{Header: sceneconfig.Header{
-		Format: sceneconfig.Format, Version: sceneconfig.Version, Name: opts.Name, Coordinates: "gltf", Requires: []string{},
-		Groups: scene.Tables.Groups, Filters: scene.Tables.Filters, Materials: scene.Tables.Materials, Inputs: scene.Project.Inputs,
+		Format:      sceneconfig.Format,
+		Version:     sceneconfig.Version,
+		Name:        in.Name,
+		Coordinates: string(in.Coordinates),
+		Requires:    []string{},
+		Groups:      declared.Tables.Groups,
+		Filters:     declared.Tables.Filters,
+		Materials:   declared.Tables.Materials,
+		Rooms:       rooms(in.level()),
+		ScriptTypes: scriptTypes(declared.Project.Scripts),
+		Enums:       enums(declared.Project.Scripts),
+		Assets:      assets(in.level()),
+		Inputs:      declared.Project.Inputs,
 	}}
-	a := newAssembler(opts, out)
-	for _, room := range scene.Rooms {
-		out.Rooms = append(out.Rooms, a.room(scene, room))
+	s := &server{Input: in, out: out, shapes: newShapeTable(), settings: newSettingsTables(&out.Header)}
+	out.Entities = s.entities(in.level())
+	out.Joints = joints(in.level())
+	out.Prefabs = s.allPrefabs()
+	out.PlayerSpawns = slices.Clone(in.level().Resolved.Spawns)
+	slices.SortFunc(out.PlayerSpawns, func(a, b sceneconfig.PlayerSpawn) int { return strings.Compare(a.Path, b.Path) })
+	out.Shapes = s.shapes.shapes
+	out.Meshes = s.shapes.meshes
+	if in.Coordinates == Unity {
+		mirrorScene(out)
 	}
-	a.declarations(scene.Project.Scripts)
-	w := scriptWriter{Part: scene}
-	for _, asset := range scene.Project.Scripts.Assets {
-		if asset.Script != nil {
-			out.Assets = append(out.Assets, sceneconfig.Asset{ID: asset.ID, Name: asset.Name, Script: w.scripts(asset.Settings, []*scripts.Script{asset.Script})[0]})
-		}
-	}
-	out.Entities, out.Joints = a.entities(scene), joints(scene)
-	for _, p := range prefabs {
-		out.Prefabs = append(out.Prefabs, sceneconfig.Prefab{ID: p.ID, Name: p.Name, Entities: a.entities(p.Part), Joints: joints(p.Part)})
-	}
-	for _, d := range opts.Debris {
-		at := prefabSlot(out.Prefabs, d.ID)
-		out.Prefabs = slices.Insert(out.Prefabs, at, a.debris(d))
-	}
-	out.PlayerSpawns = slices.SortedFunc(slices.Values(scene.Spawns), func(a, b sceneconfig.PlayerSpawn) int { return strings.Compare(a.Path, b.Path) })
-	if opts.Coordinates == "unity" {
-		toUnity(out)
-	}
+	geometry.LayOut(out)
 	return out
 }
 
+func (s *server) allPrefabs() (prefabs []sceneconfig.Prefab) {
+	for _, scene := range s.prefabs() {
+		prefabs = append(prefabs, sceneconfig.Prefab{
+			ID:       scene.Authored.Prefab.ID,
+			Name:     scene.Authored.Prefab.Name,
+			Entities: s.entities(&scene),
+			Joints:   joints(&scene),
+		})
+	}
+	for i := range s.Debris.Prefabs {
+		prefabs = append(prefabs, s.debrisPrefab(&s.Debris.Prefabs[i]))
+	}
+	slices.SortStableFunc(prefabs, func(a, b sceneconfig.Prefab) int { return cmp.Compare(a.ID, b.ID) })
+	return prefabs
+}
+
 // joints are in path order, which a new export does not change.
-func joints(scene Part) (out []sceneconfig.Joint) {
-	for _, j := range scene.Joints {
+func joints(scene *Scene) (out []sceneconfig.Joint) {
+	for _, j := range scene.Resolved.Joints {
+		published := j.Published
 		for side, e := range j.Joined {
 			if e != graph.None {
-				j.Entities[side] = scene.IDs.IDs[e]
+				published.Entities[side] = scene.Identity.IDs[e]
 			}
 		}
-		out = append(out, j.Joint)
+		if j.Mirrored {
+			mirrorLimits(&published)
+		}
+		out = append(out, published)
 	}
 	slices.SortFunc(out, func(a, b sceneconfig.Joint) int { return strings.Compare(a.Path, b.Path) })
 	return out

@@ -1,88 +1,111 @@
 package assemble
 
 import (
+	"cmp"
 	"slices"
 
+	"ksbuild/internal/stage/build/debris"
 	"ksbuild/internal/stage/read/graph"
-	"ksbuild/internal/sys/prefetch"
+	"ksbuild/internal/stage/resolve"
 	"ksbuild/sceneconfig"
 )
 
-// Client is what a client may know of a scene. It has no server-only entity.
-type Client struct {
-	// Scene holds only the entities with client-only colliders or shared script values.
-	*sceneconfig.Scene
-	// Links lists every entity of the scene, and then of each prefab, in ID order.
-	Links [][]Link
+// client fills in the client's file, which has nothing that only the server may know.
+type client struct {
+	debris *debris.Result
+	shapes *shapeTable
 }
 
-// Link ties an entity to the glTF file.
-type Link struct {
-	Path                 string
-	ID, Prefab, Fracture uint32
-	Node                 int32 // its index in the scene's or the prefab's file, or -1 for a node of another file
-	Instance             int32 // from 0 for a GPU instance, else -1
-	Detail               int32 // its index among the entities that Scene holds, or -1
-	ClientOnly           bool
-}
-
-// ClientOf returns the client's view of a scene.
-func ClientOf(scene Part, prefabs []Prefab, opts Options) *Client {
-	out := &Client{Scene: &sceneconfig.Scene{Header: sceneconfig.Header{Name: opts.Name, Coordinates: "gltf"}}}
-	a := newAssembler(opts, out.Scene)
-	out.Entities = a.clientEntities(scene, out)
-	for _, p := range prefabs {
-		out.Prefabs = append(out.Prefabs, sceneconfig.Prefab{ID: p.ID, Name: p.Name, Entities: a.clientEntities(p.Part, out)})
+func clientFile(in *Input) *sceneconfig.Client {
+	c := &client{debris: in.Debris, shapes: newShapeTable()}
+	out := &sceneconfig.Client{
+		Format:      sceneconfig.ClientFormat,
+		Version:     sceneconfig.Version,
+		Name:        in.Name,
+		Coordinates: string(in.Coordinates),
+		Entities:    c.entities(in.level()),
 	}
-	for _, d := range opts.Debris {
-		var links []Link
-		for _, e := range d.outline().Entities {
-			links = append(links, Link{Path: e.Path, ID: e.ID, Node: graph.None, Instance: graph.None, Detail: graph.None})
-		}
-		at := prefabSlot(out.Prefabs, d.ID)
-		out.Prefabs = slices.Insert(out.Prefabs, at, sceneconfig.Prefab{ID: d.ID, Name: d.Name})
-		out.Links = slices.Insert(out.Links, at+1, links)
+	for _, scene := range in.prefabs() {
+		prefab := scene.Authored.Prefab
+		out.Prefabs = append(out.Prefabs, sceneconfig.ClientPrefab{ID: prefab.ID, Name: prefab.Name, Entities: c.entities(&scene)})
 	}
-	if opts.Coordinates == "unity" {
-		toUnity(out.Scene)
+	for i := range in.Debris.Prefabs {
+		out.Prefabs = append(out.Prefabs, clientDebris(&in.Debris.Prefabs[i]))
+	}
+	slices.SortStableFunc(out.Prefabs, func(a, b sceneconfig.ClientPrefab) int { return cmp.Compare(a.ID, b.ID) })
+	out.Shapes = c.shapes.shapes
+	for _, m := range c.shapes.meshes {
+		out.Meshes = append(out.Meshes, sceneconfig.ClientMesh{Vertices: m.Vertices, Triangles: m.Triangles})
+	}
+	if in.Coordinates == Unity {
+		mirrorClient(out)
 	}
 	return out
 }
 
-func (a *assembler) clientEntities(scene Part, client *Client) (details []sceneconfig.Entity) {
-	slot, count := slots(scene, "server")
-	links, shapes := make([]Link, count), shapeList{}
-	w := scriptWriter{Part: scene, sharedOnly: true}
-	for i := range scene.Entities {
-		if next := i + prefetch.Ahead; next < len(slot) && slot[next] != graph.None {
-			prefetch.Value(&links[slot[next]])
-		}
-		e := &scene.Entities[i]
-		if e.ServerOnly {
-			continue
-		}
-		link, n := &links[slot[i]], &scene.Graph.Nodes[e.Node]
-		link.Path, link.ID, link.Prefab, link.Fracture = n.Path, scene.IDs.IDs[i], e.Spec.Prefab, scene.Fractures[e.Node]
-		n = n.Written()
-		if link.Node, link.Instance, link.Detail, link.ClientOnly = n.Index, n.Instance-1, graph.None, e.ClientOnly; n.Source != scene.Source {
-			link.Node = graph.None
-		}
-		scripts := w.scripts(e.Spec.Settings, e.Spec.Scripts)
-		colliders := shapes.appendColliders(nil, &scene, i, func(existence string) bool { return existence == "client" || e.ClientOnly && existence == "both" })
-		for j := range colliders {
-			colliders[j].Filter, colliders[j].Material = sceneconfig.None, sceneconfig.None
-		}
-		if scripts != nil || colliders != nil {
-			built := &scene.Built[i]
-			link.Detail = int32(len(details))
-			details = append(details, sceneconfig.Entity{Position: built.Position, Rotation: built.Rotation, Scale: built.Scale, Colliders: colliders, Scripts: scripts})
+func (c *client) entities(scene *Scene) []sceneconfig.ClientEntity {
+	slots, count := slotsByID(scene, resolve.ServerOnly)
+	out := make([]sceneconfig.ClientEntity, count)
+	scripts, shapes := newScriptWriter(scene), &shapeList{}
+	scripts.sharedOnly = true
+	for i, slot := range slots {
+		if slot != graph.None {
+			out[slot] = c.entity(scene, i)
+			out[slot].Detail = detail(scene, i, scripts, shapes)
 		}
 	}
-	for i := 0; i < len(links) && len(shapes.shapes) > 0; i++ {
-		if d := links[i].Detail; d != graph.None {
-			shapes.renumber(details[d].Colliders, &a.shapes)
+	if len(shapes.shapes) == 0 {
+		return out
+	}
+	for i := range out {
+		if detail := out[i].Detail; detail != nil {
+			shapes.renumber(detail.Colliders, c.shapes)
 		}
 	}
-	client.Links = append(client.Links, links)
-	return details
+	return out
+}
+
+// entity ties entity i to its node in the glTF file.
+func (c *client) entity(scene *Scene, i int) sceneconfig.ClientEntity {
+	e := &scene.Resolved.Entities[i]
+	n := &scene.Resolved.Graph.Nodes[e.Node]
+	written := n.Written()
+	out := sceneconfig.ClientEntity{
+		ID:         scene.Identity.IDs[i],
+		Path:       n.Path,
+		Node:       sceneconfig.None,
+		Instance:   sceneconfig.Index(written.Instance - 1),
+		Prefab:     e.Spec.Prefab,
+		Fracture:   c.debris.Of[e],
+		ClientOnly: e.Existence == resolve.ClientOnly,
+	}
+	if written.Source == scene.Authored.Source {
+		out.Node = sceneconfig.Index(written.Index)
+	}
+	return out
+}
+
+// detail returns the client-only colliders and the shared script values of entity i, or nil if it has none.
+func detail(scene *Scene, i int, scripts *scriptWriter, shapes *shapeList) *sceneconfig.ClientDetail {
+	e := &scene.Resolved.Entities[i]
+	onlyOnClient := func(c *resolve.Collider) bool {
+		return cmp.Or(c.Spec.Existence, e.Existence) == resolve.ClientOnly
+	}
+	colliders := appendColliders(nil, scene, i, onlyOnClient, shapes)
+	values := scripts.values(e.Spec.Settings, e.Spec.Scripts)
+	if colliders == nil && values == nil {
+		return nil
+	}
+	for j := range colliders { // the client's file has neither table
+		colliders[j].Filter = sceneconfig.None
+		colliders[j].Material = sceneconfig.None
+	}
+	built := &scene.Built.Entities[i]
+	return &sceneconfig.ClientDetail{
+		Position:  built.Position,
+		Rotation:  built.Rotation,
+		Scale:     built.Scale,
+		Colliders: colliders,
+		Scripts:   values,
+	}
 }

@@ -1,67 +1,66 @@
 package assemble
 
 import (
-	"cmp"
-	"slices"
-	"strconv"
-
-	"ksbuild/collider"
 	"ksbuild/internal/geom/vec"
+	"ksbuild/internal/stage/build/debris"
 	"ksbuild/sceneconfig"
 )
 
-// DebrisRoot is the name of the entity that fragments are below.
-const DebrisRoot = "Fragments"
-
-// Debris is the prefab of a shattered mesh.
-type Debris struct {
-	ID               uint32
-	Name             string
-	Filter, Material sceneconfig.Index
-	Shards           []Shard
-}
-
-// Shard is a fragment's entity.
-type Shard struct {
-	Position [3]float32
-	Body     sceneconfig.Body
-	Parts    []collider.Part
-}
-
-// ShardName returns the name of fragment i, from 0.
-func ShardName(i int) string { return "Piece" + strconv.Itoa(i) }
-
-func prefabSlot(prefabs []sceneconfig.Prefab, id uint32) int {
-	at, _ := slices.BinarySearchFunc(prefabs, id, func(p sceneconfig.Prefab, id uint32) int { return cmp.Compare(p.ID, id) })
-	return at
-}
-
-// outline returns the prefab without bodies and colliders.
-func (d *Debris) outline() sceneconfig.Prefab {
+// debrisOutline returns the entities of a prefab of fragments, without bodies and colliders. The root is first.
+func debrisOutline(prefab *debris.Prefab) []sceneconfig.Entity {
 	root := sceneconfig.Entity{
-		ID: 1, Name: DebrisRoot, Path: DebrisRoot, Rotation: vec.NoRotation.To32(), Scale: vec.One.To32(),
-		Physics: sceneconfig.None, Precision: sceneconfig.None, Network: sceneconfig.None,
+		ID:        1,
+		Name:      debris.RootName,
+		Path:      debris.RootName,
+		Rotation:  vec.NoRotation.To32(),
+		Scale:     vec.One.To32(),
+		Physics:   sceneconfig.None,
+		Precision: sceneconfig.None,
+		Network:   sceneconfig.None,
 	}
-	out := sceneconfig.Prefab{ID: d.ID, Name: d.Name, Entities: []sceneconfig.Entity{root}}
-	for i := range d.Shards {
+	entities := []sceneconfig.Entity{root}
+	for i := range prefab.Fragments {
 		e := root
-		e.ID, e.Parent, e.Name, e.Path, e.Position = uint32(i+2), root.ID, ShardName(i), DebrisRoot+"/"+ShardName(i), d.Shards[i].Position
-		out.Entities = append(out.Entities, e)
+		e.ID = root.ID + 1 + uint32(i)
+		e.Parent = root.ID
+		e.Name = debris.FragmentName(i)
+		e.Path = root.Path + "/" + e.Name
+		e.Position = prefab.Fragments[i].Position
+		entities = append(entities, e)
 	}
-	return out
+	return entities
 }
 
-func (a *assembler) debris(d Debris) sceneconfig.Prefab {
-	out := d.outline()
-	for i, shard := range d.Shards {
-		e := &out.Entities[i+1]
-		e.Body = new(shard.Body)
-		for _, part := range shard.Parts {
-			e.Colliders = append(e.Colliders, sceneconfig.Collider{
-				Shape: a.shapes.add(&part.Shape), Filter: d.Filter, Material: d.Material, ContactOffset: -1, Simulation: true, Query: true,
-				Position: vec.From64(part.Position).To32(), Rotation: vec.QuatFrom64(part.Rotation).To32(), Scale: vec.From64(part.Scale).To32(),
-			})
+func (s *server) debrisPrefab(prefab *debris.Prefab) sceneconfig.Prefab {
+	entities := debrisOutline(prefab)
+	for i, fragment := range prefab.Fragments {
+		e := &entities[i+1]
+		e.Body = new(fragment.Body)
+		for _, part := range fragment.Parts {
+			c := sceneconfig.Collider{
+				Shape:         s.shapes.add(&part.Shape),
+				Filter:        prefab.Filter,
+				Material:      prefab.Material,
+				ContactOffset: -1,
+				Simulation:    true,
+				Query:         true,
+			}
+			setPose(&c, &part)
+			e.Colliders = append(e.Colliders, c)
 		}
+	}
+	return sceneconfig.Prefab{ID: prefab.ID, Name: prefab.Name, Entities: entities}
+}
+
+func clientDebris(prefab *debris.Prefab) sceneconfig.ClientPrefab {
+	out := sceneconfig.ClientPrefab{ID: prefab.ID, Name: prefab.Name}
+	for _, e := range debrisOutline(prefab) {
+		out.Entities = append(out.Entities, sceneconfig.ClientEntity{
+			ID:       e.ID,
+			Path:     e.Path,
+			Node:     sceneconfig.None,
+			Instance: sceneconfig.None,
+		})
 	}
 	return out
 }

@@ -1,107 +1,145 @@
 package assemble
 
 import (
+	"slices"
+
+	"ksbuild/collider"
 	"ksbuild/internal/geom/vec"
 	"ksbuild/internal/stage/read/graph"
+	"ksbuild/internal/stage/resolve"
 	"ksbuild/internal/sys/parallel"
-	"ksbuild/internal/sys/prefetch"
 	"ksbuild/sceneconfig"
 )
 
 // entities returns the server's entities. They are filled in node order, which
 // reads memory in sequence; then the tables are filled in ID order, which a new
 // export does not change.
-func (a *assembler) entities(scene Part) []sceneconfig.Entity {
-	slot, count := slots(scene, "client")
-	out, pending := make([]sceneconfig.Entity, count), make([]bool, len(slot))
-	// The colliders lie in ID order too, as that is how they are read from here on.
-	firsts, total := make([]int32, len(slot)), int32(0)
-	for i := range firsts {
-		firsts[i] = int32(len(scene.Built[i].Parts))
-	}
-	for _, i := range scene.IDs.Order {
-		firsts[i], total = total, total+firsts[i]
-	}
-	colliders := make([]sceneconfig.Collider, total)
-	lists := parallel.Chunks(a.Workers, len(slot), func(lo, hi int) *shapeList {
-		w, shapes := scriptWriter{Part: scene}, &shapeList{}
+func (s *server) entities(scene *Scene) []sceneconfig.Entity {
+	entities := scene.Resolved.Entities
+	slots, count := slotsByID(scene, resolve.ClientOnly)
+	out := make([]sceneconfig.Entity, count)
+	colliders := newColliderBlock(scene)
+	needsTables := make([]bool, len(entities)) // spares the second pass a look at every entity
+	onServer := func(c *resolve.Collider) bool { return c.Spec.Existence != resolve.ClientOnly }
+
+	shapeLists := parallel.Chunks(s.Workers, len(entities), func(lo, hi int) *shapeList {
+		scripts, shapes := newScriptWriter(scene), &shapeList{}
 		for i := lo; i < hi; i++ {
-			if next := i + prefetch.Ahead; next < hi && slot[next] != graph.None {
-				prefetch.Value(&out[slot[next]])
-				if first := firsts[next]; int(first) < len(colliders) {
-					prefetch.Value(&colliders[first])
-				}
-			}
-			e, at := &scene.Entities[i], slot[i]
-			if e.ClientOnly {
+			if slots[i] == graph.None {
 				continue
 			}
-			own := shapes.appendColliders(colliders[firsts[i]:firsts[i]], &scene, i, func(existence string) bool { return existence != "client" })
-			fill(&out[at], &scene, i)
-			out[at].Colliders, out[at].Scripts, pending[i] = own[:len(own):len(own)], w.scripts(e.Spec.Settings, e.Spec.Scripts), hasSettings(e)
+			e, published := &entities[i], &out[slots[i]]
+			s.fill(published, scene, i)
+			published.Colliders = slices.Clip(appendColliders(colliders.roomFor(i), scene, i, onServer, shapes))
+			published.Scripts = scripts.values(e.Spec.Settings, e.Spec.Scripts)
+			needsTables[i] = hasSharedSettings(e)
 		}
 		return shapes
 	})
-	for _, i := range scene.IDs.Order {
-		if slot[i] == graph.None {
+	for _, i := range scene.Identity.Order {
+		if slots[i] == graph.None {
 			continue
 		}
-		published := &out[slot[i]]
-		if pending[i] {
-			shared := a.settings(&scene.Entities[i])
-			published.Physics, published.Precision, published.Network = shared.physics, shared.precision, shared.network
+		published := &out[slots[i]]
+		if needsTables[i] {
+			s.settings.assign(published, &entities[i])
 		}
-		lists[i/parallel.ChunkSize].renumber(published.Colliders, &a.shapes)
+		shapeLists[i/parallel.ChunkSize].renumber(published.Colliders, s.shapes)
 	}
 	return out
 }
 
-// slots returns each entity's position in ID order, and their count. Those that
-// exist only on one side have none.
-func slots(scene Part, without string) (slot []int32, count int32) {
-	slot = make([]int32, len(scene.Entities))
-	for i := range slot {
-		if scene.Entities[i].Existence() == without {
-			slot[i] = graph.None
+// slotsByID returns each entity's position in ID order, and their count. Those
+// that exist only on the other side have graph.None.
+func slotsByID(scene *Scene, otherSide resolve.Existence) (slots []int32, count int32) {
+	entities := scene.Resolved.Entities
+	slots = make([]int32, len(entities))
+	for i := range entities {
+		if entities[i].Existence == otherSide {
+			slots[i] = graph.None
 		}
 	}
-	for _, i := range scene.IDs.Order {
-		if slot[i] != graph.None {
-			slot[i] = count
+	for _, i := range scene.Identity.Order {
+		if slots[i] != graph.None {
+			slots[i] = count
 			count++
 		}
 	}
-	return slot, count
+	return slots, count
+}
+
+// colliderBlock holds the colliders of all entities, in ID order, as that is how they are read from here on.
+type colliderBlock struct {
+	all    []sceneconfig.Collider
+	starts []int32 // by entity
+}
+
+func newColliderBlock(scene *Scene) colliderBlock {
+	starts := make([]int32, len(scene.Built.Entities))
+	for i := range starts {
+		starts[i] = int32(len(scene.Built.Entities[i].Parts))
+	}
+	total := int32(0)
+	for _, i := range scene.Identity.Order {
+		count := starts[i]
+		starts[i] = total
+		total += count
+	}
+	return colliderBlock{all: make([]sceneconfig.Collider, total), starts: starts}
+}
+
+// roomFor returns an empty list that the colliders of an entity can be appended to.
+func (b colliderBlock) roomFor(entity int) []sceneconfig.Collider {
+	return b.all[b.starts[entity]:b.starts[entity]]
 }
 
 // fill sets all of entity i but its colliders, scripts and shared settings.
-func fill(out *sceneconfig.Entity, scene *Part, i int) {
-	e, built := &scene.Entities[i], &scene.Built[i]
-	n := &scene.Graph.Nodes[e.Node]
-	out.ID, out.Prefab, out.Fracture, out.Name, out.Path = scene.IDs.IDs[i], e.Spec.Prefab, scene.Fractures[e.Node], n.Name(), n.Path
-	out.Position, out.Rotation, out.Scale, out.Body, out.Gravity = built.Position, built.Rotation, built.Scale, built.Body, e.Gravity
-	out.Physics, out.Precision, out.Network = sceneconfig.None, sceneconfig.None, sceneconfig.None
+func (s *server) fill(out *sceneconfig.Entity, scene *Scene, i int) {
+	e, built := &scene.Resolved.Entities[i], &scene.Built.Entities[i]
+	n := &scene.Resolved.Graph.Nodes[e.Node]
+	*out = sceneconfig.Entity{
+		ID:        scene.Identity.IDs[i],
+		Name:      n.Name(),
+		Path:      n.Path,
+		Position:  built.Position,
+		Rotation:  built.Rotation,
+		Scale:     built.Scale,
+		Body:      built.Body,
+		Physics:   sceneconfig.None,
+		Precision: sceneconfig.None,
+		Network:   sceneconfig.None,
+		Prefab:    e.Spec.Prefab,
+		Fracture:  s.Debris.Of[e],
+		Gravity:   e.Gravity,
+	}
 	if e.Parent != graph.None {
-		out.Parent = scene.IDs.IDs[e.Parent]
+		out.Parent = scene.Identity.IDs[e.Parent]
 	}
 }
 
-// appendColliders appends those of entity i that are wanted. Until renumber, their Shape is an index into l.
-func (l *shapeList) appendColliders(out []sceneconfig.Collider, scene *Part, i int, wanted func(existence string) bool) []sceneconfig.Collider {
-	built := &scene.Built[i]
+// appendColliders appends those of entity i that are wanted. Until renumber, their Shape is an index into shapes.
+func appendColliders(out []sceneconfig.Collider, scene *Scene, i int, wanted func(*resolve.Collider) bool, shapes *shapeList) []sceneconfig.Collider {
+	built := &scene.Built.Entities[i]
 	for j, from := range built.From {
-		if !wanted(from.Spec.Existence) {
+		if !wanted(from) {
 			continue
 		}
 		out = append(out, from.Spec.Published)
-		part, c := &built.Parts[j], &out[len(out)-1]
-		c.Name, c.Shape, c.Filter, c.Material = from.Spec.Name, l.add(&part.Shape, from.Job), from.Filter, from.Material
-		if from.Spec.Name == "" && from.Node != scene.Entities[i].Node {
-			c.Name = scene.Graph.Nodes[from.Node].Name()
+		c, part := &out[len(out)-1], &built.Parts[j]
+		c.Name = from.Spec.Name
+		if c.Name == "" && from.Node != scene.Resolved.Entities[i].Node {
+			c.Name = scene.Resolved.Graph.Nodes[from.Node].Name()
 		}
-		vec.From64(part.Position).Put32(&c.Position)
-		vec.QuatFrom64(part.Rotation).Put32(&c.Rotation)
-		vec.From64(part.Scale).Put32(&c.Scale)
+		c.Shape = shapes.add(&part.Shape, from.Job)
+		c.Filter = from.Filter
+		c.Material = from.Material
+		setPose(c, part)
 	}
 	return out
+}
+
+func setPose(c *sceneconfig.Collider, part *collider.Part) {
+	vec.From64(part.Position).Put32(&c.Position)
+	vec.QuatFrom64(part.Rotation).Put32(&c.Rotation)
+	vec.From64(part.Scale).Put32(&c.Scale)
 }

@@ -1,55 +1,30 @@
 package assemble
 
 import (
+	"slices"
 	"strconv"
 
 	"ksbuild/internal/settings/keys"
 	"ksbuild/internal/settings/scripts"
 	"ksbuild/internal/settings/value"
+	"ksbuild/internal/stage/resolve"
 	"ksbuild/internal/sys/jsonline"
 	"ksbuild/sceneconfig"
 )
 
-// declarations publishes the project's script types and enums. All are listed,
-// used or not, since a server may attach any of them at run time.
-func (a *assembler) declarations(registry *scripts.Registry) {
-	declare := func(t *value.Type, kind, base string) {
-		out := sceneconfig.ScriptType{Name: t.Name, Kind: kind, Base: base}
-		for _, f := range t.Fields {
-			out.Properties = append(out.Properties, sceneconfig.Property{Name: f.Name, Type: f.Type.Name, Shared: f.Shared})
-		}
-		a.out.ScriptTypes = append(a.out.ScriptTypes, out)
-	}
-	for _, s := range registry.Scripts {
-		base := ""
-		if s.Base != nil {
-			base = s.Base.Name
-		}
-		declare(&s.Type, s.Kind, base)
-	}
-	for _, t := range registry.Structs {
-		declare(t, "struct", "")
-	}
-	for _, t := range registry.Enums {
-		e := sceneconfig.Enum{Name: t.Name, Flags: t.Kind == value.Flags}
-		for _, m := range t.Enum.Members {
-			e.Values = append(e.Values, sceneconfig.EnumValue{Name: m.Name, Value: m.Value, Display: m.Display})
-		}
-		a.out.Enums = append(a.out.Enums, e)
-	}
-}
-
-// scriptWriter encodes script values. They share its buffers.
+// scriptWriter encodes script values. They share its buffers, which spares two allocations for each.
 type scriptWriter struct {
-	Part
+	scene *Scene
 	// sharedOnly leaves out what clients may not see.
 	sharedOnly bool
 	line       jsonline.Line
 	block      []sceneconfig.Script
 }
 
-// scripts returns the values of the scripts that settings attach.
-func (w *scriptWriter) scripts(settings keys.Set, attached []*scripts.Script) []sceneconfig.Script {
+func newScriptWriter(scene *Scene) *scriptWriter { return &scriptWriter{scene: scene} }
+
+// values returns the values of the scripts that settings attach.
+func (w *scriptWriter) values(settings keys.Set, attached []*scripts.Script) []sceneconfig.Script {
 	if len(attached) == 0 {
 		return nil
 	}
@@ -58,19 +33,26 @@ func (w *scriptWriter) scripts(settings keys.Set, attached []*scripts.Script) []
 	}
 	first := len(w.block)
 	for _, script := range attached {
-		if cap(w.line)-len(w.line) < 256 {
-			w.line = make(jsonline.Line, 0, min(max(512, 2*cap(w.line)), 64<<10))
+		properties := w.properties(settings, script)
+		if w.sharedOnly && string(properties) == "{}" {
+			continue
 		}
-		start := len(w.line)
-		w.group(settings, script.Keys, !w.sharedOnly)
-		if !w.sharedOnly || len(w.line) > start+len("{}") {
-			w.block = append(w.block, sceneconfig.Script{Type: script.Name, Properties: []byte(w.line[start:len(w.line):len(w.line)])})
-		}
+		w.block = append(w.block, sceneconfig.Script{Type: script.Name, Properties: properties})
 	}
 	if len(w.block) == first {
 		return nil
 	}
-	return w.block[first:len(w.block):len(w.block)]
+	return slices.Clip(w.block[first:])
+}
+
+// properties returns a script's values as a JSON object.
+func (w *scriptWriter) properties(settings keys.Set, script *scripts.Script) []byte {
+	if cap(w.line)-len(w.line) < 256 {
+		w.line = make(jsonline.Line, 0, min(max(512, 2*cap(w.line)), 64<<10))
+	}
+	start := len(w.line)
+	w.group(settings, script.Keys, !w.sharedOnly)
+	return slices.Clip(w.line[start:])
 }
 
 func (w *scriptWriter) group(settings keys.Set, group *keys.Key, all bool) {
@@ -79,7 +61,8 @@ func (w *scriptWriter) group(settings keys.Set, group *keys.Key, all bool) {
 		if !all && !k.Field.Shared {
 			continue
 		}
-		if w.line.Name(k.Name); k.Type == nil {
+		w.line.Name(k.Name)
+		if k.Type == nil {
 			w.group(settings, k, true)
 		} else {
 			w.value(k.Type, settings.Value(k))
@@ -142,18 +125,21 @@ func (w *scriptWriter) value(t *value.Type, v any) {
 
 // id returns the ID that a reference names, or 0.
 func (w *scriptWriter) id(t *value.Type, target string) uint32 {
+	declared, resolved := w.scene.Authored.Declared, w.scene.Resolved
 	switch t.Kind {
 	case value.EntityRef:
-		if e, ok := w.Targets[target]; ok && (!w.sharedOnly || !w.Entities[e].ServerOnly) {
-			return w.IDs.IDs[e]
+		e, ok := resolved.Targets[target]
+		isSecret := ok && w.sharedOnly && resolved.Entities[e].Existence == resolve.ServerOnly
+		if ok && !isSecret {
+			return w.scene.Identity.IDs[e]
 		}
 	case value.PrefabRef:
-		if p := w.Project.Prefab(target); p != nil {
-			return p.ID
+		if prefab := declared.Prefabs.Find(target); prefab != nil {
+			return prefab.ID
 		}
 	default:
-		if a := w.Project.Scripts.Asset(target); a != nil {
-			return a.ID
+		if asset := declared.Project.Scripts.Asset(target); asset != nil {
+			return asset.ID
 		}
 	}
 	return 0

@@ -3,8 +3,6 @@ package assemble
 import (
 	"encoding/binary"
 	"encoding/json"
-	"maps"
-	"slices"
 
 	"ksbuild/internal/settings/keys"
 	"ksbuild/internal/settings/project"
@@ -12,70 +10,75 @@ import (
 	"ksbuild/sceneconfig"
 )
 
-func (a *assembler) room(scene Part, record keys.Record) sceneconfig.Room {
-	s := record.Settings
-	plain := s.Plain(keys.Room, true)
-	plain[keys.RoomFilter.Name] = max(0, scene.Filter(s.Word(keys.RoomFilter)))
-	plain[keys.RoomMaterial.Name] = max(0, scene.Material(s.Word(keys.RoomMaterial)))
-	for _, k := range keys.Predictors.Children {
-		trimPredictor(plain[keys.Predictors.Name].(map[string]any), k)
-	}
-	w, registry := scriptWriter{Part: scene}, scene.Project.Scripts
-	room := sceneconfig.Room{
-		Name:          record.Name,
-		Scripts:       w.scripts(s, registry.Attached(s, keys.RoomScripts)),
-		PlayerScripts: w.scripts(s, registry.Attached(s, keys.PlayerScripts)),
-	}
-	project.Fill(&room, plain)
-	return room
+// settingsTables fills the tables of physics, precision and network settings, which entities share.
+type settingsTables struct {
+	header *sceneconfig.Header
+	// byText spares decoding equal settings again. byValue also finds those that are written differently.
+	byText  map[string]settingsIndexes
+	byValue map[string]sceneconfig.Index
+	text    []byte // scratch
 }
 
-// trimPredictor removes the settings that a predictor's type does not use.
-func trimPredictor(parent map[string]any, k *keys.Key) {
-	predictor := parent[k.Name].(map[string]any)
-	kind, _ := predictor[k.Short.Name].(string)
-	maps.DeleteFunc(predictor, func(name string, _ any) bool {
-		return name != k.Short.Name && !slices.Contains(keys.PredictorKeys[kind], name)
-	})
+type settingsIndexes struct{ physics, precision, network sceneconfig.Index }
+
+func newSettingsTables(header *sceneconfig.Header) *settingsTables {
+	return &settingsTables{header: header, byText: map[string]settingsIndexes{}, byValue: map[string]sceneconfig.Index{}}
 }
 
-// sharedSettings is an entity's indexes into the tables of settings.
-type sharedSettings struct{ physics, precision, network sceneconfig.Index }
+func hasSharedSettings(e *resolve.Entity) bool { return e.Spec.Overrides || hasNetwork(e) }
 
-func hasSettings(e *resolve.Entity) bool { return e.Spec.Overrides || e.Spec.Network || e.ServerOnly }
+func hasNetwork(e *resolve.Entity) bool { return e.Spec.Network || e.Existence == resolve.ServerOnly }
 
-// settings returns the indexes of an entity's settings, adding them to the tables if they are new.
-func (a *assembler) settings(e *resolve.Entity) sharedSettings {
-	out := sharedSettings{sceneconfig.None, sceneconfig.None, sceneconfig.None}
+// assign gives an entity the indexes of its settings, adding them to the tables if they are new.
+func (t *settingsTables) assign(out *sceneconfig.Entity, e *resolve.Entity) {
 	// Specs differ in many ways that these tables do not see, so the key is the text of the settings that they do.
-	a.key = append(a.key[:0], byte(e.Existence()[0]))
+	t.text = append(t.text[:0], byte(e.Existence))
 	for i := range e.Spec.Settings {
-		if s := &e.Spec.Settings[i]; s.Key.In(keys.Physics) || s.Key.In(keys.Precision) || s.Key.In(keys.Network) {
-			a.key = appendSetting(a.key, s)
+		s := &e.Spec.Settings[i]
+		if s.Key.In(keys.Physics) || s.Key.In(keys.Precision) || s.Key.In(keys.Network) {
+			t.text = appendSetting(t.text, s)
 		}
 	}
-	if known, ok := a.known[string(a.key)]; ok {
-		return known
+	indexes, known := t.byText[string(t.text)]
+	if !known {
+		indexes = t.add(e)
+		t.byText[string(t.text)] = indexes
 	}
+	out.Physics = indexes.physics
+	out.Precision = indexes.precision
+	out.Network = indexes.network
+}
+
+func (t *settingsTables) add(e *resolve.Entity) settingsIndexes {
 	s := e.Spec.Settings
+	indexes := settingsIndexes{sceneconfig.None, sceneconfig.None, sceneconfig.None}
 	if plain := s.Plain(keys.Physics, false); len(plain) > 0 {
-		out.physics = intern(a, &a.out.Physics, keys.Physics, plain)
+		indexes.physics = intern(t, &t.header.Physics, keys.Physics, plain)
 	}
 	if plain := s.Plain(keys.Precision, false); len(plain) > 0 {
-		out.precision = intern(a, &a.out.Precision, keys.Precision, plain)
+		indexes.precision = intern(t, &t.header.Precision, keys.Precision, plain)
 	}
-	if e.Spec.Network || e.ServerOnly {
+	if hasNetwork(e) {
 		plain := s.Plain(keys.Network, true)
-		plain[keys.Existence.Name] = e.Existence()
-		trimPredictor(plain, keys.Predictor)
-		trimPredictor(plain, keys.ControllerPredictor)
+		plain[keys.Existence.Name] = e.Existence.String()
+		dropIdle(plain, keys.Predictor, s)
+		dropIdle(plain, keys.ControllerPredictor, s)
 		if !s.Has(keys.Animation) {
 			delete(plain, keys.Animation.Name)
 		}
-		out.network = intern(a, &a.out.Network, keys.Network, plain)
+		indexes.network = intern(t, &t.header.Network, keys.Network, plain)
 	}
-	a.known[string(a.key)] = out
-	return out
+	return indexes
+}
+
+// dropIdle removes the keys that do nothing from a group, which is a member of parent.
+func dropIdle(parent map[string]any, group *keys.Key, settings keys.Set) {
+	subject := &keys.Subject{Settings: settings}
+	for _, k := range group.Children {
+		if k.WhyIdle(subject) != "" {
+			delete(parent[group.Name].(map[string]any), k.Name)
+		}
+	}
 }
 
 func appendSetting(key []byte, s *keys.Setting) []byte {
@@ -85,21 +88,23 @@ func appendSetting(key []byte, s *keys.Setting) []byte {
 		text = string(data)
 	}
 	for _, part := range []string{s.Key.Path, s.Name, text} {
-		key = append(binary.AppendUvarint(key, uint64(len(part))), part...)
+		key = binary.AppendUvarint(key, uint64(len(part)))
+		key = append(key, part...)
 	}
 	return key
 }
 
 // intern returns the index in a table of the value that plain describes, adding it if it is new.
-func intern[T any](a *assembler, table *[]T, group *keys.Key, plain map[string]any) sceneconfig.Index {
+func intern[T any](t *settingsTables, table *[]T, group *keys.Key, plain map[string]any) sceneconfig.Index {
 	var v T
 	project.Fill(&v, plain)
 	data, _ := json.Marshal(v) // plain structs of finite numbers
 	key := group.Name + string(data)
-	i, ok := a.interned[key]
+	i, ok := t.byValue[key]
 	if !ok {
 		i = sceneconfig.Index(len(*table))
-		*table, a.interned[key] = append(*table, v), i
+		*table = append(*table, v)
+		t.byValue[key] = i
 	}
 	return i
 }

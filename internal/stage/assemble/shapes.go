@@ -12,12 +12,13 @@ import (
 
 // shapeTable stores each distinct shape and mesh once.
 type shapeTable struct {
-	out       *sceneconfig.Scene
+	shapes []sceneconfig.Shape
+	meshes []sceneconfig.Mesh
+
 	byShape   map[shapeKey]sceneconfig.Index
 	byPointer map[*collider.Mesh]sceneconfig.Index
 	byContent map[meshKey]sceneconfig.Index
 	hash      *xxh3.Hasher
-	bytes     int64
 }
 
 // shapeKey holds floats as bits, since a map hashes plain memory fastest.
@@ -31,9 +32,9 @@ type meshKey struct {
 	sum      xxh3.Uint128
 }
 
-func newShapeTable(out *sceneconfig.Scene) shapeTable {
-	return shapeTable{
-		out: out, hash: xxh3.New(),
+func newShapeTable() *shapeTable {
+	return &shapeTable{
+		hash:      xxh3.New(),
 		byShape:   map[shapeKey]sceneconfig.Index{},
 		byPointer: map[*collider.Mesh]sceneconfig.Index{nil: sceneconfig.None},
 		byContent: map[meshKey]sceneconfig.Index{},
@@ -45,8 +46,14 @@ func (t *shapeTable) add(s *collider.Shape) sceneconfig.Index {
 	key := shapeKey{uint32(s.Type), bits(s.Size[0]), bits(s.Size[1]), bits(s.Size[2]), bits(s.Radius), bits(s.Height), t.mesh(s.Mesh)}
 	i, ok := t.byShape[key]
 	if !ok {
-		i = sceneconfig.Index(len(t.out.Shapes))
-		t.out.Shapes = append(t.out.Shapes, sceneconfig.Shape{Type: sceneconfig.ShapeType(s.Type.String()), Size: s.Size, Radius: s.Radius, Height: s.Height, Mesh: key.mesh})
+		i = sceneconfig.Index(len(t.shapes))
+		t.shapes = append(t.shapes, sceneconfig.Shape{
+			Type:   sceneconfig.ShapeType(s.Type.String()),
+			Size:   s.Size,
+			Radius: s.Radius,
+			Height: s.Height,
+			Mesh:   key.mesh,
+		})
 		t.byShape[key] = i
 	}
 	return i
@@ -61,13 +68,8 @@ func (t *shapeTable) mesh(m *collider.Mesh) sceneconfig.Index {
 	key := meshKey{len(m.Vertices), t.hash.Sum128()}
 	i, ok := t.byContent[key]
 	if !ok {
-		vertices, triangles := int64(len(m.Vertices)), int64(len(m.Triangles))
-		i = sceneconfig.Index(len(t.out.Meshes))
-		t.out.Meshes = append(t.out.Meshes, sceneconfig.Mesh{
-			VertexOffset: t.bytes, VertexCount: vertices, IndexOffset: t.bytes + 12*vertices, IndexCount: 3 * triangles,
-			Vertices: m.Vertices, Triangles: m.Triangles,
-		})
-		t.bytes += 12 * (vertices + triangles)
+		i = sceneconfig.Index(len(t.meshes))
+		t.meshes = append(t.meshes, sceneconfig.Mesh{Vertices: m.Vertices, Triangles: m.Triangles})
 		t.byContent[key] = i
 	}
 	t.byPointer[m] = i
@@ -85,7 +87,8 @@ type shapeList struct {
 func (l *shapeList) add(s *collider.Shape, job int32) sceneconfig.Index {
 	recent := &l.recent[uint8(job)]
 	if *recent == 0 || *l.shapes[*recent-1] != *s {
-		l.shapes, l.final = append(l.shapes, s), append(l.final, sceneconfig.None)
+		l.shapes = append(l.shapes, s)
+		l.final = append(l.final, sceneconfig.None)
 		*recent = int32(len(l.shapes))
 	}
 	return sceneconfig.Index(*recent - 1)

@@ -8,6 +8,7 @@ import (
 	"ksbuild/internal/settings/keys"
 	"ksbuild/internal/settings/tree"
 	"ksbuild/internal/settings/value"
+	"ksbuild/internal/stage/read/graph"
 )
 
 // extrasReader reads the `ks.` keys of a node's extras.
@@ -23,6 +24,7 @@ func (e *extrasReader) read(raw string, diags *diag.List) keys.Set {
 		return nil
 	}
 	root, err := e.parser.Parse(raw)
+	// One allocation holds both, as a level may have a hundred thousand.
 	held := &struct {
 		origin keys.Origin
 		doc    tree.Doc
@@ -68,11 +70,14 @@ func hasSettings(raw string) bool {
 }
 
 // checkMeshExtras warns of settings on mesh data, a tab away from the right place in Blender.
-func (s *Scene) checkMeshExtras(diags *diag.List) {
-	for i := range s.Source.Meshes {
-		if mesh := &s.Source.Meshes[i]; hasSettings(mesh.Extras) {
-			diags.Add(diag.NoEffect, diag.Place{File: s.Source.Path, Pointer: fmt.Sprintf("/meshes/%d/extras", i)}, "the mesh %q has ks settings, which are read only from nodes", mesh.Name).
-				Fix("in Blender, add the properties in the Object tab, not the Data tab")
+func checkMeshExtras(source *graph.Source, diags *diag.List) {
+	for i := range source.Meshes {
+		mesh := &source.Meshes[i]
+		if !hasSettings(mesh.Extras) {
+			continue
 		}
+		place := diag.Place{File: source.Path, Pointer: fmt.Sprintf("/meshes/%d/extras", i)}
+		diags.Add(diag.NoEffect, place, "the mesh %q has ks settings, which are read only from nodes", mesh.Name).
+			Fix("in Blender, add the properties in the Object tab, not the Data tab")
 	}
 }

@@ -14,43 +14,34 @@ import (
 // derive returns a scene like s for another graph, with no settings yet.
 func (s *Scene) derive(g *graph.Graph) *Scene {
 	out := *s
-	out.Graph, out.Follow, out.Profiles = g, nil, []keys.Set{nil}
-	count := len(g.Nodes)
-	out.Profile, out.Adopted, out.Adopter, out.Flawed = make([]int32, count), make([]bool, count), make([]bool, count), make([]bool, count)
+	out.Graph = g
+	out.Nodes = make([]Node, len(g.Nodes))
+	out.Profiles = []keys.Set{nil}
+	out.follow = nil
 	return &out
 }
 
-func (s *Scene) addProfile(settings keys.Set) int32 {
-	if len(settings) == 0 {
-		return 0
-	}
-	s.Profiles = append(s.Profiles, settings)
-	return int32(len(s.Profiles) - 1)
-}
-
-func (s *Scene) copyMarks(i int32, from *Scene, j int32) {
-	s.Adopted[i], s.Adopter[i], s.Flawed[i] = from.Adopted[j], from.Adopter[j], s.Flawed[i] || from.Flawed[j]
-}
-
-// Template returns a prefab made from a node of s or, for graph.None, from all its roots.
+// extract returns a prefab made from a node of s or, for graph.None, from all its roots.
 // Its root is node 0, with the declaration's settings on top.
-func (s *Scene) Template(prefab *project.Prefab, root int32, diags *diag.List) *Scene {
+func (s *Scene) extract(prefab *project.Prefab, root int32, diags *diag.List) *Scene {
 	g, origins := s.Graph.Extract(root, graph.Group(s.Source.Path, prefab.Name), diags)
 	out := s.derive(g)
-	out.IsTemplate, out.unplaced = true, nil
+	out.Prefab = prefab
 	for i, origin := range origins {
-		if origin.Node != graph.None {
-			settings := s.located(origin.Node)
-			if i == 0 { // these keep the root out of the scene that it is drawn in
-				settings = slices.DeleteFunc(settings, func(s keys.Setting) bool { return s.Key == keys.Ignore || s.Key == keys.DefinePrefab })
-			}
-			moved, _ := s.rebase(settings, root, out, 0)
-			out.Profile[i] = out.addProfile(moved)
-			out.copyMarks(int32(i), s, origin.Node)
+		if origin.Node == graph.None { // the group above several roots
+			out.Nodes[i].Unmarked = Shape{None: true}
+			continue
 		}
+		settings := s.located(origin.Node)
+		if i == 0 { // these keep the root out of the scene that it is drawn in
+			settings = without(settings, keys.Ignore, keys.DefinePrefab)
+		}
+		settings, _ = subtreeCopy{from: s, root: root, to: out}.redirect(settings)
+		out.Nodes[i] = s.Nodes[origin.Node]
+		out.Nodes[i].Profile = out.addProfile(settings)
 	}
-	out.checkNames(prefab.Set, diags)
-	out.Profile[0] = out.addProfile(concat(out.Settings(0), prefab.Set))
+	s.Declared.checkNames(prefab.Set, diags)
+	out.Nodes[0].Profile = out.addProfile(concat(out.Settings(0), prefab.Set))
 	return out
 }
 
@@ -58,113 +49,74 @@ func (s *Scene) Template(prefab *project.Prefab, root int32, diags *diag.List) *
 func (s *Scene) located(node int32) keys.Set {
 	settings := slices.Clone(s.Settings(node))
 	for i := range settings {
-		if origin := *settings[i].Origin; origin.Doc.File == "" {
-			place := s.Graph.Nodes[node].Locate(diag.Place{Pointer: origin.Doc.Pointer})
-			origin.Doc = &tree.Doc{File: place.File, Pointer: place.Pointer, Same: origin.Doc}
-			settings[i].Origin = &origin
+		origin := *settings[i].Origin
+		if origin.Doc.File != "" {
+			continue
 		}
+		place := s.Graph.Nodes[node].Locate(diag.Place{Pointer: origin.Doc.Pointer})
+		origin.Doc = &tree.Doc{File: place.File, Pointer: place.Pointer, Same: origin.Doc}
+		settings[i].Origin = &origin
 	}
 	return settings
 }
 
-// rebase returns settings whose references to the nodes at and below root name
-// their copies in another scene, where that subtree starts at node at. With
-// graph.None for root, at is the parent of the copies.
-func (s *Scene) rebase(settings keys.Set, root int32, to *Scene, at int32) (out keys.Set, changed bool) {
-	end := int32(len(s.Graph.Nodes))
-	if root != graph.None {
-		end = s.Graph.Nodes[root].End
+// subtreeCopy says that the nodes at and below root in one scene start at node at
+// in another. With graph.None for root, they are all nodes, and at is their parent.
+type subtreeCopy struct {
+	from *Scene
+	root int32
+	to   *Scene
+	at   int32
+}
+
+func (c subtreeCopy) contains(node int32) bool {
+	if c.root == graph.None {
+		return node >= c.root
 	}
-	inside := func(i int32) bool { return i >= root && i < end }
-	move := func(t *value.Type, ref value.Ref) value.Ref {
+	return node >= c.root && node < c.from.Graph.Nodes[c.root].End
+}
+
+func (c subtreeCopy) copyOf(node int32) int32 { return c.at + node - c.root }
+
+// target returns the node of the subtree that a reference names, by its path or by a name that is unique there.
+func (c subtreeCopy) target(name string) (int32, bool) {
+	if i, ok := c.from.Find(name); ok && c.contains(i) {
+		return i, true
+	}
+	named := slices.DeleteFunc(slices.Clone(c.from.Graph.ByName(name)), func(i int32) bool { return !c.contains(i) })
+	if len(named) != 1 {
+		return graph.None, false
+	}
+	return named[0], true
+}
+
+// redirect returns settings whose references into the subtree name the copies.
+func (c subtreeCopy) redirect(settings keys.Set) (out keys.Set, changed bool) {
+	redirectRef := func(t *value.Type, ref value.Ref) value.Ref {
 		if t.Kind != value.EntityRef {
 			return ref
 		}
-		i, ok := s.Find(ref.Target)
-		if named := slices.DeleteFunc(slices.Clone(s.Graph.ByName(ref.Target)), func(i int32) bool { return !inside(i) }); len(named) == 1 && (!ok || !inside(i)) {
-			i, ok = named[0], true
-		}
-		if ok && inside(i) {
-			ref.Target, ref.Exact, changed = to.Graph.Nodes[at+i-root].Path, true, true
+		if i, ok := c.target(ref.Target); ok {
+			ref.Target = c.to.Graph.Nodes[c.copyOf(i)].Path
+			ref.Exact = true
+			changed = true
 		}
 		return ref
 	}
 	out = slices.Clone(settings)
 	for i := range out {
-		if target, ok := out[i].Value.(int32); ok && out[i].Key == keys.StandsFor {
-			if out[i].Value, changed = at+target-root, true; !inside(target) {
-				out[i].Value = int32(graph.None)
+		s := &out[i]
+		switch {
+		case s.Key == keys.StandsFor:
+			node := s.Value.(int32)
+			s.Value = int32(graph.None)
+			if c.contains(node) {
+				s.Value = c.copyOf(node)
 			}
-		} else if out[i].Key.Type.HasRefs() {
-			out[i].Value = out[i].Key.Type.MapRefs(out[i].Value, move)
+			changed = true
+		case s.Key.Type.HasRefs():
+			s.Value = s.Key.Type.MapRefs(s.Value, redirectRef)
 		}
 	}
 	return out, changed
-}
-
-// Expand returns s with the nodes of each instance's prefab, or nil past a limit.
-// template returns the prefab with a name, or nil if it has reported why not.
-func (s *Scene) Expand(template func(name string, at diag.Place, node string) *Scene, diags *diag.List) *Scene {
-	templates, found := make([]*Scene, len(s.Graph.Nodes)), false
-	for i := range int32(len(templates)) {
-		if at := s.Settings(i).Get(keys.Prefab); at != nil && at.Value != "" {
-			templates[i] = template(at.Value.(string), s.Place(i, at), s.Graph.Nodes[i].Path)
-			s.Flawed[i], found = s.Flawed[i] || templates[i] == nil, found || templates[i] != nil
-		}
-	}
-	if !found {
-		return s
-	}
-	g, origins := s.Graph.Graft(func(i int32) *graph.Graph {
-		if templates[i] == nil {
-			return nil
-		}
-		return templates[i].Graph
-	}, diags)
-	if g == nil {
-		return nil
-	}
-	out, moved := s.derive(g), make([]int32, len(templates))
-	out.Profiles = slices.Clone(s.Profiles)
-	for i, origin := range origins {
-		if origin.Node != graph.None {
-			moved[origin.Node] = int32(i)
-		}
-	}
-	type pair struct {
-		template     *Scene
-		inner, outer int32
-	}
-	shared := map[pair]int32{}
-	for i, origin := range origins {
-		i, own := int32(i), int32(0)
-		if origin.Node != graph.None {
-			own = s.Profile[origin.Node]
-			out.copyMarks(i, s, origin.Node)
-			if target, ok := s.Profiles[own].Value(keys.StandsFor).(int32); ok && target != graph.None {
-				setting := *s.Profiles[own].Get(keys.StandsFor)
-				setting.Value = moved[target]
-				own = out.addProfile(append(slices.Clone(s.Profiles[own]), setting))
-			}
-			if parent := s.Graph.Nodes[origin.Node].Parent; s.Adopted[origin.Node] && templates[parent] != nil {
-				g.Nodes[i].HasMesh, out.Adopted[i] = false, false // an instance's own mesh is a placeholder
-			}
-		}
-		if out.Profile[i] = own; origin.Inner == graph.None {
-			continue
-		}
-		t := templates[origins[origin.Root].Node]
-		out.copyMarks(i, t, origin.Inner)
-		key := pair{t, origin.Inner, own}
-		p, ok := shared[key]
-		if !ok {
-			inner, perInstance := t.rebase(t.Settings(origin.Inner), 0, out, origin.Root)
-			inner = slices.DeleteFunc(inner, func(s keys.Setting) bool { return s.Key == keys.ID }) // it is local to the prefab
-			if p = out.addProfile(concat(inner, out.Profiles[own])); !perInstance {
-				shared[key] = p
-			}
-		}
-		out.Profile[i] = p
-	}
-	return out
 }

@@ -16,43 +16,39 @@ func (s *Scene) Revise(sidecar *project.Sidecar, nodes []int32, diags *diag.List
 		entries[i] = nil
 	}
 	for _, entry := range sidecar.Entities {
-		i, ok := s.Find(entry.Name)
-		if earlier, wanted := entries[i]; ok && wanted {
+		i, found := s.Find(entry.Name)
+		earlier, wanted := entries[i]
+		if found && wanted {
 			s.checkEntry(entry, diags)
 			entries[i] = s.layerEntry(i, earlier, entry)
 		}
 	}
 	file := project.Beside(s.Source.Path, project.SidecarEnding)
 	for _, i := range nodes {
-		n, old := &s.Graph.Nodes[i], s.Settings(i)
-		revised := concat(slices.DeleteFunc(slices.Clone(old), func(s keys.Setting) bool {
+		kept := slices.DeleteFunc(slices.Clone(s.Settings(i)), func(s keys.Setting) bool {
 			return s.Origin.Layer == keys.FromSidecar && s.Origin.Doc.File == file
-		}), entries[i])
-		if n.Name() == "" || n.Instanced || n.Instance > 0 || old.Word(keys.Prefab) != revised.Word(keys.Prefab) || old.Word(keys.DefinePrefab) != revised.Word(keys.DefinePrefab) {
+		})
+		revised := concat(kept, entries[i])
+		if s.reachesFurther(i, revised) {
 			return false
 		}
-		// Problems below an ignored node are not reported, so they would have to be found or dropped.
-		if old.Bool(keys.Ignore) != revised.Bool(keys.Ignore) && slices.Contains(s.Flawed[i+1:n.End], true) {
-			return false
-		}
-		s.Profile[i] = s.addProfile(revised)
+		s.Nodes[i].Profile = s.addProfile(revised)
 	}
 	s.Sidecar = sidecar
 	return true
 }
 
-// Reported reports whether d came from reading a node's settings, and still
-// holds after Revise. That is so unless it is about the entry of a revised node.
-func (s *Scene) Reported(d *diag.Diagnostic, revised bool) bool {
-	return s.read[d.Identity()] && (!revised || d.File != project.Beside(s.Source.Path, project.SidecarEnding))
-}
-
-// Remember records the diagnostics of reading, for Reported.
-func (s *Scene) Remember(diags diag.List) {
-	if s.read == nil {
-		s.read = map[diag.Identity]bool{}
+// reachesFurther reports whether giving a node other settings may change more than its profile.
+func (s *Scene) reachesFurther(i int32, revised keys.Set) bool {
+	n, old := &s.Graph.Nodes[i], s.Settings(i)
+	mayBeAdopted := n.Name() == ""
+	isGPUInstance := n.Instanced || n.Instance > 0
+	changesPrefabs := old.Word(keys.Prefab) != revised.Word(keys.Prefab) ||
+		old.Word(keys.DefinePrefab) != revised.Word(keys.DefinePrefab)
+	if mayBeAdopted || isGPUInstance || changesPrefabs {
+		return true
 	}
-	for i := range diags {
-		s.read[diags[i].Identity()] = true
-	}
+	// Problems below an ignored node are not reported, so they would have to be found or dropped.
+	return old.Bool(keys.Ignore) != revised.Bool(keys.Ignore) &&
+		slices.ContainsFunc(s.Nodes[i+1:n.End], func(n Node) bool { return n.Flawed })
 }

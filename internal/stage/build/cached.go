@@ -1,79 +1,63 @@
 package build
 
 import (
-	"cmp"
 	"context"
-	"slices"
+	"encoding"
 
-	"ksbuild/collider"
+	"ksbuild/internal/store/cache"
 )
 
-// worthCaching leaves out the shapes that are built sooner than a file is opened, and the
-// large triangle meshes, which are cleaned about as fast as they are hashed and read back.
-func worthCaching(mesh *collider.Mesh, request collider.Request) bool {
-	switch request.Type {
-	case collider.Decompose, collider.Auto:
+// Load looks for geometry in the local cache, and then in the remote one. accept
+// decodes an entry, and reports whether it is sound: any cache may hold anything.
+func (b *Builder) Load(ctx context.Context, key cache.Key, accept func(data []byte) bool) bool {
+	if b.loadLocal(key, accept) {
 		return true
-	case collider.Convex:
-		return len(mesh.Vertices) > 64
-	case collider.TriangleMesh:
-		return len(mesh.Triangles) > 512 && len(mesh.Triangles) <= 1<<16
 	}
-	return false
+	if b.opts.Remote == nil {
+		return false
+	}
+	data := b.opts.Remote.Get(ctx, key, accept)
+	if data != nil {
+		b.storeLocal(key, data)
+	}
+	return data != nil
 }
 
-// load looks for a task's shape in the local cache.
-func (f *fitter) load(t *task) {
-	if f.Cache == nil {
+// Store puts new geometry in both caches.
+func (b *Builder) Store(ctx context.Context, key cache.Key, value encoding.BinaryMarshaler) {
+	if b.opts.ReadOnly || !b.hasCache() {
 		return
 	}
-	get := f.Cache.Get
-	if f.ReadOnly {
-		get = f.Cache.Peek
-	}
-	if data, ok := get(*t.key); ok {
-		t.accept(data)
-	}
-}
-
-// accept takes an encoded collider as the task's shape, if the request could have given it.
-func (t *task) accept(data []byte) bool {
-	c, r := new(collider.Collider), &t.request
-	if c.UnmarshalBinary(data) != nil || len(c.Parts) == 0 || c.MaxVertices != cmp.Or(r.MaxVertices, collider.DefaultMaxVertices) {
-		return false
-	}
-	if !r.Type.Searches() && (len(c.Parts) > 1 || c.Parts[0].Shape.Type != r.Type) {
-		return false
-	}
-	// Only the collider of a search holds its own error. Measuring another needs the mesh.
-	if r.Type.Searches() != (c.Tolerance > 0) || slices.ContainsFunc(c.Parts, func(p collider.Part) bool { return p.Shape.Type == collider.Plane }) {
-		return false
-	}
-	t.found = c
-	return true
-}
-
-// share puts a new shape in both caches.
-func (f *fitter) share(ctx context.Context, t *task, c *collider.Collider) {
-	if t.key == nil || f.ReadOnly {
-		return
-	}
-	data, err := c.MarshalBinary()
+	data, err := value.MarshalBinary()
 	if err != nil {
-		f.failed.Do(func() { f.cacheErr = err })
+		b.cacheErr.CompareAndSwap(nil, &err)
 		return
 	}
-	if f.store(t, data); f.Remote != nil {
-		f.Remote.Put(ctx, *t.key, data)
+	b.storeLocal(key, data)
+	if b.opts.Remote != nil {
+		b.opts.Remote.Put(ctx, key, data)
 	}
 }
 
-// store puts an encoded shape in the local cache.
-func (f *fitter) store(t *task, data []byte) {
-	if f.Cache == nil || f.ReadOnly {
+func (b *Builder) hasCache() bool { return b.opts.Cache != nil || b.opts.Remote != nil }
+
+func (b *Builder) loadLocal(key cache.Key, accept func(data []byte) bool) bool {
+	if b.opts.Cache == nil {
+		return false
+	}
+	get := b.opts.Cache.Get
+	if b.opts.ReadOnly {
+		get = b.opts.Cache.Peek
+	}
+	data, ok := get(key)
+	return ok && accept(data)
+}
+
+func (b *Builder) storeLocal(key cache.Key, data []byte) {
+	if b.opts.Cache == nil || b.opts.ReadOnly {
 		return
 	}
-	if err := f.Cache.Put(*t.key, data); err != nil {
-		f.failed.Do(func() { f.cacheErr = err })
+	if err := b.opts.Cache.Put(key, data); err != nil {
+		b.cacheErr.CompareAndSwap(nil, &err)
 	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"ksbuild/collider"
 	"ksbuild/internal/pipeline"
+	"ksbuild/internal/settings/project"
 	"ksbuild/internal/stage/build"
 	"ksbuild/internal/store/cache"
 	"ksbuild/internal/testkit/gltftest"
@@ -46,11 +47,11 @@ func plant(t testing.TB, mesh, settings string) planted {
 
 // run takes the scene through every stage that reads shapes.
 func (p planted) run(t testing.TB, readOnly bool) build.Stats {
-	proj, _ := pipeline.ProjectOf(p.scene, "")
+	proj, _ := project.Of(p.scene, "")
 	r := pipeline.Run(t.Context(), p.scene, proj, pipeline.Options{Build: build.Options{Cache: p.cache, ReadOnly: readOnly}, Coordinates: "unity"})
 	defer r.Close()
-	build.Measure(r.Scene, r.Fits, r.Built, nil)
-	return r.Stats
+	r.Generated()
+	return r.Stats()
 }
 
 func (p planted) runWith(t testing.TB, entry []byte) build.Stats {

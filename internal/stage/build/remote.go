@@ -3,7 +3,6 @@ package build
 import (
 	"cmp"
 	"context"
-	"runtime"
 	"sync"
 
 	"ksbuild/internal/diag"
@@ -22,7 +21,7 @@ func (t *task) meshBytes() int64 { return 12 * int64(len(t.mesh.Vertices)+len(t.
 func (f *fitter) ask(ctx context.Context, t *task) {
 	held := f.held.Add(t.meshBytes())
 	go func() {
-		t.fetched = f.Remote.Get(ctx, *t.key, t.accept)
+		t.fetched = f.opts.Remote.Get(ctx, *t.key, t.accept)
 		f.answered <- t
 	}()
 	if held > maxHeldBytes {
@@ -34,9 +33,9 @@ func (f *fitter) ask(ctx context.Context, t *task) {
 
 // nextAnswer returns whichever task is answered first.
 func (f *fitter) nextAnswer() *task {
-	if len(f.answered) == 0 && f.waiting != nil {
-		f.waiting(1)
-		defer f.waiting(-1)
+	if len(f.answered) == 0 && f.opts.waiting != nil {
+		f.opts.waiting(1)
+		defer f.opts.waiting(-1)
 	}
 	t := <-f.answered
 	f.held.Add(-t.meshBytes())
@@ -51,7 +50,8 @@ func (o Options) EachScene(n int, do func(i int, opts Options)) {
 		o.Workers.Each(n, func(i int) { do(i, o) })
 		return
 	}
-	threads, open, idle := runtime.GOMAXPROCS(0), 0, 0
+	threads := max(o.threads, 1)
+	open, idle := 0, 0 // scenes that have started, and those of them that wait
 	changed := sync.NewCond(new(sync.Mutex))
 	update := func(change func()) {
 		changed.L.Lock()

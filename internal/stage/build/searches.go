@@ -18,36 +18,37 @@ type search struct {
 	err      error
 }
 
-// build makes a task's shape and puts it in the caches. It reports false, and
-// leaves the task for collect, if another has begun the same search.
-func (f *fitter) build(ctx context.Context, t *task, fit *Fit) bool {
-	if f.Searches != nil && t.key != nil && t.request.Type.Searches() {
-		first, begun := f.Searches.byKey.LoadOrStore(*t.key, &search{done: make(chan struct{})})
-		s := first.(*search)
-		if begun {
-			f.mu.Lock()
-			defer f.mu.Unlock()
-			t.search, f.borrowed = s, append(f.borrowed, t)
-			return false
-		}
-		defer close(s.done)
-		defer func() { s.collider, s.err = fit.Collider, fit.Err }()
+// claimSearch returns the search that a task is to make for the whole run, or nil if its
+// shape needs none. If another has begun it, the task is left for collectSearches.
+func (f *fitter) claimSearch(t *task) (_ *search, begunByAnother bool) {
+	if f.opts.Searches == nil || t.key == nil || !t.request.Type.Searches() {
+		return nil, false
 	}
-	if t.mesh != nil {
-		f.built.Add(1)
+	first, begun := f.opts.Searches.byKey.LoadOrStore(*t.key, &search{done: make(chan struct{})})
+	if begun {
+		t.search = first.(*search)
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		f.borrowed = append(f.borrowed, t)
 	}
-	if fit.Collider, fit.Err = collider.Fit(t.mesh, t.request); fit.Err == nil {
-		f.share(ctx, t, fit.Collider)
-	}
-	return true
+	return first.(*search), begun
 }
 
-// collect waits for the searches that others have begun.
-func (f *fitter) collect(ctx context.Context) {
+// end hands a search's result to those who wait for it. s may be nil.
+func (s *search) end(fit *Fit) {
+	if s != nil {
+		s.collider, s.err = fit.Collider, fit.Err
+		close(s.done)
+	}
+}
+
+// collectSearches waits for the searches that others have begun.
+func (f *fitter) collectSearches(ctx context.Context) {
 	for _, t := range f.borrowed {
 		select {
 		case <-t.search.done:
-			t.found, f.fits[t.job].Err = t.search.collider, t.search.err
+			t.found = t.search.collider
+			f.fits[t.job].Err = t.search.err
 		case <-ctx.Done():
 		}
 		f.finish(ctx, t)

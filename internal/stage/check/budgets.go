@@ -1,10 +1,12 @@
 package check
 
 import (
+	"fmt"
+
 	"ksbuild/collider"
 	"ksbuild/internal/diag"
 	"ksbuild/internal/settings/keys"
-	"ksbuild/internal/stage/build"
+	"ksbuild/internal/stage/resolve"
 )
 
 // cost is what parts take from a budget.
@@ -19,47 +21,45 @@ func (c *cost) add(part *collider.Part) {
 	}
 }
 
-// checkBudget reports each limit that a cost is over. entity is empty for the scene.
-func (l *linter) checkBudget(b *keys.Budget, c cost, what string, place func() diag.Place, entity string) {
-	for _, limit := range [...]struct {
-		key  *keys.Key
-		used int64
-		noun string
-	}{{b.HullVertices, c.vertices, "hull vertices"}, {b.Parts, c.parts, "parts"}, {b.Triangles, c.triangles, "triangles"}} {
-		if settings := l.Project.Settings; settings.Get(limit.key) != nil && limit.used > settings.Int(limit.key) {
-			l.diags.Add(diag.OverBudget, place(), "the %s has %d %s, and %s is %d", what, limit.used, limit.noun, limit.key.Path, settings.Int(limit.key)).On(entity)
+// excesses describes each limit of a budget that a cost is over.
+func (c *checker) excesses(budget *keys.Budget, used cost) (messages []string) {
+	settings := c.Authored.Declared.Project.Settings
+	check := func(limit *keys.Key, used int64, noun string) {
+		if settings.Get(limit) != nil && used > settings.Int(limit) {
+			messages = append(messages, fmt.Sprintf("%d %s, and %s is %d", used, noun, limit.Path, settings.Int(limit)))
 		}
 	}
+	check(budget.HullVertices, used.vertices, "hull vertices")
+	check(budget.Parts, used.parts, "parts")
+	check(budget.Triangles, used.triangles, "triangles")
+	return messages
 }
 
-// checkBudgets checks the colliders that the server gets, and then, if whole is set, their sum.
-func (l *linter) checkBudgets(whole bool) {
-	if !l.Project.Settings.Has(keys.Budgets) {
-		return
+// checkColliderBudgets checks the colliders that the server gets, of the entities from first on, and returns their sum.
+func (c *checker) checkColliderBudgets(first int) (total cost) {
+	if !c.Authored.Declared.Project.Settings.Has(keys.Budgets) {
+		return total
 	}
-	var total cost
-	for e := range l.built {
-		if !l.Entities[e].ClientOnly {
-			l.checkColliderBudgets(&l.built[e], &total)
+	for e := first; e < len(c.built); e++ {
+		for from, parts := range c.built[e].Colliders() {
+			if c.entities[e].Existence == resolve.ClientOnly || from.Spec.Existence == resolve.ClientOnly {
+				continue
+			}
+			var own cost
+			for i := range parts {
+				own.add(&parts[i])
+				total.add(&parts[i])
+			}
+			for _, excess := range c.excesses(&keys.ColliderBudget, own) {
+				c.Resolved.ReportNode(c.diags, diag.OverBudget, from.Node, "the collider has %s", excess)
+			}
 		}
 	}
-	if whole {
-		l.checkBudget(&keys.SceneBudget, total, "scene", func() diag.Place { return diag.Place{File: l.Source.Path} }, "")
-	}
+	return total
 }
 
-func (l *linter) checkColliderBudgets(e *build.Entity, total *cost) {
-	var own cost
-	for i, c := range e.From {
-		if c.Spec.Existence == "client" {
-			continue
-		}
-		own.add(&e.Parts[i])
-		total.add(&e.Parts[i])
-		if i+1 == len(e.From) || e.From[i+1] != c {
-			n := &l.Graph.Nodes[c.Node]
-			l.checkBudget(&keys.ColliderBudget, own, "collider", n.Place, n.Path)
-			own = cost{}
-		}
+func (c *checker) checkSceneBudget(total cost) {
+	for _, excess := range c.excesses(&keys.SceneBudget, total) {
+		c.diags.Add(diag.OverBudget, c.file(), "the scene has %s", excess)
 	}
 }

@@ -8,7 +8,9 @@ import (
 	"ksbuild/collider"
 	"ksbuild/internal/diag"
 	"ksbuild/internal/geom/bvh"
+	"ksbuild/internal/geom/shapes"
 	"ksbuild/internal/geom/vec"
+	"ksbuild/internal/stage/read/graph"
 	"ksbuild/internal/sys/parallel"
 	"ksbuild/sceneconfig"
 )
@@ -21,33 +23,29 @@ const (
 	mostCandidates = 64
 )
 
-// item is a solid part of an entity.
-type item struct{ entity, part int32 }
-
+// overlaps finds the dynamic bodies that start inside something.
 type overlaps struct {
-	*linter
-	items  []item
-	boxes  []bvh.Box
-	planes []item
+	*checker
+	solids *solids
 	tree   *bvh.Tree
-	joined map[[2]int32]bool
-	meshes sync.Map // from *collider.Mesh to a func that returns its *bvh.Tree
+	joined map[[2]int32]bool // the pairs of entities that a joint keeps from colliding
+	meshes sync.Map          // from *collider.Mesh to a func that returns its *bvh.Tree
 }
 
-// checkOverlaps warns of dynamic bodies that start inside something.
-func (l *linter) checkOverlaps(items []item, boxes []bvh.Box, planes []item) {
-	o := overlaps{linter: l, items: items, boxes: boxes, planes: planes, tree: bvh.New(boxes), joined: map[[2]int32]bool{}}
-	for _, j := range l.Joints {
-		if !j.Collide {
-			o.joined[j.Joined], o.joined[[2]int32{j.Joined[1], j.Joined[0]}] = true, true
+// overlap is a dynamic entity, and one that it is inside.
+type overlap struct{ body, other int32 }
+
+func (c *checker) checkOverlaps(all *solids) {
+	o := overlaps{checker: c, solids: all, tree: bvh.New(all.boxes), joined: map[[2]int32]bool{}}
+	for _, j := range c.Resolved.Joints {
+		if !j.Published.Collide {
+			o.joined[j.Joined] = true
+			o.joined[[2]int32{j.Joined[1], j.Joined[0]}] = true
 		}
 	}
-	reported := int32(-1)
-	for _, pair := range slices.Concat(parallel.Chunks(l.workers, len(items), o.find)...) {
-		if pair[0] != reported {
-			reported = pair[0]
-			l.warn(diag.StartsInside, l.Entities[pair[0]].Node, "the body starts inside %q", l.Graph.Nodes[l.Entities[pair[1]].Node].Path)
-		}
+	found := slices.Concat(parallel.Chunks(c.Workers, len(all.items), o.find)...)
+	for _, first := range slices.CompactFunc(found, func(a, b overlap) bool { return a.body == b.body }) {
+		c.warn(diag.StartsInside, c.entities[first.body].Node, "the body starts inside %q", c.pathOf(first.other))
 	}
 }
 
@@ -56,42 +54,59 @@ func (o *overlaps) solid(it item) solid {
 	return place(e.Pose(), &e.Parts[it.part])
 }
 
-// find returns pairs of a dynamic entity and one that it is inside, for a range of items.
-func (o *overlaps) find(lo, hi int) (pairs [][2]int32) {
+// find returns an overlap for each part in a range that has any.
+func (o *overlaps) find(lo, hi int) (found []overlap) {
 	for i := lo; i < hi; i++ {
-		it := o.items[i]
-		if o.Entities[it.entity].Body != sceneconfig.Dynamic || o.built[it.entity].Parts[it.part].Shape.Type == collider.TriangleMesh {
+		it := o.solids.items[i]
+		if o.entities[it.entity].Body != sceneconfig.Dynamic {
 			continue
 		}
-		var body solid
-		var center vec.V3
-		filter, left := o.filter(o.built[it.entity].From[it.part]), mostCandidates
-		test := func(other item) (goOn bool) {
-			if other.entity == it.entity {
-				return true
-			}
-			if left--; !filter.Collides(o.filter(o.built[other.entity].From[other.part])) || o.related(it.entity, other.entity) {
-				return left > 0
-			}
+		if !shapes.Of(o.built[it.entity].Parts[it.part].Shape.Type).Convex {
+			continue
+		}
+		if other := o.firstAround(it, o.solids.boxes[i]); other != graph.None {
+			found = append(found, overlap{it.entity, other})
+		}
+	}
+	return found
+}
+
+// firstAround returns an entity that a part is inside, or graph.None.
+func (o *overlaps) firstAround(it item, box bvh.Box) int32 {
+	var body solid // made when first needed, as most bodies are near nothing
+	var center vec.V3
+	filter := o.filter(o.built[it.entity].From[it.part])
+	around, tested := int32(graph.None), 0
+	test := func(other item) (goOn bool) {
+		if other.entity == it.entity {
+			return true
+		}
+		tested++
+		if filter.Collides(o.filter(o.built[other.entity].From[other.part])) && !o.related(it.entity, other.entity) {
 			if body.shape == nil {
 				body, center = shrunk(o.solid(it))
 			}
-			if o.inside(&body, center, o.boxes[i], other) {
-				pairs, left = append(pairs, [2]int32{it.entity, other.entity}), 0
+			if o.inside(&body, center, box, other) {
+				around = other.entity
+				return false
 			}
-			return left > 0
 		}
-		if !slices.ContainsFunc(o.planes, func(plane item) bool { return !test(plane) }) {
-			o.tree.Query(o.boxes[i], func(j int32) bool { return test(o.items[j]) })
+		return tested < mostCandidates
+	}
+	for _, plane := range o.solids.planes {
+		if !test(plane) {
+			return around
 		}
 	}
-	return pairs
+	o.tree.Query(box, func(j int32) bool { return test(o.solids.items[j]) })
+	return around
 }
 
 // related reports whether two entities are joined, or the second follows the first as its child.
 func (o *overlaps) related(body, other int32) bool {
-	e := &o.Entities[other]
-	return e.Parent == body && e.Body == sceneconfig.Kinematic || len(o.joined) > 0 && o.joined[[2]int32{body, other}]
+	e := &o.entities[other]
+	follows := e.Parent == body && e.Body == sceneconfig.Kinematic
+	return follows || o.joined[[2]int32{body, other}]
 }
 
 func shrunk(s solid) (solid, vec.V3) {
@@ -103,7 +118,8 @@ func shrunk(s solid) (solid, vec.V3) {
 		}
 		center = s.Apply(sum.Scale(1 / float64(len(s.shape.Mesh.Vertices))))
 	}
-	s.M, s.T = s.M.Scaled(vec.One.Scale(shrink)), center.Add(s.T.Sub(center).Scale(shrink))
+	s.M = s.M.Scaled(vec.One.Scale(shrink))
+	s.T = center.Add(s.T.Sub(center).Scale(shrink))
 	return s, center
 }
 
@@ -133,7 +149,7 @@ func (o *overlaps) inside(body *solid, center vec.V3, bounds bvh.Box, it item) b
 		})
 		return !hit
 	})
-	fit := o.fits[o.built[it.entity].From[it.part].Job].Collider
+	fit := o.Built.Fits[o.built[it.entity].From[it.part].Job].Collider
 	return hit || !fit.Open && !fit.InsideOut && encloses(mesh, tree, back.Apply(center))
 }
 

@@ -5,7 +5,7 @@ import (
 
 	"ksbuild/collider"
 	"ksbuild/internal/diag"
-	"ksbuild/internal/geom/bvh"
+	"ksbuild/internal/geom/shapes"
 	"ksbuild/internal/geom/vec"
 	"ksbuild/internal/stage/resolve"
 	"ksbuild/internal/sys/parallel"
@@ -25,98 +25,106 @@ const (
 
 // survey is what one pass over a range of entities finds.
 type survey struct {
-	diags         diag.List
-	items, planes []item
-	boxes         []bvh.Box
-	parts, long   int
-	giant         bool         // a character is too tall
-	recent        [256]measure // by job, folded
+	diags diag.List
+	// solids is nil if nothing moves, and so nothing can start inside anything.
+	solids          *solids
+	colliders, long int
+	giant           bool         // a character is too tall
+	recent          [256]measure // by job, folded
 }
 
-func (l *linter) checkShapes() {
-	moving := slices.ContainsFunc(l.Entities, func(e resolve.Entity) bool { return e.Body == sceneconfig.Dynamic })
-	// Each range of entities lists its parts in a stretch of one block, and the gaps are closed after.
+func (c *checker) checkShapes() {
+	anyDynamic := slices.ContainsFunc(c.entities, func(e resolve.Entity) bool { return e.Body == sceneconfig.Dynamic })
 	var all survey
-	starts := []int{0}
-	if moving {
-		for chunk := range slices.Chunk(l.built, parallel.ChunkSize) {
-			parts := 0
-			for i := range chunk {
-				parts += len(chunk[i].Parts)
-			}
-			starts = append(starts, starts[len(starts)-1]+parts)
-		}
-		all.items, all.boxes = make([]item, 0, starts[len(starts)-1]), make([]bvh.Box, 0, starts[len(starts)-1])
+	var stretches []solids
+	if anyDynamic {
+		all.solids, stretches = reserveSolids(c.built)
 	}
-	for _, s := range parallel.Chunks(l.workers, len(l.Entities), func(lo, hi int) *survey {
-		s, own := &survey{}, *l
-		if own.diags = &s.diags; moving {
-			start := starts[lo/parallel.ChunkSize]
-			s.items, s.boxes = all.items[start:start], all.boxes[start:start]
+	surveys := parallel.Chunks(c.Workers, len(c.entities), func(lo, hi int) *survey {
+		s := &survey{}
+		if anyDynamic {
+			s.solids = &stretches[lo/parallel.ChunkSize]
 		}
+		own := *c
+		own.diags = &s.diags
 		for e := lo; e < hi; e++ {
-			own.checkEntity(int32(e), s, moving)
+			own.checkEntity(int32(e), s)
 		}
 		return s
-	}) {
-		l.diags.Join(s.diags)
-		all.items, all.planes, all.boxes = append(all.items, s.items...), append(all.planes, s.planes...), append(all.boxes, s.boxes...)
-		all.parts, all.long, all.giant = all.parts+s.parts, all.long+s.long, all.giant || s.giant
+	})
+	for _, s := range surveys {
+		c.diags.Join(s.diags)
+		all.colliders += s.colliders
+		all.long += s.long
+		all.giant = all.giant || s.giant
+		if anyDynamic {
+			all.solids.join(s.solids)
+		}
 	}
-	if place := (diag.Place{File: l.Source.Path}); all.long >= 2 && all.long*3 >= all.parts*2 {
-		l.diags.Add(diag.CentimetreScale, place, "%d of %d shapes are over %d m long, so the scene is probably in centimetres", all.long, all.parts, suspectLength)
-	} else if all.giant {
-		l.diags.Add(diag.CentimetreScale, place, "a character is over %d m tall, so the scene is probably in centimetres", suspectHeight)
-	}
-	if moving {
-		l.checkOverlaps(all.items, all.boxes, all.planes)
+	c.checkUnits(&all)
+	if anyDynamic {
+		c.checkOverlaps(all.solids)
 	}
 }
 
-// checkEntity checks each part, and lists the solid ones if they are needed.
-func (l *linter) checkEntity(e int32, s *survey, list bool) {
-	entity, built := &l.Entities[e], &l.built[e]
-	if entity.ClientOnly {
+func (c *checker) checkUnits(all *survey) {
+	mostAreLong := all.long >= 2 && all.long*3 >= all.colliders*2
+	switch {
+	case mostAreLong:
+		c.diags.Add(diag.CentimetreScale, c.file(), "%d of %d shapes are over %d m long, so the scene is probably in centimetres",
+			all.long, all.colliders, suspectLength)
+	case all.giant:
+		c.diags.Add(diag.CentimetreScale, c.file(), "a character is over %d m tall, so the scene is probably in centimetres",
+			suspectHeight)
+	}
+}
+
+// checkEntity checks an entity's colliders and their parts.
+func (c *checker) checkEntity(e int32, s *survey) {
+	entity, built := &c.entities[e], &c.built[e]
+	if entity.Existence == resolve.ClientOnly {
 		return
 	}
-	dynamic, hasSolid := entity.Body == sceneconfig.Dynamic, false
+	hasSolid := false
 	for i := range entity.Colliders {
-		c := &entity.Colliders[i]
-		hasSolid = hasSolid || c.Spec.Solid()
-		l.checkKind(entity, c)
+		hasSolid = hasSolid || entity.Colliders[i].Spec.Solid()
+		c.checkKind(entity, &entity.Colliders[i])
 	}
-	if !hasSolid && (dynamic || entity.Body == sceneconfig.Character) {
-		l.warn(diag.NoCollider, entity.Node, "the %s body has no solid collider", entity.Body)
+	if !hasSolid && isPushed(entity) {
+		c.warn(diag.NoCollider, entity.Node, "the %s body has no solid collider", entity.Body)
 	}
-	var pose, world vec.Affine
-	if list {
-		pose.SetTRS(vec.From32(built.Position), vec.QuatFrom32(built.Rotation), vec.One)
-	}
-	for i, c := range built.From {
+	for i, from := range built.From {
 		part := &built.Parts[i]
-		if part.Shape.Type == collider.Plane {
-			if c.Spec.Solid() {
-				s.planes = append(s.planes, item{e, int32(i)})
+		listed := s.solids != nil && from.Spec.Solid()
+		if shapes.Of(part.Shape.Type).Endless {
+			if listed {
+				s.solids.planes = append(s.solids.planes, item{e, int32(i)})
 			}
 			continue
 		}
-		lo, hi := s.bounds(part, c.Job)
+		lo, hi := s.bounds(part, from.Job)
 		size := hi.Sub(lo)
-		if len(l.fits[c.Job].Collider.Parts) == 1 {
-			l.checkSize(c, part, size, dynamic)
+		if len(c.Built.Fits[from.Job].Collider.Parts) == 1 {
+			c.checkSize(from, part, size, entity.Body == sceneconfig.Dynamic)
 		}
-		if i == 0 || built.From[i-1] != c { // a decomposition counts once, by its largest part
-			if s.parts++; size.Largest() > suspectLength {
+		if i == 0 || built.From[i-1] != from { // a decomposition counts once, by its largest part
+			s.colliders++
+			if size.Largest() > suspectLength {
 				s.long++
 			}
 		}
-		s.giant = s.giant || entity.Body == sceneconfig.Character && c.Spec.Solid() && size.Largest() > suspectHeight
-		if list && c.Spec.Solid() {
-			world.SetTRS(vec.From64(part.Position), vec.QuatFrom64(part.Rotation), vec.One)
-			world.Then(&pose)
-			s.items, s.boxes = append(s.items, item{e, int32(i)}), append(s.boxes, transformed(lo.Rounded(), hi.Rounded(), &world))
+		if entity.Body == sceneconfig.Character && from.Spec.Solid() && size.Largest() > suspectHeight {
+			s.giant = true
+		}
+		if listed {
+			s.solids.add(item{e, int32(i)}, built, lo, hi)
 		}
 	}
+}
+
+// isPushed reports whether other colliders stop an entity.
+func isPushed(e *resolve.Entity) bool {
+	return e.Body == sceneconfig.Dynamic || e.Body == sceneconfig.Character
 }
 
 // measure is the bounds of a shape at a scale.
@@ -130,39 +138,43 @@ type measure struct {
 func (s *survey) bounds(part *collider.Part, job int32) (lo, hi vec.V3) {
 	m := &s.recent[uint8(job)]
 	if m.part == nil || m.part.Shape != part.Shape || m.part.Scale != part.Scale {
-		lo, hi := collider.Part{Shape: part.Shape, Scale: part.Scale, Rotation: vec.NoRotation.To64()}.Bounds()
-		m.part, m.lo, m.hi = part, vec.From64(lo), vec.From64(hi)
+		unposed := collider.Part{Shape: part.Shape, Scale: part.Scale, Rotation: vec.NoRotation.To64()}
+		lo, hi := unposed.Bounds()
+		*m = measure{part, vec.From64(lo), vec.From64(hi)}
 	}
 	return m.lo, m.hi
 }
 
-func (l *linter) checkKind(e *resolve.Entity, c *resolve.Collider) {
-	fit, kind := l.fits[c.Job].Collider, l.Jobs[c.Job].Request.Type
-	if fit == nil || kind != collider.TriangleMesh && kind != collider.Plane || !c.Spec.Published.Simulation {
+// checkKind checks the colliders that have no volume.
+func (c *checker) checkKind(e *resolve.Entity, from *resolve.Collider) {
+	fit, kind := c.Built.Fits[from.Job].Collider, shapes.Of(c.Resolved.Jobs[from.Job].Request.Type)
+	if fit == nil || kind.Convex || kind.RequestOnly || !from.Spec.Published.Simulation {
 		return
 	}
 	switch {
-	case c.Spec.Published.Trigger && kind == collider.TriangleMesh:
-		l.warn(diag.MeshTrigger, c.Node, "the trigger is a triangle mesh")
-	case c.Spec.Solid() && (e.Body == sceneconfig.Dynamic || e.Body == sceneconfig.Character):
-		l.warn(diag.DynamicMesh, c.Node, "the %s body has a %v collider", e.Body, kind)
+	case from.Spec.Published.Trigger && !kind.Endless:
+		c.warn(diag.MeshTrigger, from.Node, "the trigger is a triangle mesh")
+	case from.Spec.Solid() && isPushed(e):
+		c.warn(diag.DynamicMesh, from.Node, "the %s body has a %s collider", e.Body, kind.Name)
 	}
 	if fit.InsideOut {
-		l.warn(diag.InsideOut, c.Node, "the mesh is inside out")
+		c.warn(diag.InsideOut, from.Node, "the mesh is inside out")
 	} else if fit.Open && e.Body != sceneconfig.Static {
-		l.warn(diag.OpenMesh, c.Node, "the mesh of a moving body is not closed")
+		c.warn(diag.OpenMesh, from.Node, "the mesh of a moving body is not closed")
 	}
 }
 
-func (l *linter) checkSize(c *resolve.Collider, part *collider.Part, size vec.V3, dynamic bool) {
+func (c *checker) checkSize(from *resolve.Collider, part *collider.Part, size vec.V3, dynamic bool) {
+	const slack = 0.999 // a shape that is just at a limit passes, however it was rounded
 	long, thin := size.Largest(), size.Smallest()
+	hasOwnThickness := shapes.Of(part.Shape.Type).Convex && part.Thickened == 0
 	switch {
-	case long < shortest*0.999:
-		l.warn(diag.TinyShape, c.Node, "the shape is only %.2g mm long", long*1000)
+	case long < shortest*slack:
+		c.warn(diag.TinyShape, from.Node, "the shape is only %.2g mm long", long*1000)
 	case long > longestStatic, dynamic && long > longestDynamic:
-		l.warn(diag.HugeShape, c.Node, "the shape is %.0f m long", long)
-	case part.Shape.Type == collider.TriangleMesh || part.Thickened > 0 || !c.Spec.Solid():
-	case dynamic && thin < thinnestDynamic*0.999, thin*thinnestRatio < long*0.999:
-		l.warn(diag.ThinShape, c.Node, "the shape is %.2g mm thick and %.3g m long", thin*1000, long)
+		c.warn(diag.HugeShape, from.Node, "the shape is %.0f m long", long)
+	case !hasOwnThickness || !from.Spec.Solid():
+	case dynamic && thin < thinnestDynamic*slack, thin*thinnestRatio < long*slack:
+		c.warn(diag.ThinShape, from.Node, "the shape is %.2g mm thick and %.3g m long", thin*1000, long)
 	}
 }

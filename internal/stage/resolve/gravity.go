@@ -1,7 +1,6 @@
 package resolve
 
 import (
-	"math"
 	"slices"
 
 	"ksbuild/internal/diag"
@@ -12,15 +11,18 @@ import (
 
 // gravityVolume returns the gravity of an entity that has gravity.type.
 func (r *resolver) gravityVolume(e *Entity) *sceneconfig.GravityVolume {
-	s, n := e.Spec.Settings, &r.nodes[e.Node]
+	s := e.Spec.Settings
 	g := &sceneconfig.GravityVolume{
-		Type: s.Word(keys.FieldType), Strength: float32(s.Float(keys.FieldStrength)), Priority: int(s.Int(keys.FieldPriority)),
-		Replace: s.Bool(keys.FieldReplace), Stop: s.Bool(keys.FieldStop), UnitDistance: float32(s.Float(keys.FieldUnitDistance)),
+		Type:         s.Word(keys.FieldType),
+		Strength:     float32(s.Float(keys.FieldStrength)),
+		Priority:     int(s.Int(keys.FieldPriority)),
+		Replace:      s.Bool(keys.FieldReplace),
+		Stop:         s.Bool(keys.FieldStop),
+		UnitDistance: float32(s.Float(keys.FieldUnitDistance)),
 	}
 	report := func(code *diag.Code, message string) *diag.Diagnostic {
-		return r.diags.Add(code, r.Place(e.Node, s.Get(keys.FieldType)), "%s", message).On(n.Path)
+		return r.reportSetting(code, e.Node, s.Get(keys.FieldType), "%s", message)
 	}
-	toEntity := n.World.Within(rigid(n.World)).M
 	publish := func(v vec.V3) [3]float32 {
 		if !v.Fits32() {
 			report(diag.BadTransform, "the gravity volume is too large")
@@ -28,15 +30,19 @@ func (r *resolver) gravityVolume(e *Entity) *sceneconfig.GravityVolume {
 		}
 		return v.Denoised().To32()
 	}
+	world := r.nodes[e.Node].World
+	toEntity := world.Within(rigid(world)).M
 	switch g.Type {
 	case "directional":
 		g.Direction = publish(toEntity.Apply(s.Vector(keys.FieldDirection)).Unit())
 	case "disc", "torus":
-		g.Radius = publish(vec.V3{X: s.Float(keys.FieldRadius) * math.Max(toEntity.X.Len(), toEntity.Z.Len())})[0]
+		radius := s.Float(keys.FieldRadius) * max(toEntity.X.Len(), toEntity.Z.Len())
+		g.Radius = publish(vec.V3{X: radius})[0]
 	case "line":
 		points, _ := s.Value(keys.FieldPoints).([]any)
-		for _, p := range points {
-			g.Points = append(g.Points, publish(toEntity.Apply(vec.From64([3]float64(p.([]float64))))))
+		for _, item := range points {
+			point := vec.From64([3]float64(item.([]float64)))
+			g.Points = append(g.Points, publish(toEntity.Apply(point)))
 		}
 		if len(points) < 2 {
 			report(diag.MissingKey, "line gravity needs two or more gravity.points")
@@ -48,7 +54,8 @@ func (r *resolver) gravityVolume(e *Entity) *sceneconfig.GravityVolume {
 		}
 	}
 	if !slices.ContainsFunc(e.Colliders, func(c Collider) bool { return c.Spec.Published.Trigger }) {
-		report(diag.NoEffect, "the gravity volume has no trigger, so nothing is ever inside it").Fix("give the node a collider with `collider.trigger`")
+		report(diag.NoEffect, "the gravity volume has no trigger, so nothing is ever inside it").
+			Fix("give the node a collider with `collider.trigger`")
 	}
 	return g
 }

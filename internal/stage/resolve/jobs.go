@@ -19,6 +19,7 @@ type Job struct {
 	Key string
 }
 
+// jobTable lists each distinct job once.
 type jobTable struct {
 	list    []Job
 	scratch []Piece
@@ -45,7 +46,8 @@ func (t *jobTable) add(pieces []Piece, request collider.Request) int32 {
 	j, ok := t.jobs[key]
 	if !ok {
 		j = int32(len(t.list))
-		t.list, t.jobs[key] = append(t.list, Job{slices.Clone(pieces), request, mesh, t.keys[mesh]}), j
+		t.list = append(t.list, Job{Pieces: slices.Clone(pieces), Request: request, Mesh: mesh, Key: t.keys[mesh]})
+		t.jobs[key] = j
 		if len(t.byMesh[mesh]) < 4 {
 			t.byMesh[mesh] = append(t.byMesh[mesh], j)
 		}
@@ -53,6 +55,7 @@ func (t *jobTable) add(pieces []Piece, request collider.Request) int32 {
 	return j
 }
 
+// mesh numbers a list of pieces by their geometry and their transforms.
 func (t *jobTable) mesh(pieces []Piece) int32 {
 	if t.meshes == nil {
 		t.meshes, t.jobs = map[string]int32{}, map[jobKey]int32{}
@@ -78,7 +81,8 @@ func (t *jobTable) mesh(pieces []Piece) int32 {
 	mesh, ok := t.meshes[string(t.key)]
 	if !ok {
 		mesh = int32(len(t.byMesh))
-		t.keys, t.byMesh = append(t.keys, string(t.key)), append(t.byMesh, nil)
+		t.keys = append(t.keys, string(t.key))
+		t.byMesh = append(t.byMesh, nil)
 		t.meshes[t.keys[mesh]] = mesh
 	}
 	return mesh

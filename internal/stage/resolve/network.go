@@ -14,20 +14,29 @@ func (r *resolver) checkNetwork(spec *Spec, diags *diag.List) {
 	if !spec.Network {
 		return
 	}
-	s := spec.Settings
-	ids := checkSynced(s, keys.Synced, diags)
-	if at := s.First(keys.Animation); at != nil {
-		checkAnimation(s, at, ids, diags)
+	synced := checkSynced(spec.Settings, keys.Synced, diags)
+	if spec.Settings.Has(keys.Animation) {
+		checkAnimation(spec.Settings, synced, diags)
 	}
-	if s.Bool(keys.Permanent) {
-		at := s.Get(keys.Permanent).Place()
-		if spec.Body != "" && spec.Body != sceneconfig.Static {
-			diags.Add(diag.NetworkConflict, at, "a permanent entity never moves, and this one is %s", spec.Body).Fix("remove network.permanent, or make the body static")
-		}
-		if s.Has(keys.Synced) || s.Has(keys.Animation) {
-			diags.Add(diag.NetworkConflict, at, "a permanent entity is never synced, and this one has synced properties").Fix("remove network.permanent")
-		}
+	if spec.Settings.Bool(keys.Permanent) {
+		checkPermanent(spec, diags)
 	}
+	r.checkOwnedComponents(spec, diags)
+}
+
+func checkPermanent(spec *Spec, diags *diag.List) {
+	at := spec.Settings.Get(keys.Permanent).Place()
+	if spec.Body != "" && spec.Body != sceneconfig.Static {
+		diags.Add(diag.NetworkConflict, at, "a permanent entity never moves, and this one is %s", spec.Body).
+			Fix("remove network.permanent, or make the body static")
+	}
+	if spec.Settings.HasAny(keys.Synced, keys.Animation) {
+		diags.Add(diag.NetworkConflict, at, "a permanent entity is never synced, and this one has synced properties").
+			Fix("remove network.permanent")
+	}
+}
+
+func (r *resolver) checkOwnedComponents(spec *Spec, diags *diag.List) {
 	components := []string{"body", "collider"}
 	for _, c := range spec.Named {
 		components = append(components, c.Name)
@@ -37,92 +46,120 @@ func (r *resolver) checkNetwork(spec *Spec, diags *diag.List) {
 			components = append(components, script.Name)
 		}
 	}
-	for _, name := range s.Names(keys.OwnedComponents.Each) {
-		at := s.Find(keys.OwnedComponents.Each, name).Place()
-		if script := r.Project.Scripts.Script(name); script != nil && script.Hidden {
+	for _, name := range spec.Settings.Names(keys.OwnedComponents.Each) {
+		at := spec.Settings.Find(keys.OwnedComponents.Each, name).Place()
+		script := r.declared.Project.Scripts.Script(name)
+		switch {
+		case script != nil && script.Hidden:
 			diags.Add(diag.NetworkConflict, at, "the script %s is hidden from ownership rules", name).Fix("remove the rule")
-		} else if !slices.Contains(components, name) {
+		case !slices.Contains(components, name):
 			diags.Add(diag.UnknownName, at, "the entity has no component %q", name).Fix("%s", text.Suggest(name, components, ""))
 		}
 	}
 }
 
 func (r *resolver) checkOwnedChildren(e *Entity) {
-	n := &r.nodes[e.Node]
 	for _, name := range e.Spec.Settings.Names(keys.OwnedChildren.Each) {
-		if _, ok := r.Graph.ByPath(n.Path + "/" + name); !ok {
-			var names []string
-			for child := range r.Graph.Children(e.Node) {
-				names = append(names, r.nodes[child].Name())
-			}
-			r.diags.Add(diag.UnknownNode, r.Place(e.Node, e.Spec.Settings.Find(keys.OwnedChildren.Each, name)), "the entity has no child %q", name).
-				On(n.Path).Fix("%s", text.Suggest(name, names, "remove the rule"))
+		if _, ok := r.Graph.ByPath(r.nodes[e.Node].Path + "/" + name); ok {
+			continue
 		}
+		var children []string
+		for child := range r.Graph.Children(e.Node) {
+			children = append(children, r.nodes[child].Name())
+		}
+		rule := e.Spec.Settings.Find(keys.OwnedChildren.Each, name)
+		r.reportSetting(diag.UnknownNode, e.Node, rule, "the entity has no child %q", name).
+			Fix("%s", text.Suggest(name, children, "remove the rule"))
 	}
 }
 
 // checkRoomPredictors reports the settings that a room's predictors do not use.
-func checkRoomPredictors(s keys.Set, diags *diag.List) {
+func checkRoomPredictors(settings keys.Set, diags *diag.List) {
+	room := &keys.Subject{Settings: settings}
 	for _, predictor := range keys.Predictors.Children {
-		kind := s.Word(predictor.Short)
 		for _, k := range predictor.Children {
-			if at := s.Get(k); at != nil && k != predictor.Short && !slices.Contains(keys.PredictorKeys[kind], k.Name) {
-				diags.Add(diag.NoEffect, at.Place(), "%s has no effect on a predictor of the type %s", at.Path(), kind).Fix("remove it, or change the type")
+			if at := settings.Get(k); at != nil && k.WhyIdle(room) != "" {
+				diags.Add(diag.NoEffect, at.Place(), "%s has no effect on a predictor of the type %s",
+					at.Path(), settings.Word(predictor.Short)).Fix("remove it, or change the type")
 			}
 		}
 	}
 }
 
-// syncedID is the ID of a synced property.
-type syncedID struct {
+// syncedProperty is a synced property that has an ID.
+type syncedProperty struct {
 	id   int64
 	name string
 }
 
-// checkSynced checks a group of synced properties, and returns their IDs.
-func checkSynced(settings keys.Set, group *keys.Key, diags *diag.List) (ids []syncedID) {
-	key := group.Each.Child
+// checkSynced checks a group of synced properties, and returns those with an ID of their own.
+func checkSynced(settings keys.Set, group *keys.Key, diags *diag.List) (synced []syncedProperty) {
+	idKey := group.Each.Short
 	for _, name := range settings.Names(group.Each) {
-		s := settings.Member(group.Each, name)
-		id := s.Int(key("id"))
-		if s.Get(key("id")) == nil {
-			diags.Add(diag.MissingKey, s[0].Place(), "the synced property %q has no id", name).Fix("add an `id`; clients know properties by it")
-		} else if i := slices.IndexFunc(ids, func(other syncedID) bool { return other.id == id }); i >= 0 {
-			diags.Add(diag.PropertyID, s.Get(key("id")).Place(), "the synced properties %q and %q both have the ID %d", ids[i].name, name, id)
-		} else {
-			ids = append(ids, syncedID{id, name})
+		property := settings.Member(group.Each, name)
+		id := property.Int(idKey)
+		rival := slices.IndexFunc(synced, func(other syncedProperty) bool { return other.id == id })
+		switch at := property.Get(idKey); {
+		case at == nil:
+			diags.Add(diag.MissingKey, property[0].Place(), "the synced property %q has no id", name).
+				Fix("add an `id`; clients know properties by it")
+		case rival >= 0:
+			diags.Add(diag.PropertyID, at.Place(), "the synced properties %q and %q both have the ID %d", synced[rival].name, name, id)
+		default:
+			synced = append(synced, syncedProperty{id, name})
 		}
-		prediction, holds := s.Word(key("prediction")), s.Word(key("type"))
-		if suits := keys.Predicts[prediction]; suits != "" && suits != holds && (suits != "float" || holds != "double") {
-			diags.Add(diag.NetworkConflict, s.Get(key("prediction")).Place(), "the prediction %s suits a %s, and %q has the type %s", prediction, suits, name, holds).Fix("change the type or the prediction")
-		} else if prediction == "wrapFloat" && s.Float(key("min")) >= s.Float(key("max")) {
-			diags.Add(diag.NetworkConflict, s.Get(key("prediction")).Place(), "wrapFloat needs a min below a max, and %q has %g and %g", name, s.Float(key("min")), s.Float(key("max"))).Fix("set min and max")
-		}
+		checkPrediction(name, property, group.Each, diags)
 	}
-	return ids
+	return synced
 }
 
-func checkAnimation(s keys.Set, at *keys.Setting, ids []syncedID, diags *diag.List) {
+func checkPrediction(name string, property keys.Set, table *keys.Key, diags *diag.List) {
+	at := property.Get(table.Child("prediction"))
+	if at == nil {
+		return
+	}
+	prediction, holds := property.Word(at.Key), property.Word(table.Child("type"))
+	low, high := property.Float(table.Child("min")), property.Float(table.Child("max"))
+	wants := keys.Predicts[prediction]
+	suits := wants == "" || wants == holds || wants == "float" && holds == "double"
+	switch {
+	case !suits:
+		diags.Add(diag.NetworkConflict, at.Place(), "the prediction %s suits a %s, and %q has the type %s", prediction, wants, name, holds).
+			Fix("change the type or the prediction")
+	case prediction == "wrapFloat" && low >= high:
+		diags.Add(diag.NetworkConflict, at.Place(), "wrapFloat needs a min below a max, and %q has %g and %g", name, low, high).
+			Fix("set min and max")
+	}
+}
+
+func checkAnimation(s keys.Set, synced []syncedProperty, diags *diag.List) {
+	at := s.First(keys.Animation).Place()
 	if s.Int(keys.OwnerPermissions)&keys.PermitProperties == 0 {
-		diags.Add(diag.NetworkConflict, at.Place(), "animation sync needs the owner permission PROPERTIES").Fix("add PROPERTIES to network.ownerPermissions")
+		diags.Add(diag.NetworkConflict, at, "animation sync needs the owner permission PROPERTIES").
+			Fix("add PROPERTIES to network.ownerPermissions")
 	}
 	parameters := s.Words(keys.AnimationParameters)
-	start, count := s.Int(keys.AnimationStart), int64(len(parameters))
-	if s.Bool(keys.AnimationSyncLayers) {
-		count += s.Int(keys.AnimationLayers)
-	}
 	listed := map[string]int{}
 	for _, name := range parameters {
-		if listed[name]++; listed[name] == 2 {
+		listed[name]++
+		if listed[name] == 2 {
 			diags.Add(diag.DuplicateKey, s.Get(keys.AnimationParameters).Place(), "the animation parameter %q is listed twice", name)
 		}
 	}
-	if start+count-1 > math.MaxUint32 {
-		diags.Add(diag.PropertyID, at.Place(), "animation sync needs %d IDs from %d, which is past the largest", count, start).Fix("lower network.animation.startId")
+	count := int64(len(parameters))
+	if s.Bool(keys.AnimationSyncLayers) {
+		count += s.Int(keys.AnimationLayers)
 	}
-	for _, p := range ids {
-		if p.id >= start && p.id < start+count {
-			diags.Add(diag.PropertyID, s.Find(keys.Synced.Each.Short, p.name).Place(), "the synced property %q has the ID %d, and animation sync takes %d to %d", p.name, p.id, start, start+count-1).
+	first := s.Int(keys.AnimationStart)
+	last := first + count - 1
+	if last > math.MaxUint32 {
+		diags.Add(diag.PropertyID, at, "animation sync needs %d IDs from %d, which is past the largest", count, first).
+			Fix("lower network.animation.startId")
+	}
+	for _, p := range synced {
+		if p.id >= first && p.id <= last {
+			diags.Add(diag.PropertyID, s.Find(keys.Synced.Each.Short, p.name).Place(),
+				"the synced property %q has the ID %d, and animation sync takes %d to %d", p.name, p.id, first, last).
 				Fix("give it another ID, or change network.animation.startId")
 		}
 	}

@@ -40,9 +40,9 @@ func (r *resolver) pieces(out []Piece, i int32, spec *ColliderSpec) []Piece {
 		out = sourcePieces(out, Piece{Source: n.Source, Index: int32(spec.SourceNode), Node: i, Transform: vec.Identity})
 	case n.HasMesh:
 		out = append(out, r.piece(i, vec.Identity))
-	case r.Adopter[i]:
+	case r.authoredNodes[i].Adopter:
 		for child := range r.Graph.Children(i) {
-			if r.Adopted[child] && r.Owner[child] != Hidden {
+			if r.authoredNodes[child].Adopted && r.Owner[child] != LeftOut {
 				out = append(out, r.piece(child, r.nodes[child].Local()))
 			}
 		}
@@ -68,7 +68,8 @@ func sourcePieces(out []Piece, root Piece) []Piece {
 		}
 		for _, index := range raw.Children {
 			child := p
-			child.Index, child.Transform = index, p.Transform.Mul(graph.Local(&p.Source.Nodes[index]))
+			child.Index = index
+			child.Transform = p.Transform.Mul(graph.Local(&p.Source.Nodes[index]))
 			stack = append(stack, child)
 		}
 	}
@@ -80,8 +81,9 @@ func (r *resolver) piecesBelow(out []Piece, i int32) []Piece {
 	above := []Piece{r.piece(i, vec.Identity)}
 	for j := i + 1; j < r.nodes[i].End; j++ {
 		n := &r.nodes[j]
-		if r.Owner[j] == Hidden || r.EntityAt(j) != graph.None || r.Spec(j).Main.Marked && r.Spec(j).Main.takesMeshes() && !r.HasMesh(j) {
-			j = n.End - 1
+		isAnothers := r.EntityAt(j) != graph.None || r.fitsMeshesBelow(j)
+		if isAnothers || r.Owner[j] == LeftOut {
+			j = n.End - 1 // skip its subtree
 			continue
 		}
 		for above[len(above)-1].Node != n.Parent {
@@ -89,11 +91,7 @@ func (r *resolver) piecesBelow(out []Piece, i int32) []Piece {
 		}
 		piece := r.piece(j, above[len(above)-1].Transform.Mul(n.Local()))
 		above = append(above, piece)
-		holder := j
-		if r.Adopted[j] {
-			holder = n.Parent
-		}
-		if n.HasMesh && !r.Spec(holder).Main.Marked {
+		if n.HasMesh && !r.Spec(r.MeshHolder(j)).Main.Marked {
 			out = append(out, piece)
 		}
 	}

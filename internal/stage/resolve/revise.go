@@ -7,47 +7,70 @@ import (
 	"ksbuild/internal/stage/read/graph"
 )
 
-// Revise resolves again what the new settings of some nodes can affect: the
-// subtrees at roots. Their entities are appended, and those that they replace,
-// listed by node, stay in Entities with no node leading to them. It returns
-// false for a node that acts on its siblings.
-func (s *Scene) Revise(nodes []int32, diags *diag.List) (roots []int32, replaced map[int32]int32, ok bool) {
+// Revision is what Revise changed.
+type Revision struct {
+	Roots []int32 // of the subtrees that were resolved again
+	// Their entities are those from First on. The ones that they replace stay in
+	// Entities, with no node leading to them, and Replaced lists them by node.
+	First    int
+	Replaced map[int32]int32
+}
+
+// Revise resolves again what the new settings of some nodes can affect. It
+// returns nil for a node that acts on its siblings.
+func (s *Scene) Revise(nodes []int32, diags *diag.List) *Revision {
 	r := s.resolver
 	r.diags = diags
-	for p := len(r.specs); p < len(r.Profiles); p++ {
-		r.specs = append(r.specs, r.specOf(r.Profiles[p]))
+	for _, settings := range r.authored.Profiles[len(s.specs):] {
+		s.specs = append(s.specs, r.specOf(settings))
 	}
+	var roots []int32
 	for _, i := range nodes {
-		spec := r.Spec(i)
-		if spec.HasStandIn || spec.StandsFor != graph.None {
-			return nil, nil, false
+		if spec := s.Spec(i); spec.HasStandIn || spec.StandsFor != graph.None {
+			return nil
 		}
-		// A node that is an entity before and after, in its own right, cannot change the one above it.
-		e, parent := r.EntityAt(i), r.nodes[i].Parent
-		if stays := e != graph.None && r.Entities[e].Spec.Entity && spec.Entity; !stays && parent != graph.None && r.Owner[parent] >= 0 {
-			i = r.Entities[r.Owner[parent]].Node
-		}
-		roots = append(roots, i)
+		roots = append(roots, s.affectedRoot(i))
 	}
 	slices.Sort(roots)
-	replaced = map[int32]int32{}
-	outermost, end := roots[:0], int32(0)
+
+	revision := &Revision{First: len(s.Entities), Replaced: map[int32]int32{}}
+	end := int32(0)
 	for _, root := range roots {
 		if root < end {
 			continue
 		}
-		outermost, end = append(outermost, root), r.nodes[root].End
-		for i := root; i < end; i++ {
-			if e := r.EntityAt(i); e != graph.None {
-				replaced[i] = e
-			}
-			r.Spec(i).checked, r.Spec(i).problems = false, nil
-		}
-		r.Joints = slices.DeleteFunc(r.Joints, func(j Joint) bool { return j.Node >= root && j.Node < end })
+		end = r.nodes[root].End
+		revision.Roots = append(revision.Roots, root)
+		s.forget(root, end, revision)
 		r.resolve(root, end)
 	}
-	if slices.ContainsFunc(nodes, func(i int32) bool { return r.Spec(i).ID != 0 }) {
+	if slices.ContainsFunc(nodes, func(i int32) bool { return s.Spec(i).ID != 0 }) {
 		r.checkIDs()
 	}
-	return outermost, replaced, true
+	return revision
+}
+
+// affectedRoot returns the top of the subtree that a node's new settings can change.
+func (s *Scene) affectedRoot(i int32) int32 {
+	// A node that is an entity before and after, in its own right, cannot change the one above it.
+	if e := s.EntityAt(i); e != graph.None && s.Entities[e].Spec.Entity && s.Spec(i).Entity {
+		return i
+	}
+	if parent := s.Graph.Nodes[i].Parent; parent != graph.None && s.Owner[parent] >= 0 {
+		return s.Entities[s.Owner[parent]].Node
+	}
+	return i
+}
+
+// forget drops what was found for a range of nodes.
+func (s *Scene) forget(lo, hi int32, revision *Revision) {
+	for i := lo; i < hi; i++ {
+		if e := s.EntityAt(i); e != graph.None {
+			revision.Replaced[i] = e
+		}
+		spec := s.Spec(i)
+		spec.checked = false
+		spec.problems = nil
+	}
+	s.Joints = slices.DeleteFunc(s.Joints, func(j Joint) bool { return j.Node >= lo && j.Node < hi })
 }

@@ -2,7 +2,11 @@ package write
 
 import (
 	"io"
+	"path/filepath"
+	"sync"
 
+	"ksbuild/internal/format"
+	"ksbuild/internal/format/geometry"
 	"ksbuild/internal/store/atomicfile"
 	"ksbuild/internal/store/ledger"
 )
@@ -45,4 +49,48 @@ func (f *file) commit() error {
 		return nil
 	}
 	return f.staged.Commit()
+}
+
+// stagedFiles is a scene's files under their temporary names.
+type stagedFiles struct{ geometry, pools, client, scene, lock *file }
+
+// published returns the files of the output folder, in the order to put them in place.
+func (s *stagedFiles) published() []*file { return []*file{s.geometry, s.pools, s.client, s.scene} }
+
+// discard removes those that have not been put in place.
+func (s *stagedFiles) discard() {
+	for _, f := range append(s.published(), s.lock) {
+		f.staged.Discard()
+	}
+}
+
+// stage writes every file under a temporary name.
+func stage(in *Input) *stagedFiles {
+	// The wait for the disk takes no worker.
+	var syncs sync.WaitGroup
+	defer syncs.Wait()
+	start := func(path string, write func(io.Writer) error) *file {
+		f, made := &file{path: path, write: write}, make(chan struct{})
+		syncs.Go(func() { f.stage(in.Ledger, func() { close(made) }) })
+		<-made
+		return f
+	}
+	writeGeometry := func(w io.Writer) error { return geometry.Write(w, in.Scene) }
+	writeServer := func(w io.Writer) error { return writeScene(w, in.Scene, in.Workers) }
+	writeClient := func(w io.Writer) error { return format.Write(w, in.Client, in.Workers) }
+
+	base := filepath.Join(in.Dir, in.Scene.Name)
+	files := &stagedFiles{lock: &file{}}
+	files.geometry = start(filepath.Join(in.Dir, in.Scene.Geometry.File), writeGeometry)
+	files.pools = start(base+PoolsEnding, text(encodePools(in.Pools)))
+	in.Workers.Do(
+		func() { files.scene = start(base+SceneEnding, writeServer) },
+		func() { files.client = start(base+clientEnding, writeClient) },
+		func() {
+			if in.Lock != nil {
+				files.lock = start(in.Lock.Path, in.Lock.Write)
+			}
+		},
+	)
+	return files
 }

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -16,6 +17,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"ksbuild/internal/settings/project"
 	"ksbuild/internal/store/atomicfile"
 )
 
@@ -30,6 +32,14 @@ const (
 type Source struct {
 	Root string // the project's folder, else the scene's
 	Path string // from Root, with forward slashes
+}
+
+// SourceOf returns the source of a scene.
+func SourceOf(scene string, proj *project.Project) Source {
+	if rel, ok := proj.Relative(scene); ok {
+		return Source{Root: proj.Dir(), Path: rel}
+	}
+	return Source{Root: filepath.Dir(scene), Path: filepath.Base(scene)}
 }
 
 func (s Source) file(path string) string { return filepath.Join(s.Root, filepath.FromSlash(path)) }
@@ -210,4 +220,22 @@ func RemoveGone(ctx context.Context, dir, root string, ours func(path string) bo
 		return nil, nil
 	}
 	return removed, f.save(f.manifest)
+}
+
+var geometryName = regexp.MustCompile(`"geometry":\{"file":"(?:[^"\\]|\\.)*(\.[0-9a-f]{8}\.geom)"`)
+
+// geometryOf returns the name of the geometry file that a scene file uses, or "".
+func geometryOf(scenePath string) string {
+	f, err := os.Open(scenePath)
+	if err != nil {
+		return ""
+	}
+	defer f.Close()
+	head, _ := io.ReadAll(io.LimitReader(f, 8<<10)) // what cannot be read names no file
+	m := geometryName.FindSubmatch(head)
+	if m == nil {
+		return ""
+	}
+	base := filepath.Base(scenePath)
+	return base[:len(base)-len(SceneEnding)] + string(m[1])
 }

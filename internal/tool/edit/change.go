@@ -33,14 +33,14 @@ var incomplete = []*diag.Code{diag.MissingKey, diag.MissingScript, diag.NetworkC
 // complete, any change that leaves a new error.
 func (s *Session) Edit(ctx context.Context, nodes []int32, changes []Change, complete bool) error {
 	entries := map[int32][]string{} // a node may have entries under former paths
-	for _, entry := range s.Sidecar.Entities {
-		if i, ok := s.Find(entry.Name); ok {
+	for _, entry := range s.Level.Authored.Sidecar.Entities {
+		if i, ok := s.Level.Authored.Find(entry.Name); ok {
 			entries[i] = append(entries[i], entry.Name)
 		}
 	}
 	var ops []operation
 	for _, node := range nodes {
-		names, path := entries[node], s.Graph.Nodes[node].Path
+		names, path := entries[node], s.Level.Authored.Graph.Nodes[node].Path
 		if len(names) > 0 && !slices.Contains(names, path) {
 			path = names[0]
 		}
@@ -63,7 +63,7 @@ func (s *Session) Edit(ctx context.Context, nodes []int32, changes []Change, com
 // attachedOnlyBy returns the script that unsetting one of its properties would remove from a node, or nil.
 func (s *Session) attachedOnlyBy(node int32, path string) *keys.Key {
 	k, _ := keys.Entity.Lookup(path, s.Project.Scripts.Declared)
-	settings := s.Settings(node)
+	settings := s.Level.Authored.Settings(node)
 	if k == nil || k.Field == nil || !settings.Has(k) || slices.ContainsFunc(settings, func(other keys.Setting) bool {
 		return other.Key.Script == k.Script && (other.Origin.Layer != keys.FromSidecar || other.Key.Field != nil && !other.Key.In(k))
 	}) {
@@ -108,7 +108,7 @@ func (s *Session) switchTo(ctx context.Context, text []byte, ops []operation) {
 	local := s.Published != nil
 	for _, op := range ops {
 		if local = local && op.Section == keys.Entities; local {
-			node, ok := s.Find(op.Entry)
+			node, ok := s.Level.Authored.Find(op.Entry)
 			nodes, local = append(nodes, node), ok
 		}
 	}

@@ -93,7 +93,7 @@ func (s *Session) Loader() func(context.Context) *Loaded {
 		known, edited = s.disk.text, s.text
 	}
 	return func(ctx context.Context) *Loaded {
-		proj, problems := pipeline.ProjectOf(scene, projectFile)
+		proj, problems := project.Of(scene, projectFile)
 		l := &Loaded{ProjectProblems: problems, disk: readSidecar(path)}
 		switch declared := proj.Scripts.Declared; {
 		case bytes.Equal(known, edited):

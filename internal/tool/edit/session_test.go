@@ -54,7 +54,7 @@ func open(t *testing.T, sidecar string) *Session {
 
 func (s *Session) mustSet(t *testing.T, path, key, value string) {
 	t.Helper()
-	node, _ := s.Find(path)
+	node, _ := s.Level.Authored.Find(path)
 	if err := s.Edit(t.Context(), []int32{node}, []Change{{Key: key, Value: value}}, false); err != nil {
 		t.Fatal(err)
 	}
@@ -62,10 +62,10 @@ func (s *Session) mustSet(t *testing.T, path, key, value string) {
 
 // state is all that the inspector shows of a result, but for places and IDs.
 func state(r *pipeline.Result) (out []string) {
-	for i := range int32(len(r.Graph.Nodes)) {
+	for i := range int32(len(r.Level.Authored.Graph.Nodes)) {
 		role, _, _ := strings.Cut(explain.Role(r, i), ",")
-		out = append(out, fmt.Sprint(r.Graph.Nodes[i].Path, role, explain.Facts(r, i)))
-		for _, row := range explain.Rows(r.Scene, i, &r.Rooms[0]) {
+		out = append(out, fmt.Sprint(r.Level.Authored.Graph.Nodes[i].Path, role, explain.Facts(r, i)))
+		for _, row := range explain.Rows(r.Level, i, &r.Level.Authored.Declared.Rooms[0]) {
 			out = append(out, row.Path+"="+row.Text+" "+row.From)
 		}
 	}
@@ -103,10 +103,10 @@ func TestAnEditGivesWhatAFullRunGives(t *testing.T) {
 
 func TestAnEditResolvesOnlyItsEntity(t *testing.T) {
 	s := open(t, "")
-	result, before := s.Result, len(s.Entities)
+	result, before := s.Result, len(s.Level.Resolved.Entities)
 	s.mustSet(t, "Rock/Moss", "collider", "box")
-	if s.Result != result || len(s.Entities) != before+1 {
-		t.Errorf("%d entities were resolved again, want only Rock", len(s.Entities)-before)
+	if s.Result != result || len(s.Level.Resolved.Entities) != before+1 {
+		t.Errorf("%d entities were resolved again, want only Rock", len(s.Level.Resolved.Entities)-before)
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"ksbuild/collider"
 	"ksbuild/internal/diag"
 	"ksbuild/internal/diag/text"
+	"ksbuild/internal/geom/shapes"
 	"ksbuild/internal/pipeline"
 	"ksbuild/internal/settings/keys"
 	"ksbuild/internal/stage/build"
@@ -21,50 +22,57 @@ import (
 
 // Find returns the node with a path, a unique name or an entity ID.
 func Find(r *pipeline.Result, query string, diags *diag.List) (int32, bool) {
-	if i, ok := r.Find(query); ok {
+	g := r.Level.Resolved.Graph
+	if i, ok := r.Level.Authored.Find(query); ok {
 		return i, true
 	}
-	named := r.Graph.ByName(query)
+	named := g.ByName(query)
 	if len(named) == 1 {
 		return named[0], true
 	}
 	if id, err := strconv.ParseUint(query, 10, 32); err == nil {
-		if e := slices.Index(r.IDs.IDs, uint32(id)); e >= 0 {
-			return r.Entities[e].Node, true
+		if e := slices.Index(r.Level.Identity.IDs, uint32(id)); e >= 0 {
+			return r.Level.Resolved.Entities[e].Node, true
 		}
 	}
 	place := diag.Place{File: r.Path}
 	if len(named) == 0 {
-		diags.Add(diag.UnknownNode, place, "no node has the path, name or ID %q", query).Fix("%s", cmp.Or(r.Graph.Suggest(query), "`ksbuild inspect` lists the entities"))
+		diags.Add(diag.UnknownNode, place, "no node has the path, name or ID %q", query).
+			Fix("%s", cmp.Or(g.Suggest(query), "`ksbuild inspect` lists the entities"))
 	} else {
-		diags.Add(diag.UnknownNode, place, "%d nodes are named %q", len(named), query).Fix("use a path: %s", text.Or(r.Graph.Paths(named)))
+		diags.Add(diag.UnknownNode, place, "%d nodes are named %q", len(named), query).
+			Fix("use a path: %s", text.Or(g.Paths(named)))
 	}
 	return 0, false
 }
 
 // Role says what becomes of a node.
 func Role(r *pipeline.Result, node int32) string {
-	owner := r.Owner[node]
+	resolved, ids := r.Level.Resolved, r.Level.Identity.IDs
+	owner := resolved.Owner[node]
 	switch {
-	case owner == resolve.Hidden:
+	case owner == resolve.LeftOut:
 		return "left out of the scene"
 	case owner == graph.None:
 		return "not an entity"
-	case r.Entities[owner].Node != node:
-		return "part of the entity " + r.Graph.Nodes[r.Entities[owner].Node].Path
-	case r.IDs.IDs[owner] == 0:
-		return fmt.Sprintf("%s entity, new", r.Entities[owner].Body)
 	}
-	return fmt.Sprintf("%s entity, ID %d", r.Entities[owner].Body, r.IDs.IDs[owner])
+	switch e := &resolved.Entities[owner]; {
+	case e.Node != node:
+		return "part of the entity " + resolved.Graph.Nodes[e.Node].Path
+	case ids[owner] == 0:
+		return fmt.Sprintf("%s entity, new", e.Body)
+	default:
+		return fmt.Sprintf("%s entity, ID %d", e.Body, ids[owner])
+	}
 }
 
 // Facts returns what was computed for the entity at or above a node, as pairs of a label and text.
 func Facts(r *pipeline.Result, node int32) (facts [][2]string) {
-	owner := r.Owner[node]
+	owner := r.Level.Resolved.Owner[node]
 	if owner < 0 {
 		return nil
 	}
-	e, own := &r.Built[owner], r.Entities[owner].Node == node
+	e, own := &r.Level.Built.Entities[owner], r.Level.Resolved.Entities[owner].Node == node
 	add := func(label, format string, args ...any) {
 		facts = append(facts, [2]string{label, fmt.Sprintf(format, args...)})
 	}
@@ -77,50 +85,61 @@ func Facts(r *pipeline.Result, node int32) (facts [][2]string) {
 		add("mass", "%.6g kg at %s, inertia %s", b.Mass, floats(b.CenterOfMass[:]), floats(b.Inertia[:]))
 	}
 	const most = 32
-	for i := 0; i < len(e.From); i += len(e.PartsAt(i)) {
-		if c := e.From[i]; len(facts) > most {
-			add("collider", "and %d more", len(e.From)-i)
+	partsLeft := len(e.Parts)
+	for c, parts := range e.Colliders() {
+		if len(facts) > most {
+			add("collider", "and %d more", partsLeft)
 			break
-		} else if own || c.Node == node {
-			add("collider", "%s", describe(r, c, e.PartsAt(i), node))
+		}
+		partsLeft -= len(parts)
+		if own || c.Node == node {
+			add("collider", "%s", describe(r.Level, c, parts, node))
 		}
 	}
 	return facts
 }
 
-func describe(r *pipeline.Result, c *resolve.Collider, parts []collider.Part, node int32) string {
-	s := &parts[0].Shape
-	out := s.Type.String()
-	switch s.Type {
-	case collider.Box:
-		out += " " + floats(s.Size[:])
-	case collider.Sphere:
-		out += fmt.Sprintf(", radius %.6g", s.Radius)
-	case collider.Capsule, collider.Cylinder, collider.Cone:
-		out += fmt.Sprintf(", radius %.6g, height %.6g", s.Radius, s.Height)
-	case collider.Convex, collider.TriangleMesh:
-		if len(parts) > 1 {
-			out += fmt.Sprintf(", %d parts", len(parts))
-		}
-		vertices, triangles := build.Count(parts)
-		out += fmt.Sprintf(", %s, %s", text.Count(vertices, "vertex"), text.Count(triangles, "triangle"))
-	}
-	if job := &r.Jobs[c.Job]; len(job.Pieces) > 0 && job.Request.Type != collider.TriangleMesh {
-		off, allowed := build.FitError(r.Scene, c, &r.Fits[c.Job])
-		if out += fmt.Sprintf(", error %.3g m", off); job.Request.Type.Searches() || c.Spec.Settings.Get(keys.Tolerance) != nil {
-			out += fmt.Sprintf(", tolerance %.3g m", allowed)
+func describe(level *pipeline.Scene, c *resolve.Collider, parts []collider.Part, node int32) string {
+	words := describeShape(parts)
+	job := &level.Resolved.Jobs[c.Job]
+	if len(job.Pieces) > 0 && job.Request.Type != collider.TriangleMesh {
+		off, allowed := level.Built.FitError(level.Resolved, c)
+		words = append(words, fmt.Sprintf("error %.3g m", off))
+		if job.Request.Type.Searches() || c.Spec.Settings.Get(keys.Tolerance) != nil {
+			words = append(words, fmt.Sprintf("tolerance %.3g m", allowed))
 		}
 	}
 	if c.Spec.Published.Trigger {
-		out += ", trigger"
+		words = append(words, "trigger")
 	}
 	if c.Spec.Name != "" {
-		out += ", named " + c.Spec.Name
+		words = append(words, "named "+c.Spec.Name)
 	}
 	if c.Node != node {
-		out += ", from " + r.Graph.Nodes[c.Node].Path
+		words = append(words, "from "+level.Resolved.Graph.Nodes[c.Node].Path)
 	}
-	return out
+	return strings.Join(words, ", ")
+}
+
+func describeShape(parts []collider.Part) []string {
+	s := &parts[0].Shape
+	kind := shapes.Of(s.Type)
+	words := []string{kind.Name}
+	for _, m := range kind.Measures(shapes.Lengths{Size: s.Size, Radius: s.Radius, Height: s.Height}) {
+		if len(m.Values) > 1 {
+			words[0] += " " + floats(m.Values)
+		} else {
+			words = append(words, fmt.Sprintf("%s %.6g", m.Key, m.Values[0]))
+		}
+	}
+	if !kind.IsMesh() {
+		return words
+	}
+	if len(parts) > 1 {
+		words = append(words, fmt.Sprintf("%d parts", len(parts)))
+	}
+	vertices, triangles := build.Count(parts)
+	return append(words, text.Count(vertices, "vertex"), text.Count(triangles, "triangle"))
 }
 
 func floats(xs []float32) string {
@@ -133,7 +152,7 @@ func floats(xs []float32) string {
 
 // Write prints a node's role, what was computed for it, and its settings in a room.
 func Write(w io.Writer, r *pipeline.Result, node int32, room *keys.Record) error {
-	n := &r.Graph.Nodes[node]
+	n := &r.Level.Resolved.Graph.Nodes[node]
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	line := func(cells ...string) {
 		for i, cell := range cells {
@@ -148,7 +167,7 @@ func Write(w io.Writer, r *pipeline.Result, node int32, room *keys.Record) error
 	}
 	fmt.Fprintf(table, "\nSettings in room %s\n", text.Safe(room.Name))
 	from := func(s Source) string { return strings.TrimSuffix(s.From+", "+s.Place.String(), ", ") }
-	for _, row := range Rows(r.Scene, node, room) {
+	for _, row := range Rows(r.Level, node, room) {
 		if row.Text == "" && row.Value == nil {
 			continue
 		}

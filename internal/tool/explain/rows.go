@@ -6,8 +6,10 @@ import (
 	"slices"
 
 	"ksbuild/internal/diag"
+	"ksbuild/internal/pipeline"
 	"ksbuild/internal/settings/keys"
 	"ksbuild/internal/settings/value"
+	"ksbuild/internal/stage/author"
 	"ksbuild/internal/stage/read/graph"
 	"ksbuild/internal/stage/resolve"
 )
@@ -34,21 +36,22 @@ type Source struct {
 }
 
 // Rows returns every setting that does something on a node or is set on it, in a room.
-func Rows(scene *resolve.Scene, node int32, room *keys.Record) []Row {
-	x := explainer{scene, node, room, scene.Settings(node), nil}
+func Rows(scene *pipeline.Scene, node int32, room *keys.Record) []Row {
+	x := explainer{authored: scene.Authored, scene: scene.Resolved, node: node, room: room, settings: scene.Authored.Settings(node)}
 	x.add(keys.Entity, "")
 	return x.rows
 }
 
 // RoomRows returns every setting of a room.
-func RoomRows(scene *resolve.Scene, room *keys.Record) []Row {
-	x := explainer{scene, graph.None, &keys.Record{}, room.Settings, nil}
+func RoomRows(scene *pipeline.Scene, room *keys.Record) []Row {
+	x := explainer{authored: scene.Authored, scene: scene.Resolved, node: graph.None, room: &keys.Record{}, settings: room.Settings}
 	x.add(keys.Room, "")
 	return x.rows
 }
 
 // explainer lists the settings of a node or, for graph.None, of a room.
 type explainer struct {
+	authored *author.Scene
 	scene    *resolve.Scene
 	node     int32
 	room     *keys.Record
@@ -66,14 +69,26 @@ func (x *explainer) add(k *keys.Key, name string) {
 		}
 	}
 	if k.Open {
-		for _, script := range x.scene.Project.Scripts.Attached(x.settings, k) {
+		for _, script := range x.authored.Declared.Project.Scripts.Attached(x.settings, k) {
 			x.add(script.Keys.Short, "")
 			x.add(script.Keys, "")
 		}
 	}
-	if k.Type == nil || x.settings.Find(k, name) == nil && x.node != graph.None && x.scene.Idle(x.node, k, name) != "" {
-		return
+	if k.Type != nil && x.shows(k, name) {
+		x.addRow(k, name)
 	}
+}
+
+// shows reports whether a key is set or does something. A room shows all.
+func (x *explainer) shows(k *keys.Key, name string) bool {
+	if x.node == graph.None || x.settings.Find(k, name) != nil {
+		return true
+	}
+	subject := x.scene.Subject(x.node, name)
+	return k.WhyIdle(&subject) == ""
+}
+
+func (x *explainer) addRow(k *keys.Key, name string) {
 	var chain, passed []Source
 	collect := func(settings keys.Set, k *keys.Key, name, from string) {
 		inherits := false
@@ -83,12 +98,13 @@ func (x *explainer) add(k *keys.Key, name string) {
 			}
 			source := Source{s.Value, k.Type.Format(s.Value), s.Origin.Layer.String(), s.Place(), s.Origin.Layer}
 			if x.node != graph.None {
-				source.Place = x.scene.Place(x.node, &s)
+				source.Place = x.authored.Place(x.node, &s)
 			}
 			if from != "" {
 				source.From, source.Layer = from, keys.FromProject
 			}
-			if inherits = inherits || chain == nil && k.Type.IsInherit(s.Value); inherits {
+			inherits = inherits || chain == nil && k.Type.IsInherit(s.Value)
+			if inherits {
 				passed = append(passed, source)
 			} else {
 				chain = append(chain, source)

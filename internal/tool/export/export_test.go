@@ -9,13 +9,14 @@ import (
 
 	"ksbuild/internal/geom/vec"
 	"ksbuild/internal/pipeline"
+	"ksbuild/internal/settings/project"
 	"ksbuild/internal/tool/look"
 	"ksbuild/sceneconfig"
 )
 
 func resolve(t *testing.T, path string) *sceneconfig.Scene {
 	t.Helper()
-	proj, _ := pipeline.ProjectOf(path, "")
+	proj, _ := project.Of(path, "")
 	r := pipeline.Run(t.Context(), path, proj, pipeline.Options{})
 	defer r.Close()
 	if r.Diagnostics.Fails(false) {

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"ksbuild/internal/diag"
-	"ksbuild/internal/sys/prefetch"
 )
 
 // Limits on a hierarchy. Each path repeats its parent's, so without them a small
@@ -22,12 +21,11 @@ var escapeName = strings.NewReplacer(`\`, `\\`, `/`, `\/`)
 
 type builder struct {
 	*Graph
-	diags     *diag.List
-	arena     strings.Builder // the block that paths are being written to
-	stored    int             // bytes of all blocks
-	spelled   int             // bytes of all paths; a first child shares its parent's
-	unsettled []uint32        // the hashes of the newest nodes' paths
-	repeats   map[int32]int   // by the first node of a name: the last number given to a later one
+	diags   *diag.List
+	arena   strings.Builder // the block that paths are being written to
+	stored  int             // bytes of all blocks
+	spelled int             // bytes of all paths; a first child shares its parent's
+	repeats map[int32]int   // by the first node of a name: the last number given to a later one
 }
 
 // New returns the graph below some roots of a file, or nil past a limit.
@@ -49,7 +47,6 @@ func New(source *Source, roots []int32, diags *diag.List) *Graph {
 			return nil
 		}
 		if children := b.Nodes[i].Raw().Children; len(children) > 0 {
-			b.settle()
 			stack = append(stack, level{i, children})
 		}
 	}
@@ -57,12 +54,12 @@ func New(source *Source, roots []int32, diags *diag.List) *Graph {
 }
 
 func newBuilder(count int, diags *diag.List) *builder {
-	return &builder{diags: diags, repeats: map[int32]int{}, Graph: &Graph{Nodes: make([]Node, 0, count), byPath: newPathIndex(count)}}
+	g := &Graph{Nodes: make([]Node, 0, count), byPath: newPathIndex(count)}
+	return &builder{Graph: g, diags: diags, repeats: map[int32]int{}}
 }
 
 // close sets what depends on nodes that came later.
 func (b *builder) close() *Graph {
-	b.settle()
 	for i := len(b.Nodes) - 1; i >= 0; i-- {
 		if n := &b.Nodes[i]; n.Parent != None {
 			b.Nodes[n.Parent].End = max(b.Nodes[n.Parent].End, n.End)
@@ -117,60 +114,48 @@ func (b *builder) addInstances(holder int32) bool {
 	n := &b.Nodes[holder]
 	instances, err := n.Source.Instances(int(n.Index))
 	if err != nil {
-		b.settle()
 		Report(n.Source.Path, err, n.Path, b.diags)
 	}
 	if instances == nil {
 		return true
 	}
 	n.Source.instances[n.Index] = instances
-	b.settle()
 	listed := *n
 	listed.nameBytes = 0
 	n.Instanced, n.HasMesh = true, false
 	b.Nodes = slices.Grow(b.Nodes, len(instances))
 	for k := range instances {
 		i, instance := int32(len(b.Nodes)), listed
-		instance.Instance, instance.Parent, instance.End, instance.Positional = int32(k+1), holder, i+1, true
+		instance.Instance = int32(k + 1)
+		instance.Parent, instance.End = holder, i+1
+		instance.Positional = true
 		instance.World = listed.World.Mul(instance.Local())
 		b.Nodes = append(b.Nodes, instance)
 		b.name(i, listed.Path+"["+strconv.Itoa(k)+"]")
-		if b.stored += len(b.Nodes[i].Path); !b.withinLimits(i, 0) {
+		b.stored += len(b.Nodes[i].Path)
+		if !b.withinLimits(i, 0) {
 			return false
 		}
 	}
 	return true
 }
 
-// name gives the newest node, i, a path. It is final after settle.
+// name gives node i a path, with a number after it if another node has that path.
 func (b *builder) name(i int32, path string) {
-	hash := hashPath(path)
-	b.byPath.expect(hash)
-	b.Nodes[i].Path, b.spelled = path, b.spelled+len(path)
-	if b.unsettled = append(b.unsettled, hash); len(b.unsettled) == 2*prefetch.Ahead {
-		b.settle()
+	n := &b.Nodes[i]
+	n.Path = path
+	first := b.byPath.claim(b.Nodes, path, i)
+	for holder := first; holder != i; holder = b.byPath.claim(b.Nodes, n.Path, i) {
+		b.repeats[first] = max(b.repeats[first], 1) + 1
+		n.Path = path + "#" + strconv.Itoa(b.repeats[first])
 	}
-}
-
-// settle indexes the paths of the newest nodes, and numbers those that are taken.
-// It waits for a few, so that their slots are fetched side by side.
-func (b *builder) settle() {
-	for k, hash := range b.unsettled {
-		i := int32(len(b.Nodes) - len(b.unsettled) + k)
-		base := b.Nodes[i].Path
-		first := b.byPath.claim(b.Nodes, base, hash, i)
-		if first == i {
-			continue
-		}
-		path := base
-		for holder := first; holder != i; holder = b.byPath.claim(b.Nodes, path, hashPath(path), i) {
-			b.repeats[first] = max(b.repeats[first], 1) + 1
-			path = base + "#" + strconv.Itoa(b.repeats[first])
-		}
-		b.Nodes[first].Positional, b.Nodes[i].Positional, b.Nodes[i].Path, b.Nodes[i].nameBytes = true, true, path, 0
-		b.stored, b.spelled = b.stored+len(path), b.spelled+len(path)-len(base)
+	if first != i {
+		b.Nodes[first].Positional = true
+		n.Positional = true
+		n.nameBytes = 0
+		b.stored += len(n.Path)
 	}
-	b.unsettled = b.unsettled[:0]
+	b.spelled += len(n.Path)
 }
 
 // join returns above/name from the arena. A first child extends its parent's

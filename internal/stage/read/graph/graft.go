@@ -22,7 +22,8 @@ type Origin struct {
 
 // Group returns a source whose only node is an empty with a name, to be a root for several.
 func Group(path, name string) *Source {
-	return &Source{Path: path, Unmarked: "none", File: &gltf.File{Nodes: []gltf.Node{{Name: name, Parent: -1, Mesh: -1, Rotation: [4]float64{3: 1}, Scale: [3]float64{1, 1, 1}}}}}
+	empty := gltf.Node{Name: name, Parent: -1, Mesh: -1, Rotation: vec.NoRotation.To64(), Scale: vec.One.To64()}
+	return &Source{Path: path, File: &gltf.File{Nodes: []gltf.Node{empty}}}
 }
 
 // Extract returns the graph of a prefab: one node of g and those below it, or,
@@ -57,43 +58,41 @@ func (g *Graph) lastPart(i int32) string {
 	return n.Path[len(g.Nodes[n.Parent].Path):]
 }
 
-// Graft returns g with a copy of a prefab's graph at each instance, or nil past
-// a limit. The instance takes the root's mesh and scale, and keeps its own name and children.
-func (g *Graph) Graft(prefabAt func(node int32) *Graph, diags *diag.List) (*Graph, []Origin) {
-	count := len(g.Nodes)
-	for i := range g.Nodes {
-		if prefab := prefabAt(int32(i)); prefab != nil {
-			if count += len(prefab.Nodes) - 1; count > len(g.Nodes)+mostGrafted(len(g.Nodes)) {
-				diags.Add(diag.TooLarge, g.Nodes[i].Place(), "prefab instances add more than the limit of %d nodes", mostGrafted(len(g.Nodes))).Fix("nest fewer instances")
-				return nil, nil
-			}
-		}
+// Graft returns g with a copy of a prefab's graph at each instance, or nil past a
+// limit. prefabs has, by node, the prefab that the node is an instance of, or nil.
+// An instance takes the root's mesh and scale, and keeps its own name and children.
+// The nodes that isPlaceholder picks lose their meshes.
+func (g *Graph) Graft(prefabs []*Graph, isPlaceholder func(node int32) bool, diags *diag.List) (*Graph, []Origin) {
+	count, ok := g.countGrafted(prefabs, diags)
+	if !ok {
+		return nil, nil
 	}
-	b, origins, moved := newBuilder(count, diags), make([]Origin, 0, count), make([]int32, len(g.Nodes))
-	for i, n := range g.Nodes {
-		parent, prefab := int32(None), prefabAt(int32(i))
+	b := newBuilder(count, diags)
+	origins := make([]Origin, 0, count)
+	moved := make([]int32, len(g.Nodes))
+	for i := range int32(len(g.Nodes)) {
+		n, at := g.Nodes[i], int32(len(b.Nodes))
+		moved[i] = at
+		parent, path := int32(None), n.Path
 		if n.Parent != None {
-			if parent = moved[n.Parent]; prefabAt(n.Parent) != nil { // undo the scale that the parent has taken
-				back, _ := prefabAt(n.Parent).Nodes[0].World.Inverse()
+			parent = moved[n.Parent]
+			path = b.Nodes[parent].Path + g.lastPart(i)
+			if above := prefabs[n.Parent]; above != nil { // undo the scale that the parent has taken
+				back, _ := above.Nodes[0].World.Inverse()
 				n.local = new(back.Mul(n.Local()))
 			}
 		}
-		at := int32(len(b.Nodes))
-		moved[i], origins = at, append(origins, Origin{int32(i), None, None})
+		origin, prefab := Origin{Node: i, Inner: None, Root: None}, prefabs[i]
 		if prefab != nil {
-			root := &prefab.Nodes[0]
-			n.local, n.World, n.outer = new(n.Local().Mul(root.World)), n.World.Mul(root.World), g.Nodes[i].Written()
-			n.Source, n.Index, n.HasMesh = root.Source, root.Index, root.HasMesh
-			origins[at].Inner, origins[at].Root = 0, at
+			n.standFor(&prefab.Nodes[0], g.Nodes[i].Written())
+			origin.Inner, origin.Root = 0, at
 		}
-		if parent == None {
-			b.copy(n, None, n.Path)
-		} else {
-			b.copy(n, parent, b.Nodes[parent].Path+g.lastPart(int32(i)))
-		}
+		n.HasMesh = n.HasMesh && !isPlaceholder(i)
+		b.copy(n, parent, path)
+		origins = append(origins, origin)
 		for j := int32(1); prefab != nil && int(j) < len(prefab.Nodes); j++ {
 			b.copyBelow(prefab.Nodes[j], at+prefab.Nodes[j].Parent, prefab.lastPart(j))
-			origins = append(origins, Origin{None, j, at})
+			origins = append(origins, Origin{Node: None, Inner: j, Root: at})
 		}
 		if !b.withinLimits(at, 0) {
 			return nil, nil
@@ -102,11 +101,36 @@ func (g *Graph) Graft(prefabAt func(node int32) *Graph, diags *diag.List) (*Grap
 	return b.close(), origins
 }
 
+// countGrafted returns how many nodes there are once the instances are filled in.
+func (g *Graph) countGrafted(prefabs []*Graph, diags *diag.List) (count int, ok bool) {
+	added, limit := 0, mostGrafted(len(g.Nodes))
+	for i, prefab := range prefabs {
+		if prefab == nil {
+			continue
+		}
+		added += len(prefab.Nodes) - 1
+		if added > limit {
+			diags.Add(diag.TooLarge, g.Nodes[i].Place(), "prefab instances add more than the limit of %d nodes", limit).
+				Fix("nest fewer instances")
+			return 0, false
+		}
+	}
+	return len(g.Nodes) + added, true
+}
+
+// standFor makes n an instance of the prefab with a root. written is n as its own file has it.
+func (n *Node) standFor(root, written *Node) {
+	n.local = new(n.Local().Mul(root.World))
+	n.World = n.World.Mul(root.World)
+	n.outer = written
+	n.Source, n.Index = root.Source, root.Index
+	n.HasMesh = root.HasMesh
+}
+
 func (b *builder) copy(n Node, parent int32, path string) {
 	n.Parent, n.End, n.nameBytes = parent, int32(len(b.Nodes)+1), 0
 	b.Nodes = append(b.Nodes, n)
 	b.name(n.End-1, path)
-	b.settle()
 	b.stored += len(path)
 }
 

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"ksbuild/gltf"
 	"ksbuild/internal/diag"
@@ -101,6 +102,7 @@ type Graph struct {
 	Nodes  []Node
 	byPath pathIndex
 	byName map[string][]int32 // made on first use
+	named  sync.Once
 }
 
 // ByPath returns the node with a path.
@@ -109,16 +111,16 @@ func (g *Graph) ByPath(path string) (int32, bool) {
 	return s.node, s.hash != 0
 }
 
-// ByName returns the nodes with a name. It is not safe for concurrent use.
+// ByName returns the nodes with a name.
 func (g *Graph) ByName(name string) []int32 {
-	if g.byName == nil {
+	g.named.Do(func() {
 		g.byName = make(map[string][]int32, len(g.Nodes))
 		for i := range g.Nodes {
 			if name := g.Nodes[i].Name(); name != "" && g.Nodes[i].Instance == 0 {
 				g.byName[name] = append(g.byName[name], int32(i))
 			}
 		}
-	}
+	})
 	return g.byName[name]
 }
 

@@ -3,8 +3,6 @@ package graph
 import (
 	"hash/maphash"
 	"math/bits"
-
-	"ksbuild/internal/sys/prefetch"
 )
 
 // pathIndex finds a node by its path. It is a hash table with linear probing, a
@@ -27,9 +25,6 @@ func newPathIndex(paths int) pathIndex {
 
 func hashPath(path string) uint32 { return uint32(maphash.String(pathSeed, path)) | 1<<31 }
 
-// expect readies the slot that a hash leads to first.
-func (x *pathIndex) expect(hash uint32) { prefetch.Value(&x.slots[hash&uint32(len(x.slots)-1)]) }
-
 // find returns the slot of a path, which is free if no node has it.
 func (x *pathIndex) find(nodes []Node, path string, hash uint32) *pathSlot {
 	mask := uint32(len(x.slots) - 1)
@@ -41,13 +36,15 @@ func (x *pathIndex) find(nodes []Node, path string, hash uint32) *pathSlot {
 }
 
 // claim gives a path to a node, unless another has it. It returns the one that does.
-func (x *pathIndex) claim(nodes []Node, path string, hash uint32, node int32) int32 {
+func (x *pathIndex) claim(nodes []Node, path string, node int32) int32 {
+	hash := hashPath(path)
 	s := x.find(nodes, path, hash)
 	if s.hash != 0 {
 		return s.node
 	}
 	*s = pathSlot{hash, node}
-	if x.used++; 2*x.used > len(x.slots) {
+	x.used++
+	if 2*x.used > len(x.slots) {
 		x.grow()
 	}
 	return node

@@ -1,0 +1,209 @@
+package batch
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"ksbuild/internal/diag"
+	"ksbuild/internal/settings/keys"
+	"ksbuild/internal/settings/project"
+)
+
+// Target is a scene and its project.
+type Target struct {
+	Path    string
+	Project *project.Project
+}
+
+// Plan is the scenes of one run.
+type Plan struct {
+	Targets []Target
+	// Whole is the project, when the run is over all of its scenes.
+	Whole *project.Project
+	// Diagnostics are about the arguments and the project files.
+	Diagnostics diag.List
+
+	projectFile string
+	nearest     map[string]string // by folder: its project file
+	projects    map[string]*project.Project
+	problems    map[*project.Project]diag.List
+	seen        map[string]bool
+	folders     []string // searched for locks without a scene
+}
+
+// NewPlan finds the scenes that arguments name: files, folders or globs. With
+// none, they are those of the project at the working directory. projectFile
+// overrides the search for ksbuild.yaml.
+func NewPlan(args []string, projectFile string) *Plan {
+	p := &Plan{
+		projectFile: projectFile,
+		nearest:     map[string]string{},
+		projects:    map[string]*project.Project{},
+		problems:    map[*project.Project]diag.List{},
+		seen:        map[string]bool{},
+	}
+	if len(args) == 0 {
+		p.Whole = p.projectAt(".")
+		p.addProject(p.Whole)
+	}
+	for _, arg := range args {
+		info, err := os.Stat(arg)
+		switch {
+		case err == nil && info.IsDir():
+			p.addFolder(arg)
+		case err != nil && strings.ContainsAny(arg, "*?[{"):
+			p.addGlob("", filepath.ToSlash(arg), diag.Place{File: arg})
+		default:
+			p.add(filepath.Clean(arg))
+		}
+	}
+	p.checkLocks()
+	return p
+}
+
+// blocks reports whether problems with the arguments or with a project stop its scenes from being published.
+func (p *Plan) blocks(proj *project.Project, strict bool) bool {
+	return p.problems[proj].Fails(strict) || strict && p.Diagnostics.Count(diag.Warning) > 0
+}
+
+func (p *Plan) projectAt(dir string) *project.Project {
+	file, known := p.nearest[dir]
+	if !known {
+		file = p.projectFile
+		if file == "" {
+			file = project.Find(dir)
+		}
+		p.nearest[dir] = file
+	}
+	proj, ok := p.projects[file]
+	if !ok {
+		var found diag.List
+		proj = project.Load(file, &found)
+		p.projects[file] = proj
+		p.problems[proj] = found
+		p.Diagnostics.Join(found)
+	}
+	return proj
+}
+
+func (p *Plan) add(scene string) {
+	abs, _ := filepath.Abs(scene) // without a working directory, opening the scene fails too
+	if !p.seen[abs] {
+		p.seen[abs] = true
+		p.Targets = append(p.Targets, Target{scene, p.projectAt(filepath.Dir(scene))})
+		p.folders = append(p.folders, filepath.Dir(scene))
+	}
+}
+
+// addFound adds a file that a search found, unless it is a prefab.
+func (p *Plan) addFound(file string) {
+	if !p.projectAt(filepath.Dir(file)).IsPrefabFile(file) {
+		p.add(file)
+	}
+}
+
+func (p *Plan) addProject(proj *project.Project) {
+	patterns := proj.Settings.Get(keys.Scenes)
+	if patterns == nil && !p.problems[proj].Fails(false) {
+		place := diag.Place{File: proj.File}
+		if proj.File == "" {
+			place.File = "."
+		}
+		p.Diagnostics.Add(diag.NoScenes, place, "no scene is named, and no ksbuild.yaml lists any")
+	}
+	for _, pattern := range proj.Settings.Words(keys.Scenes) {
+		p.addGlob(proj.Dir(), pattern, patterns.Place())
+	}
+}
+
+// lists reports whether a path from a project's folder is among its `scenes`.
+func lists(proj *project.Project, rel string) bool {
+	return slices.ContainsFunc(proj.Settings.Words(keys.Scenes), func(pattern string) bool {
+		return doublestar.MatchUnvalidated(strings.ToLower(project.Pattern(pattern)), strings.ToLower(rel))
+	})
+}
+
+func (p *Plan) addGlob(dir, pattern string, place diag.Place) {
+	files, err := project.Glob(dir, pattern)
+	if err != nil {
+		p.Diagnostics.Add(diag.BadPattern, place, "%q is not a valid glob", pattern)
+		return
+	}
+	files = slices.DeleteFunc(files, func(file string) bool { return !IsScene(file) })
+	if len(files) == 0 {
+		p.Diagnostics.Add(diag.NoScenes, place, "%q matches no .gltf or .glb file", pattern).Fix("correct the pattern")
+	}
+	for _, file := range files {
+		p.addFound(file)
+	}
+}
+
+// addFolder adds the scenes below a folder. A project's own folder stands for
+// the scenes that it lists, since it also holds other glTF files.
+func (p *Plan) addFolder(root string) {
+	found := false
+	err := filepath.WalkDir(root+string(filepath.Separator), func(file string, entry fs.DirEntry, err error) error {
+		file = filepath.Clean(file)
+		switch {
+		case err != nil:
+			return err
+		case !entry.IsDir():
+			if IsScene(file) {
+				p.addFound(file)
+				found = true
+			}
+			return nil
+		case file != filepath.Clean(root) && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules"):
+			return fs.SkipDir
+		}
+		if _, err := os.Stat(filepath.Join(file, project.FileName)); err == nil && p.projectFile == "" {
+			if proj := p.projectAt(file); proj.Settings.Get(keys.Scenes) != nil {
+				p.addProject(proj)
+				found = true
+				return fs.SkipDir
+			}
+		}
+		p.folders = append(p.folders, file)
+		return nil
+	})
+	if err != nil {
+		p.Diagnostics.Add(diag.Unreadable, diag.Place{File: root}, "cannot search the folder: %v", err)
+	} else if !found {
+		p.Diagnostics.Add(diag.NoScenes, diag.Place{File: root}, "the folder holds no .gltf or .glb file")
+	}
+}
+
+// IsScene reports whether a file's name is that of a glTF file. It leaves out
+// the ._NAME files that macOS makes on foreign disks.
+func IsScene(file string) bool {
+	ext := strings.ToLower(path.Ext(file))
+	return (ext == ".gltf" || ext == ".glb") && !strings.HasPrefix(filepath.Base(file), "._")
+}
+
+// checkLocks warns of locks that have no scene, since a scene that was renamed has lost its IDs.
+func (p *Plan) checkLocks() {
+	slices.Sort(p.folders)
+	for _, dir := range slices.Compact(p.folders) {
+		entries, _ := os.ReadDir(dir) // a folder that cannot be listed has no lock to warn of
+		scenes := map[string]bool{}
+		for _, entry := range entries {
+			if IsScene(entry.Name()) {
+				scenes[project.Name(entry.Name())] = true
+			}
+		}
+		for _, entry := range entries {
+			if name, ok := strings.CutSuffix(entry.Name(), project.LockEnding); ok && !scenes[name] {
+				var found diag.List
+				found.Add(diag.OrphanLock, diag.Place{File: filepath.Join(dir, entry.Name())}, "there is no %s.gltf or %s.glb beside this lock", name, name)
+				found = p.projectAt(dir).Silence(found)
+				p.Diagnostics.Join(found)
+			}
+		}
+	}
+}

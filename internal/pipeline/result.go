@@ -1,0 +1,92 @@
+package pipeline
+
+import (
+	"ksbuild/internal/diag"
+	"ksbuild/internal/settings/project"
+	"ksbuild/internal/stage/assemble"
+	"ksbuild/internal/stage/author"
+	"ksbuild/internal/stage/build"
+	"ksbuild/internal/stage/identify"
+	"ksbuild/internal/stage/read"
+	"ksbuild/sceneconfig"
+)
+
+// Result is a level after every stage but the last.
+type Result struct {
+	Path    string
+	Project *project.Project
+	// Diagnostics are the level's and its prefabs'. The project's come from loading it.
+	Diagnostics diag.List
+
+	// The rest is nil if the level could not be read.
+	Level   *Scene
+	Prefabs []*Scene
+	// MatchedRules marks the rules of the project that met a node.
+	MatchedRules []bool
+	Published    *sceneconfig.Scene
+	Client       *sceneconfig.Client
+	Pools        []project.Pool
+
+	opts    Options
+	files   *read.Files
+	lock    *identify.Lock
+	builder *build.Builder
+	// lasting marks the diagnostics that resolving a part of the level again would not find.
+	lasting map[diag.Identity]bool
+}
+
+func newResult(path string, proj *project.Project, opts Options) *Result {
+	if opts.Opening != nil {
+		opts.Opening(path)
+	}
+	return &Result{
+		Path:    path,
+		Project: proj,
+		opts:    opts,
+		files:   read.NewFiles(proj, opts.Ledger, opts.Build.Workers),
+		builder: build.NewBuilder(opts.Build),
+		lasting: map[diag.Identity]bool{},
+	}
+}
+
+// finish takes the stages' results, and gathers their diagnostics.
+func (r *Result) finish(authored *author.Result, scenes sceneList, output *assemble.Result) {
+	r.Level = scenes[0]
+	r.Prefabs = scenes[1:]
+	r.MatchedRules = authored.MatchedRules
+	r.Published = output.Server
+	r.Client = output.Client
+	r.Pools = output.Pools
+
+	for _, prefab := range r.Prefabs {
+		r.Diagnostics.Join(prefab.Authored.Silence(prefab.diags))
+	}
+	r.markLasting(r.Diagnostics)
+	r.Diagnostics.Join(r.Level.diags)
+	if err := r.Stats().CacheErr; err != nil {
+		r.Diagnostics.Add(diag.CacheFailed, diag.Place{File: r.Path}, "cannot write to the cache: %v", err)
+	}
+	r.Diagnostics = r.Level.Authored.Silence(r.Diagnostics)
+}
+
+// Stats counts the shapes that were built, and those that came from a cache.
+func (r *Result) Stats() build.Stats { return r.builder.Stats() }
+
+// Inputs returns the files that decide the result, sorted. Some may not exist.
+func (r *Result) Inputs() []string { return r.files.Inputs(r.Path) }
+
+// Generated measures the level's generated colliders, and then those of its prefabs.
+func (r *Result) Generated() []build.Generated {
+	workers := r.opts.Build.Workers
+	all := r.Level.Built.Measure(r.Level.Resolved, workers)
+	for _, prefab := range r.Prefabs {
+		for _, g := range prefab.Built.Measure(prefab.Resolved, workers) {
+			g.Prefab = prefab.Authored.Prefab.Name
+			all = append(all, g)
+		}
+	}
+	return all
+}
+
+// Close releases the level's files.
+func (r *Result) Close() { r.files.Close() }

@@ -1,0 +1,52 @@
+package pipeline
+
+import (
+	"ksbuild/internal/diag"
+	"ksbuild/internal/stage/assemble"
+	"ksbuild/internal/stage/author"
+	"ksbuild/internal/stage/build"
+	"ksbuild/internal/stage/build/debris"
+	"ksbuild/internal/stage/check"
+	"ksbuild/internal/stage/identify"
+	"ksbuild/internal/stage/resolve"
+	"ksbuild/internal/sys/parallel"
+)
+
+// Scene is what each stage has made of a level, or of one of its prefabs.
+type Scene struct {
+	Authored *author.Scene
+	Resolved *resolve.Scene
+	Identity *identify.Result
+	Built    *build.Scene
+
+	// diags are those of the stages after author. They are kept apart, since each scene silences its own.
+	diags      diag.List
+	incomplete bool // there have been errors, so entities may be missing
+}
+
+type sceneList []*Scene
+
+func newScenes(authored *author.Result) (scenes sceneList) {
+	for _, scene := range authored.Scenes {
+		scenes = append(scenes, &Scene{Authored: scene})
+	}
+	return scenes
+}
+
+func (scenes sceneList) forDebris() (in []debris.Scene) {
+	for _, s := range scenes {
+		in = append(in, debris.Scene{Authored: s.Authored, Resolved: s.Resolved, Built: s.Built, Diagnostics: &s.diags})
+	}
+	return in
+}
+
+func (scenes sceneList) forAssembly() (in []assemble.Scene) {
+	for _, s := range scenes {
+		in = append(in, assemble.Scene{Authored: s.Authored, Resolved: s.Resolved, Identity: s.Identity, Built: s.Built})
+	}
+	return in
+}
+
+func (s *Scene) forCheck(workers *parallel.Workers) check.Input {
+	return check.Input{Authored: s.Authored, Resolved: s.Resolved, Built: s.Built, Incomplete: s.incomplete, Workers: workers}
+}

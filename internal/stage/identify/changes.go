@@ -1,0 +1,59 @@
+package identify
+
+import (
+	"ksbuild/internal/diag"
+	"ksbuild/internal/diag/text"
+	"ksbuild/internal/stage/identify/ids"
+	"ksbuild/internal/stage/read/graph"
+)
+
+// describeChanges says what happens to the lock. With locked, each change is an error.
+func (l *Lock) describeChanges(assigned *ids.Assignment, g *graph.Graph, locked bool) (diags diag.List) {
+	file := diag.Place{File: l.Path}
+	if l.missing && locked {
+		diags.Add(diag.LockOutdated, file, "the scene has no ID lock")
+		return diags
+	}
+	if assigned.Repaired {
+		diags.Add(diag.LockRepaired, file, "the lock has lines from both sides of a merge")
+	}
+	for i := range assigned.Changes {
+		c := &assigned.Changes[i]
+		place, path := file, c.Old
+		if c.Node != graph.None {
+			place, path = g.Nodes[c.Node].Place(), c.New
+		}
+		switch c.Kind {
+		case ids.Renamed:
+			if !locked {
+				diags.Add(diag.Renamed, place, "was %q, and keeps the ID %d", c.Old, c.ID).On(path)
+			}
+		case ids.Ambiguous:
+			diags.Add(diag.AmbiguousRename, place, "it gets a new ID, but could be %s", text.Or(c.Candidates)).On(path).
+				Fix("to keep an old ID, run: ksbuild ids move %q %q %q", l.scene, c.Candidates[0], c.New)
+		case ids.Refixed:
+			diags.Add(diag.IDChanged, place, "the fixed ID %d replaces %d", c.ID, c.OldID).On(path)
+		case ids.Reused:
+			diags.Add(diag.IDReused, place, "the fixed ID %d was that of %q", c.ID, c.Old).On(path)
+		case ids.Displaced:
+			diags.Add(diag.IDChanged, place, "its ID %d is now another entity's fixed ID, so it gets %d", c.OldID, c.ID).On(path).
+				Fix("give the other entity an unused ID")
+		}
+		if locked {
+			diags.Add(diag.LockOutdated, place, "%s", whyOutdated(c)).On(path)
+		}
+	}
+	return diags
+}
+
+func whyOutdated(c *ids.Change) string {
+	switch c.Kind {
+	case ids.Added, ids.Ambiguous:
+		return "it is not in the lock"
+	case ids.Retired:
+		return "it is in the lock and no longer in the scene"
+	case ids.Renamed:
+		return "the lock has it under the path " + c.Old
+	}
+	return "its ID would change"
+}

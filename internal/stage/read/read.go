@@ -1,0 +1,109 @@
+// Package read is the first stage. It opens the glTF files of a level and its
+// prefabs, lays each out as a graph, and reads the sidecar beside it.
+package read
+
+import (
+	"path/filepath"
+	"sync"
+
+	"ksbuild/gltf"
+	"ksbuild/internal/diag"
+	"ksbuild/internal/settings/keys"
+	"ksbuild/internal/settings/project"
+	"ksbuild/internal/settings/tree"
+	"ksbuild/internal/stage/read/graph"
+	"ksbuild/internal/store/ledger"
+	"ksbuild/internal/sys/parallel"
+)
+
+// File is a glTF file and its sidecar. Meshes are read on demand.
+type File struct {
+	Source  *graph.Source
+	Graph   *graph.Graph
+	Sidecar *project.Sidecar
+}
+
+// Files opens the files of one level, and keeps them open until Close.
+type Files struct {
+	project *project.Project
+	ledger  *ledger.Ledger
+	workers *parallel.Workers
+
+	sources []*graph.Source
+	inputs  []string // those that no open source lists
+}
+
+// NewFiles returns the reader for a level of a project. seen, unless nil, notes what is read.
+func NewFiles(proj *project.Project, seen *ledger.Ledger, workers *parallel.Workers) *Files {
+	return &Files{project: proj, ledger: seen, workers: workers}
+}
+
+// Level opens the level. Unless sidecarText is nil, it stands for the sidecar's
+// file. The result is nil after an error that leaves no graph.
+func (f *Files) Level(path string, sidecarText []byte, diags *diag.List) *File {
+	if f.project.File == "" {
+		project.CheckMisnamed(filepath.Dir(path), f.ledger, diags)
+	}
+	if sidecarText == nil {
+		return f.Open(path, diags)
+	}
+	return f.openWith(path, f.ParseSidecar(path, sidecarText, diags), diags)
+}
+
+// Open opens a file with the sidecar that lies beside it, or returns nil.
+func (f *Files) Open(path string, diags *diag.List) *File {
+	return f.openWith(path, f.project.LoadSidecar(path, f.ledger, diags), diags)
+}
+
+// ParseSidecar reads text as the sidecar of a scene.
+func (f *Files) ParseSidecar(scene string, text []byte, diags *diag.List) *project.Sidecar {
+	doc := tree.ParseYAML(project.Beside(scene, project.SidecarEnding), text, diags)
+	return f.project.ReadSidecar(doc, f.ledger, diags)
+}
+
+func (f *Files) openWith(path string, sidecar *project.Sidecar, diags *diag.List) *File {
+	f.inputs = append(f.inputs, sidecar.Manifest)
+	source := f.openSource(path, diags)
+	if source == nil {
+		return nil
+	}
+	g := graph.New(source, roots(source, sidecar.Settings.Get(keys.Scene), diags), diags)
+	if g == nil {
+		return nil
+	}
+	return &File{Source: source, Graph: g, Sidecar: sidecar}
+}
+
+func (f *Files) openSource(path string, diags *diag.List) *graph.Source {
+	projectDir := f.project.Dir()
+	opts := gltf.Options{Workers: f.workers}
+	if projectDir != "" {
+		opts.Roots = []string{projectDir}
+	}
+	var mu sync.Mutex
+	var buffersSought []string
+	file, err := gltf.OpenTraced(path, opts, func(name string, offset int64, data []byte) {
+		f.ledger.Trace(name, offset, data)
+		isFolder := name == projectDir || name == filepath.Dir(path)
+		if data == nil && !isFolder {
+			mu.Lock()
+			defer mu.Unlock()
+			buffersSought = append(buffersSought, name)
+		}
+	})
+	if err != nil {
+		graph.Report(path, err, "", diags)
+		f.inputs = append(f.inputs, spelledAs(path, buffersSought)...)
+		return nil
+	}
+	source := graph.NewSource(path, file, uint32(len(f.sources)+1))
+	f.sources = append(f.sources, source)
+	return source
+}
+
+// Close releases the files.
+func (f *Files) Close() {
+	for _, source := range f.sources {
+		_ = source.Close() // it was only read
+	}
+}
