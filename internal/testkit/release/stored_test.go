@@ -3,6 +3,7 @@ package release
 import (
 	"bytes"
 	"encoding/binary"
+	"encoding/json"
 	"os"
 	"path/filepath"
 	"testing"
@@ -80,6 +81,20 @@ func TestScenesLoadWholeInGo(t *testing.T) {
 		pools, err := prefab.LoadManifest(filepath.Join(r.published(t), name, name+".pools.json"))
 		must(t, err)
 		r.keepsTree(t, name+".go.json", fieldsOf(t, object{"scene": scene, "pools": pools}))
+	})
+}
+
+// What the reader returns must be enough to write every value of the file again.
+func TestClientFilesLoadWholeInGo(t *testing.T) {
+	eachScene(t, func(t *testing.T, r Record, name string) {
+		path := filepath.Join(r.published(t), name, name+".client.json")
+		client, err := sceneconfig.LoadClient(path)
+		must(t, err)
+		again, err := json.Marshal(client)
+		must(t, err)
+		for _, loss := range losses("#", parseTree(t, read(t, path)), parseTree(t, again), 0) {
+			t.Error(loss)
+		}
 	})
 }
 
