@@ -1,6 +1,5 @@
-// Package jsonline appends compact JSON to a buffer. Entities are written with it
-// because encoding/json is many times slower, and cannot leave out a value whose
-// default is not zero.
+// Package jsonline appends compact JSON to a buffer. Entities and script values are
+// written with it, because encoding/json is many times slower.
 package jsonline
 
 import (

@@ -54,22 +54,12 @@ func (l *Line) room() []byte {
 }
 
 // Int writes an integer.
-func (l *Line) Int(i int64) {
-	switch n := uint64(i); {
-	case n < 1e8:
-		size := putWhole(l.room(), n)
-		*l = (*l)[:len(*l)+size]
-	case n < 1e16:
-		out := l.room()
-		size := putWhole(out, n/1e8)
-		binary.LittleEndian.PutUint64(out[size:], eightDigits(n%1e8)|zeros)
-		*l = (*l)[:len(*l)+size+8]
-	default:
-		*l = strconv.AppendInt(*l, i, 10)
-	}
-}
+func (l *Line) Int(i int64) { *l = strconv.AppendInt(*l, i, 10) }
 
 // Float writes the shortest text that reads back as the same float32.
+//
+// Common sizes do not go through strconv, which gives the same text: putDecimal saves
+// about a tenth of the CPU time of a cold publish of 100,000 nodes (691 ms against 770).
 func (l *Line) Float(x float32) {
 	raw := math.Float32bits(x)
 	switch size := math.Float32frombits(raw &^ (1 << 31)); {
