@@ -12,7 +12,7 @@ import (
 	"strconv"
 	"strings"
 
-	"ksbuild/internal/geom/shapes"
+	published "ksbuild/internal/format"
 	"ksbuild/internal/settings/value"
 	"ksbuild/sceneconfig"
 )
@@ -108,12 +108,15 @@ func describeMesh(m *sceneconfig.Mesh) label {
 }
 
 func (s *side) describeShape(shape sceneconfig.Shape) label {
-	parts, f := []string{string(shape.Type)}, s.describe(shape)
-	for _, key := range shapes.Named(shape.Type).Keys() {
-		if key == "mesh" { // its text says what it is
-			parts = append(parts, f[key])
-		} else {
-			parts = append(parts, key+" "+f[key])
+	parts, texts := []string{string(shape.Type)}, s.describe(shape)
+	for _, field := range published.Of[sceneconfig.Shape]().Fields {
+		atDefault := field.In(reflect.ValueOf(shape)).Equal(field.Default)
+		switch key := field.Key; {
+		case key == "type" || atDefault:
+		case key == "mesh": // its text says what it is
+			parts = append(parts, texts[key])
+		default:
+			parts = append(parts, key+" "+texts[key])
 		}
 	}
 	return label(strings.Join(parts, ", "))
