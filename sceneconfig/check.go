@@ -78,7 +78,8 @@ func checkIDs[T any](pointer string, table []T, idOf func(*T) uint32) error {
 	for i := range table {
 		id := idOf(&table[i])
 		if id <= previous {
-			return faultAt(format.BadID, fmt.Sprintf("%s/%d/id", pointer, i), "is %d, which is zero, repeated or out of order", id)
+			at := fmt.Sprintf("%s/%d/id", pointer, i)
+			return faultAt(format.BadID, at, "is %d, which is zero, repeated or out of order", id)
 		}
 		previous = id
 	}

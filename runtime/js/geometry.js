@@ -40,7 +40,9 @@ async function readGeometry(folder, { file = "", bytes: size = 0, sha256 }) {
   const bytes = await readFile(join(folder, file)).catch((cause) => {
     throw new Error(`cannot read its geometry, ${file} (${cause.code}); copy that file along with the scene`, { cause });
   });
-  if (bytes.length !== size) throw damaged("geometry", "/geometry/bytes", `is ${size}, but ${file} has ${bytes.length} bytes`);
+  if (bytes.length !== size) {
+    throw damaged("geometry", "/geometry/bytes", `is ${size}, but ${file} has ${bytes.length} bytes`);
+  }
   if (createHash("sha256").update(bytes).digest("hex") !== sha256) {
     throw damaged("geometry", "/geometry/sha256", `is not the checksum of ${file}`);
   }
