@@ -15,11 +15,16 @@ const (
 	bytesPerBufferByte = 100
 	// mostForBuffers bounds that guess, since a large buffer is mostly textures, which are not read.
 	mostForBuffers = 128 << 20
+	// smallBuffers do not count. Readying the heap for them costs a few milliseconds, and saves less.
+	smallBuffers = 512 << 10
 )
 
 // guessBytes returns about what it takes to publish a scene, or 0 for a file that cannot be read.
 func guessBytes(path string) int64 {
 	text, buffers := sceneSizes(path)
+	if buffers < smallBuffers {
+		buffers = 0
+	}
 	return bytesPerJSONByte*text + min(bytesPerBufferByte*buffers, mostForBuffers)
 }
 
