@@ -10,7 +10,7 @@ import (
 
 func TestReferencePagesAreCurrent(t *testing.T) {
 	for name, want := range map[string]string{"settings.md": Settings(), "diagnostics.md": Codes()} {
-		path := filepath.Join("..", "..", "docs", name)
+		path := filepath.Join("..", "..", "..", "docs", name)
 		if os.Getenv("UPDATE") != "" {
 			if err := os.WriteFile(path, []byte(want), 0o666); err != nil {
 				t.Fatal(err)
