@@ -112,7 +112,7 @@ func (r Request) NeedsMesh() bool {
 
 func (r Request) check() error {
 	switch {
-	case r.Type.facts().Name == "":
+	case r.Type.facts().Name == "" || r.Type.facts().Cooked:
 		return fmt.Errorf("there is no collider %v", r.Type)
 	case r.Axis > AxisZ:
 		return fmt.Errorf("there is no axis %d", r.Axis)

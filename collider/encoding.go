@@ -122,7 +122,7 @@ func (p *partHeader) isValid() bool {
 	}
 	switch facts := p.Type.facts(); facts.Mesh {
 	case shapes.NoMesh:
-		return facts.Published() && p.Vertices == 0 && p.Triangles == 0
+		return facts.Published() && !facts.Cooked && p.Vertices == 0 && p.Triangles == 0
 	case shapes.StandIn:
 		return p.Vertices > cone.MinSides && p.Triangles > 0
 	case shapes.Hull:

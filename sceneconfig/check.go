@@ -14,17 +14,18 @@ import (
 func (s *Scene) check() error {
 	return cmp.Or(
 		s.checkRooms(),
-		checkShapes(s.Shapes, s.Requires),
+		checkShapes(s.Shapes, len(s.Heightfields), s.Requires),
 		checkIDs("/assets", s.Assets, func(a *Asset) uint32 { return a.ID }),
 		checkEntities("", s.Entities, s.Joints),
 		s.checkPrefabs(),
+		s.checkFaces(),
 	)
 }
 
 func (c *Client) check() error {
 	entityID := func(e *ClientEntity) uint32 { return e.ID }
 	err := cmp.Or(
-		checkShapes(c.Shapes, c.Requires),
+		checkShapes(c.Shapes, 0, c.Requires),
 		checkIDs("/entities", c.Entities, entityID),
 		checkIDs("/prefabs", c.Prefabs, func(p *ClientPrefab) uint32 { return p.ID }),
 	)
@@ -51,7 +52,7 @@ func (s *Scene) checkRooms() error {
 }
 
 // checkShapes makes sure that each shape has what its type needs.
-func checkShapes(list []Shape, requires []string) error {
+func checkShapes(list []Shape, heightfields int, requires []string) error {
 	for i, shape := range list {
 		t := shapes.Named(shape.Type)
 		lacks := func(key string) error {
@@ -65,8 +66,11 @@ func checkShapes(list []Shape, requires []string) error {
 		if t.HasMesh() && shape.Mesh == None {
 			return lacks("mesh")
 		}
+		if shape.Type == Heightfield && int(shape.Heightfield) >= heightfields {
+			return faultAt(format.BadIndex, fmt.Sprintf("/shapes/%d/heightfield", i), "is %d, and there is no such heightfield", shape.Heightfield)
+		}
 		if t.Requires != "" && !slices.Contains(requires, t.Requires) {
-			return faultAt(format.Missing, "/requires", "lacks %q, which /shapes/%d needs", t.Requires, i)
+			return lacksFeature(t.Requires, fmt.Sprint("/shapes/", i))
 		}
 	}
 	return nil

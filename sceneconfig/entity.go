@@ -18,6 +18,9 @@ type Entity struct {
 
 	Prefab   uint32 `json:"prefab" default:"0"`   // the ID of the prefab that it is an instance of, or 0
 	Fracture uint32 `json:"fracture" default:"0"` // the ID of the prefab of its fragments, or 0
+	// Joined marks a piece of scenery that cooking has joined with others, so that it cannot be
+	// moved or removed. One of them holds the collider, and its Faces say which triangles are whose.
+	Joined bool `json:"joined" default:"false"`
 
 	Colliders []Collider     `json:"colliders" default:"[]"`
 	Scripts   []Script       `json:"scripts" default:"[]"` // by type

@@ -57,6 +57,13 @@ func (s *Scene) readMeshes(data []byte) error {
 			return err
 		}
 	}
+	for i := range s.Heightfields {
+		h := &s.Heightfields[i]
+		if !claim(h.Offset, h.Columns*h.Rows*sampleSize) {
+			return faultAt(format.BadGeometry, fmt.Sprint("/heightfields/", i), "does not fit the geometry file")
+		}
+		h.read(data)
+	}
 	return nil
 }
 

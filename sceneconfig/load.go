@@ -40,7 +40,7 @@ func loadOnce(file string, read func(string) ([]byte, error), beside func(string
 	}
 	s := new(Scene)
 	err = s.UnmarshalJSON(data)
-	if err == nil && len(s.Meshes) > 0 {
+	if err == nil && len(s.Meshes)+len(s.Heightfields) > 0 {
 		err = s.loadGeometry(read, beside)
 	}
 	if err != nil {

@@ -30,6 +30,7 @@ const None Index = -1
 type Scene struct {
 	Header       `format:"std"`
 	Meshes       []Mesh        `json:"meshes"`
+	Heightfields []HeightGrid  `json:"heightfields" default:"[]"`
 	Shapes       []Shape       `json:"shapes"`
 	Entities     []Entity      `json:"entities"` // in ID order
 	Joints       []Joint       `json:"joints" default:"[]" format:"std"`
@@ -73,6 +74,8 @@ type Mesh struct {
 	VertexCount  int64 `json:"vertexCount" range:"1..1e15" format:"required"`
 	IndexOffset  int64 `json:"indexOffset" range:"0..1e15" format:"required"`
 	IndexCount   int64 `json:"indexCount" range:"1..1e15" format:"required"`
+	// Faces is nil unless the triangles differ in material, entity or sidedness.
+	Faces []Faces `json:"faces" default:"[]"`
 
 	Vertices  [][3]float32 `json:"-"`
 	Triangles [][3]uint32  `json:"-"`
@@ -91,14 +94,17 @@ const (
 	Convex       ShapeType = "convex"
 	TriangleMesh ShapeType = "mesh"
 	Plane        ShapeType = "plane"
+	Heightfield  ShapeType = "heightfield"
 )
 
 // Shape is a collision shape. Primitives are centred on their origin and lie
 // along Y. A cone's apex and a plane's normal point to +Y.
 type Shape struct {
 	Type   ShapeType  `json:"type" words:"shape" format:"required"`
-	Size   [3]float32 `json:"size" default:"[0,0,0]" range:"0.."` // a box's full lengths
+	Size   [3]float32 `json:"size" default:"[0,0,0]" range:"0.."` // the full lengths of a box or a heightfield
 	Radius float32    `json:"radius" default:"0" range:"0.."`
 	Height float32    `json:"height" default:"0" range:"0.."`   // the full length, a capsule's caps included
-	Mesh   Index      `json:"mesh" default:"-1" index:"meshes"` // None for a box, a sphere, a capsule or a plane
+	Mesh   Index      `json:"mesh" default:"-1" index:"meshes"` // None for a type that has none
+	// Heightfield is an index into Scene.Heightfields, for that type alone.
+	Heightfield Index `json:"heightfield" range:"0.." when:"type=heightfield"`
 }

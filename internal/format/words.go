@@ -31,9 +31,15 @@ var Words = map[string][]string{
 	},
 }
 
+// The entries of `requires` besides those of shape types.
+const (
+	Joined   = "joined"   // faces name the entities that they belong to
+	TwoSided = "twoSided" // some faces block from behind
+)
+
 // Features returns the entries of `requires` that this release's loaders understand.
 func Features() []string {
-	features := []string{}
+	features := []string{Joined, TwoSided}
 	for _, t := range shapes.Table {
 		if t.Requires != "" {
 			features = append(features, t.Requires)

@@ -4,7 +4,7 @@ export const FORMAT = "ksbuild.scene";
 export const VERSION = 1;
 
 /** @type {string[]} */
-export const FEATURES = [];
+export const FEATURES = ["joined","twoSided","heightfield"];
 
 /** @type {Record<string, {keys: string[], requires: string}>} */
 export const SHAPES = {
@@ -16,6 +16,7 @@ export const SHAPES = {
   convex: { keys: ["mesh"], requires: "" },
   mesh: { keys: ["mesh"], requires: "" },
   plane: { keys: [], requires: "" },
+  heightfield: { keys: ["size"], requires: "heightfield" },
 };
 
 /** @type {Record<string, Record<string, import("./format.js").Field>>} */
@@ -90,6 +91,7 @@ export const OBJECTS = {
     network: { kind: "integer", min: 0, max: 2147483647, table: "network", default: -1 },
     prefab: { kind: "integer", min: 0, max: 4294967295, default: 0 },
     fracture: { kind: "integer", min: 0, max: 4294967295, default: 0 },
+    joined: { kind: "boolean", default: false },
     colliders: { kind: "list", item: { kind: "object", name: "Collider" }, default: [] },
     scripts: { kind: "list", item: { kind: "object", name: "Script" }, default: [] },
     gravity: { kind: "optional", item: { kind: "object", name: "GravityVolume" }, default: null },
@@ -103,6 +105,12 @@ export const OBJECTS = {
     name: { kind: "string", default: "" },
     value: { kind: "integer", min: -9.223372036854776e+18, max: 9.223372036854776e+18, default: 0 },
     display: { kind: "string", default: "" },
+  },
+  Faces: {
+    count: { kind: "integer", min: 1, max: 4294967295, required: true },
+    material: { kind: "integer", min: 0, max: 2147483647, table: "materials", default: -1 },
+    entity: { kind: "integer", min: 0, max: 4294967295, default: 0 },
+    twoSided: { kind: "boolean", default: false },
   },
   Filter: {
     name: { kind: "string", default: "" },
@@ -130,6 +138,12 @@ export const OBJECTS = {
     radius: { kind: "number", min: 0, default: 0 },
     points: { kind: "list", item: { kind: "tuple", length: 3, item: { kind: "number" } }, default: [] },
     collider: { kind: "string", default: "" },
+  },
+  HeightGrid: {
+    columns: { kind: "integer", min: 2, max: 16777216, required: true },
+    rows: { kind: "integer", min: 2, max: 16777216, required: true },
+    offset: { kind: "integer", min: 0, max: 1000000000000000, required: true },
+    faces: { kind: "list", item: { kind: "object", name: "Faces" }, default: [] },
   },
   Input: {
     name: { kind: "string", default: "" },
@@ -174,6 +188,7 @@ export const OBJECTS = {
     vertexCount: { kind: "integer", min: 1, max: 1000000000000000, required: true },
     indexOffset: { kind: "integer", min: 0, max: 1000000000000000, required: true },
     indexCount: { kind: "integer", min: 1, max: 1000000000000000, required: true },
+    faces: { kind: "list", item: { kind: "object", name: "Faces" }, default: [] },
   },
   Network: {
     existence: { kind: "string", words: ["both","server"], default: "" },
@@ -303,6 +318,7 @@ export const OBJECTS = {
     assets: { kind: "list", item: { kind: "object", name: "Asset" }, default: [] },
     inputs: { kind: "list", item: { kind: "object", name: "Input" }, default: [] },
     meshes: { kind: "list", item: { kind: "object", name: "Mesh" }, default: [] },
+    heightfields: { kind: "list", item: { kind: "object", name: "HeightGrid" }, default: [] },
     shapes: { kind: "list", item: { kind: "object", name: "Shape" }, default: [] },
     entities: { kind: "list", item: { kind: "object", name: "Entity" }, default: [] },
     joints: { kind: "list", item: { kind: "object", name: "Joint" }, default: [] },
@@ -320,11 +336,12 @@ export const OBJECTS = {
     properties: { kind: "list", item: { kind: "object", name: "Property" }, default: [] },
   },
   Shape: {
-    type: { kind: "string", words: ["box","sphere","capsule","cylinder","cone","convex","mesh","plane"], required: true },
+    type: { kind: "string", words: ["box","sphere","capsule","cylinder","cone","convex","mesh","plane","heightfield"], required: true },
     size: { kind: "tuple", length: 3, item: { kind: "number", min: 0 }, default: [0,0,0] },
     radius: { kind: "number", min: 0, default: 0 },
     height: { kind: "number", min: 0, default: 0 },
     mesh: { kind: "integer", min: 0, max: 2147483647, table: "meshes", default: -1 },
+    heightfield: { kind: "integer", min: 0, max: 2147483647, default: 0 },
   },
   SyncedProperty: {
     id: { kind: "integer", min: 0, max: 4294967295, default: 0 },

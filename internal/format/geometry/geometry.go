@@ -1,8 +1,10 @@
-// Package geometry lays out and writes a scene's geometry file: for each mesh, its vertices and then its indices.
+// Package geometry lays out and writes a scene's geometry file: the vertices
+// and the indices of each mesh, and then the samples of each heightfield.
 package geometry
 
 import (
 	"crypto/sha256"
+	"encoding/binary"
 	"encoding/hex"
 	"io"
 
@@ -10,7 +12,7 @@ import (
 	"ksbuild/sceneconfig"
 )
 
-// LayOut gives each of a scene's meshes its place in the file, and names the file after its content.
+// LayOut gives each mesh and heightfield its place in the file, and names the file after its content.
 func LayOut(scene *sceneconfig.Scene) {
 	size := int64(0)
 	for i := range scene.Meshes {
@@ -20,6 +22,11 @@ func LayOut(scene *sceneconfig.Scene) {
 		m.VertexOffset = size
 		m.IndexOffset = m.VertexOffset + 12*m.VertexCount
 		size = m.IndexOffset + 4*m.IndexCount
+	}
+	for i := range scene.Heightfields {
+		grid := &scene.Heightfields[i]
+		grid.Offset = size
+		size += paddedSize(grid.Samples)
 	}
 	h := sha256.New()
 	_ = Write(h, scene) // a hash takes every write
@@ -34,5 +41,16 @@ func Write(w io.Writer, scene *sceneconfig.Scene) error {
 			return err
 		}
 	}
+	for i := range scene.Heightfields {
+		samples := scene.Heightfields[i].Samples
+		data := make([]byte, paddedSize(samples))
+		_, _ = binary.Encode(data, binary.LittleEndian, samples) // they fit
+		if _, err := w.Write(data); err != nil {
+			return err
+		}
+	}
 	return nil
 }
+
+// paddedSize keeps every offset a multiple of 4.
+func paddedSize(samples []uint16) int64 { return 4 * int64((len(samples)+1)/2) }

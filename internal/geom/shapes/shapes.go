@@ -8,6 +8,8 @@ type Type struct {
 	Name string
 	// RequestOnly marks a type that is asked for but never published: its parts have other types.
 	RequestOnly bool
+	// Cooked marks a type that the cook stage makes of a triangle mesh. Its dimensions cannot be set.
+	Cooked bool
 	// Requires is the feature that a file with such a shape must name in `requires`, or "".
 	Requires string
 
@@ -22,7 +24,7 @@ type Type struct {
 	Tapers  bool // a request may give it two radii
 	Orients bool // a fit may turn it to suit the mesh
 
-	// Surface gives triangles to draw, wound outward. It is nil for a type that has a mesh.
+	// Surface gives triangles to draw, wound outward. It is nil for a type whose geometry is in a file.
 	Surface func(Lengths) (vertices [][3]float32, triangles [][3]uint32)
 }
 
@@ -45,6 +47,7 @@ var Table = []Type{
 	{Name: "plane", Endless: true, HasAxis: true, Surface: planeSurface},
 	{Name: "decompose", RequestOnly: true},
 	{Name: "auto", RequestOnly: true},
+	{Name: "heightfield", Requires: "heightfield", Dimensions: Size, Cooked: true},
 }
 
 // MeshRole says what a shape's mesh is to it.

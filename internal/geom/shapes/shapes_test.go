@@ -35,7 +35,7 @@ func TestTheTableMatchesThePublicConstants(t *testing.T) {
 func TestEveryPublishedTypeHasTriangles(t *testing.T) {
 	for _, name := range shapes.Names((*shapes.Type).Published) {
 		facts := shapes.Named(name)
-		if facts.HasMesh() {
+		if facts.HasMesh() || facts.Cooked { // Scene.Triangles gives theirs
 			continue
 		}
 		if facts.Surface == nil {

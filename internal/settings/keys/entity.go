@@ -46,21 +46,21 @@ var (
 // The types of collider come from the table of shapes.
 var (
 	// Those that can stand for any mesh, which `unmarked` may name, are listed first.
-	boundedShapes  = shapes.Names(func(t *shapes.Type) bool { return !t.Endless })
-	endlessShapes  = shapes.Names(func(t *shapes.Type) bool { return t.Endless })
+	generalShapes  = shapes.Names(func(t *shapes.Type) bool { return !t.Endless && !t.Cooked })
+	specialShapes  = shapes.Names(func(t *shapes.Type) bool { return t.Endless || t.Cooked })
 	axialShapes    = shapes.Names(func(t *shapes.Type) bool { return t.HasAxis })
 	taperedShapes  = shapes.Names(func(t *shapes.Type) bool { return t.Tapers })
 	orientedShapes = shapes.Names(func(t *shapes.Type) bool { return t.Orients })
 
-	colliderType = value.OneOf(slices.Concat(boundedShapes, endlessShapes, []string{NoShape})...)
-	unmarkedType = value.OneOf(slices.Concat(boundedShapes, []string{NoShape})...)
+	colliderType = value.OneOf(slices.Concat(generalShapes, specialShapes, []string{NoShape})...)
+	unmarkedType = value.OneOf(slices.Concat(generalShapes, []string{NoShape})...)
 )
 
 // NoShape is the word of collider.type for no collider.
 const NoShape = "none"
 
 func having(d shapes.Dimension) []string {
-	return shapes.Names(func(t *shapes.Type) bool { return t.Has(d) })
+	return shapes.Names(func(t *shapes.Type) bool { return t.Has(d) && !t.Cooked })
 }
 
 // Colliders. A setting's Name is empty for `collider`, and NAME for `colliders.NAME`.
