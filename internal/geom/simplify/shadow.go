@@ -1,0 +1,142 @@
+package simplify
+
+import (
+	"math"
+
+	"ksbuild/internal/geom/vec"
+)
+
+// shadow bounds the distance from a triangle to the source by looking along the triangle's normal.
+//
+// It spreads from one triangle of the source over every edge that passes over the triangle. If it meets no border, and
+// nothing that faces away, the source lies over all of the triangle, and its greatest height is a bound. That visits
+// each of the source's triangles once, where cover would cut a large triangle into many more pieces than that.
+type shadow struct {
+	source *source
+	visits []uint32 // by triangle of the source: the last search that reached it
+	search uint32
+	queue  []int32
+
+	origin vec.V3
+	frame  frame
+	inset  float64 // in barycentric coordinates
+	// A point is projected to its barycentric coordinates X and Y in the inset triangle, and its height Z.
+	polygon, clipped []vec.V3
+}
+
+// aim looks at a triangle, less a rim as wide as the margin. An edge of the source that runs along one of the triangle's
+// is then clear of it.
+func (s *shadow) aim(corners [3]vec.V3, margin float64) bool {
+	s.origin = corners[0]
+	s.frame.set(corners[1].Sub(s.origin), corners[2].Sub(s.origin))
+	longest := max(s.frame.b.Len(), s.frame.c.Len(), corners[2].Sub(corners[1]).Len())
+	s.inset = min(margin/(2*longest), 0.1)
+	s.frame.toB = s.frame.toB.Scale(1 / (1 - float64(3*s.inset)))
+	s.frame.toC = s.frame.toC.Scale(1 / (1 - float64(3*s.inset)))
+	s.origin = s.origin.Add(s.frame.b.Add(s.frame.c).Scale(s.inset))
+	return s.frame.area > 0
+}
+
+func (s *shadow) project(v uint32) vec.V3 {
+	p := s.source.Vertices[v].Sub(s.origin)
+	return vec.V3{X: p.Dot(s.frame.toB), Y: p.Dot(s.frame.toC), Z: p.Dot(s.frame.normal)}
+}
+
+// isUnder reports whether a triangle of the source faces the same way and overlaps, within a height.
+func (s *shadow) isUnder(t int32, limit float64) bool {
+	c := &s.source.Triangles[t]
+	if s.source.normals[t].Dot(s.frame.normal) <= 0 {
+		return false
+	}
+	height := s.heightInside(s.project(c[0]), s.project(c[1]), s.project(c[2]))
+	return height >= 0 && height <= limit
+}
+
+// steepCos is the cosine of 45 degrees. The height of a steeper triangle says little about its distance.
+const steepCos = 0.707
+
+// spread returns the greatest height of the source over the triangle, or floor if that is more. It gives up at a height
+// over the limit, and returns NaN if the source does not simply lie over the triangle.
+func (s *shadow) spread(start int32, floor, limit float64) float64 {
+	if s.visits == nil {
+		s.visits = make([]uint32, len(s.source.Triangles))
+	}
+	s.search++
+	s.visits[start] = s.search
+	s.queue = append(s.queue[:0], start)
+	height := floor
+	for i := 0; i < len(s.queue) && height <= limit; i++ {
+		t := s.queue[i]
+		c := &s.source.Triangles[t]
+		p := [3]vec.V3{s.project(c[0]), s.project(c[1]), s.project(c[2])}
+		if !(p[1].Sub(p[0]).Cross(p[2].Sub(p[0])).Z > 0) {
+			return math.NaN()
+		}
+		if math.Abs(p[0].Z) > height || math.Abs(p[1].Z) > height || math.Abs(p[2].Z) > height {
+			height = max(height, s.heightInside(p[0], p[1], p[2]))
+			if height > limit && s.source.normals[t].Dot(s.frame.normal) < steepCos {
+				return math.NaN()
+			}
+		}
+		for k, n := range &s.source.across[t] {
+			if n >= 0 && s.visits[n] == s.search || !passesOver(&p[k], &p[following[k]]) {
+				continue
+			}
+			if n < 0 {
+				return math.NaN()
+			}
+			s.visits[n] = s.search
+			s.queue = append(s.queue, n)
+		}
+	}
+	return height
+}
+
+// passesOver reports whether a projected segment meets the triangle: whether no line separates them.
+func passesOver(a, b *vec.V3) bool {
+	if a.X >= 0 && a.Y >= 0 && a.X+a.Y <= 1 {
+		return true
+	}
+	if a.X < 0 && b.X < 0 || a.Y < 0 && b.Y < 0 || a.X+a.Y > 1 && b.X+b.Y > 1 {
+		return false
+	}
+	first := float64(a.X*b.Y) - float64(a.Y*b.X)
+	second, third := first+(a.Y-b.Y), first+(b.X-a.X)
+	allLeft := first > 0 && second > 0 && third > 0
+	allRight := first < 0 && second < 0 && third < 0
+	return !allLeft && !allRight
+}
+
+// heightInside returns the greatest height of the part of a projected triangle that is over this one, or -1 for none.
+func (s *shadow) heightInside(a, b, c vec.V3) float64 {
+	s.polygon = append(s.polygon[:0], a, b, c)
+	s.clip(vec.V3{X: 1}, 0)
+	s.clip(vec.V3{Y: 1}, 0)
+	s.clip(vec.V3{X: -1, Y: -1}, 1)
+	height := -1.0
+	for _, p := range s.polygon {
+		height = max(height, math.Abs(p.Z))
+	}
+	return height
+}
+
+// clip keeps the part of the polygon where a linear function is not negative.
+func (s *shadow) clip(slope vec.V3, offset float64) {
+	if len(s.polygon) == 0 {
+		return
+	}
+	kept := s.clipped[:0]
+	from := s.polygon[len(s.polygon)-1]
+	atFrom := from.Dot(slope) + offset
+	for _, to := range s.polygon {
+		atTo := to.Dot(slope) + offset
+		if (atFrom < 0) != (atTo < 0) {
+			kept = append(kept, from.Add(to.Sub(from).Scale(atFrom/(atFrom-atTo))))
+		}
+		if atTo >= 0 {
+			kept = append(kept, to)
+		}
+		from, atFrom = to, atTo
+	}
+	s.polygon, s.clipped = kept, s.polygon
+}
