@@ -1,20 +1,23 @@
 import { withDefaults } from "./format.js";
 import { IDENTITY, ZERO, checkedPose, compose, finite, invert, poseOf, rotate } from "./math.js";
+import { makePart } from "./part.js";
 
 /** @import {Pose, Vec} from "./math.js" */
-/** @import {Actor, Collider, Engine, Entity, Filter, Host, Material, Motion, Physics, Shape, Velocity} from "./types.js" */
+/** @import {Run} from "./faces.js" */
+/** @import {Bump} from "./sweeper.js" */
+/** @import {Actor, Collider, Engine, Entity, Filter, Heightfield, Host, Material, Mesh} from "./types.js" */
+/** @import {Motion, Physics, Shape, Velocity} from "./types.js" */
 
 /**
- * A collider in a world, with its indexes and defaults resolved. Its pose is in its body's space.
- * @typedef {Pose & {id: number, body: Body, collider: Collider, shape: Shape, scale: Vec, filter: Filter, material: Material,
- *   contactOffset: number, trigger: boolean, simulation: boolean, query: boolean}} Part
+ * A collider in a world, with its indexes and defaults resolved. Its pose is in its body's space. `runs` is empty
+ * unless its faces were published, and `variesByFace` says that they differ in their entity or their material.
+ * @typedef {Pose & {id: number, body: Body, collider: Collider, shape: Shape, mesh?: Mesh, heightfield?: Heightfield,
+ *   scale: Vec, filter: Filter, material: Material, runs: Run[], variesByFace: boolean, contactOffset: number,
+ *   trigger: boolean, simulation: boolean, query: boolean}} Part
  */
 
 /** @type {Motion} */
 const BARE = withDefaults("Body", { type: "static" });
-const BARE_COLLIDER = withDefaults("Collider");
-
-let lastPart = 0;
 
 /** An entity in a world. */
 export class Body {
@@ -28,13 +31,20 @@ export class Body {
   target;
   /** A kinematic body's velocity. @type {Velocity} */
   drift = { linear: ZERO, angular: ZERO };
-  /** What a character's last move ran into. @type {[Part, Part][]} */
+  /** What a character's last move ran into. @type {Bump[]} */
   bumps = [];
+  /** The body whose collider a character stood on after its last move. @type {Body | undefined} */
+  support;
+  /** The bodies at the other ends of its joints. @type {Set<Body>} */
+  partners = new Set();
   /** @type {Actor | undefined} */
   #actor;
+  #host;
 
   /** @param {Host} host @param {Engine} engine @param {Entity} entity @param {number} id */
-  constructor({ scene, room, parts }, engine, entity, id) {
+  constructor(host, engine, entity, id) {
+    const { scene, room, parts } = host;
+    this.#host = host;
     /** The entity's ID. A spawned body has one from 2^31 up, which no scene uses. */
     this.id = id;
     /** As published, with its scripts. */
@@ -51,14 +61,7 @@ export class Body {
     this.motion = motion;
     this.type = motion.type;
     /** @type {Part[]} */
-    this.parts = (entity.colliders ?? []).map((c) => ({
-      id: ++lastPart, body: this, collider: c, shape: scene.shapes[c.shape], ...poseOf(c), scale: c.scale ?? BARE_COLLIDER.scale,
-      filter: scene.filters[c.filter ?? room.filter], material: scene.materials[c.material ?? room.material],
-      contactOffset: c.contactOffset ?? this.physics.contactOffset,
-      trigger: c.trigger ?? BARE_COLLIDER.trigger,
-      simulation: c.simulation ?? BARE_COLLIDER.simulation,
-      query: c.query ?? BARE_COLLIDER.query,
-    }));
+    this.parts = (entity.colliders ?? []).map((collider) => makePart(host, this, collider));
     for (const part of this.parts) parts.set(part.id, part);
     this.#actor = engine.addBody(this, poseOf(entity));
     this.launch(IDENTITY);
@@ -95,8 +98,12 @@ export class Body {
   /** Puts the body somewhere at once. @param {Partial<Pose>} pose */
   teleport(pose) {
     this.#need("teleport");
-    this.actor.teleport(this.#place(pose));
+    const to = this.#place(pose);
+    this.#host.wakeAround(this);
+    this.actor.teleport(to);
+    this.#host.wakeAround(this);
     this.target = undefined;
+    if (pose.position) this.support = undefined;
   }
 
   /** Moves a kinematic body during the next step, pushing what is in its way. @param {Partial<Pose>} pose */
@@ -132,6 +139,12 @@ export class Body {
   /** @param {string} action @param {string[]} types */
   #need(action, ...types) {
     if (!this.enabled) throw new Error(`${action}: ${this.entity.path} has been released or removed`);
-    if (types.length && !types.includes(this.type)) throw new Error(`${action} needs a ${types.join(" or ")} body, and ${this.entity.path} is ${this.type}`);
+    if (this.entity.joined) {
+      throw new Error(`${action}: ${this.entity.path} is joined with the scenery around it; to move or remove it, `
+        + "give its node cook: false and publish again");
+    }
+    if (types.length && !types.includes(this.type)) {
+      throw new Error(`${action} needs a ${types.join(" or ")} body, and ${this.entity.path} is ${this.type}`);
+    }
   }
 }

@@ -1,110 +1,88 @@
-// Characters move by sweeping their colliders, so that they obey the same filters and limits in every engine.
-import { blocks } from "./contact.js";
-import { RADIANS, add, compose, conjugate, dot, length, rotate, scale, unit } from "./math.js";
+// Walks a character: along walls, up steps and slopes, and down them again.
+import { extent } from "./bounds.js";
+import { RADIANS, add, conjugate, dot, length, rotate, scale, unit } from "./math.js";
+import { Sweeper, TINY } from "./sweeper.js";
 
 /** @import {Vec} from "./math.js" */
-/** @import {Body, Part} from "./body.js" */
-/** @import {Engine, Hit, Scene} from "./types.js" */
+/** @import {Body} from "./body.js" */
+/** @import {Bump} from "./sweeper.js" */
+/** @import {Engine, EngineHit} from "./types.js" */
 
-const SLIDES = 4;
-const TINY = 1e-4;
 /** How far past an edge the ground is sampled, in metres. */
 const PROBE = 0.01;
+/** The steepest descent that a character follows, whatever its slopeLimit, in degrees. */
+const STEEPEST_DESCENT = 75;
+
+/** How far a character's lowest point is below its origin. @type {(sweeper: Sweeper, up: Vec) => number} */
+export function soleDepth({ parts, start }, up) {
+  const down = rotate(conjugate(start.rotation), scale(up, -1));
+  return Math.max(...parts.map((part) => extent(part, down)));
+}
 
 /**
- * @param {Scene} scene @param {Engine} engine @param {Body} body @param {Vec} delta @param {Vec} up
- * @returns {{position: Vec, grounded: boolean, bumps: [Part, Part][]}}
+ * Works out a move. `footing` is where the character then stands, if it does.
+ * @param {Engine} engine @param {Body} body @param {Vec} delta @param {Vec} up
+ * @returns {{position: Vec, footing?: EngineHit, bumps: Bump[]}}
  */
-export function walk(scene, engine, body, delta, up) {
+export function walk(engine, body, delta, up) {
   const { slopeLimit, stepOffset, skinWidth } = body.motion;
-  const { position: start, rotation } = body.pose;
-  const solid = body.parts.filter((part) => !part.trigger && part.simulation && part.shape.type !== "mesh" && part.shape.type !== "plane");
+  const sweeper = new Sweeper(engine, body);
+  const start = sweeper.start.position;
   const down = scale(up, -1);
   const rise = dot(delta, up);
   const across = add(delta, up, -rise);
-  /** @type {[Part, Part][]} */
-  let bumps = [];
 
   /** @param {Vec} normal */
   const walkable = (normal) => dot(normal, up) >= Math.cos(slopeLimit * RADIANS) - TINY;
+  /** @param {Vec} normal */
+  const levelled = (normal) => unit(add(normal, up, -dot(normal, up)));
+  /** @param {Vec} point */
+  const heightOf = (point) => dot(add(point, start, -1), up);
 
-  /** The normal of an edge says nothing of the surface behind it, so that is sampled. @param {Hit} hit */
-  function supports({ part, point, normal }) {
-    if (walkable(normal)) return true;
-    const behind = add(point, unit(add(normal, up, -dot(normal, up))), -PROBE);
-    const ground = engine.raycast(add(behind, up, 3 * PROBE), down, 6 * PROBE, (other) => other === part);
+  /** The normal of an edge says nothing of the surface behind it, so that is sampled. @param {EngineHit} [hit] */
+  function supports(hit) {
+    if (!hit) return false;
+    if (walkable(hit.normal)) return true;
+    const behind = add(hit.point, levelled(hit.normal), -PROBE);
+    const ground = engine.raycast(add(behind, up, 3 * PROBE), down, 6 * PROBE, (other) => other === hit.part);
     return ground !== undefined && ground.distance > 0 && walkable(ground.normal);
   }
 
-  /** Goes straight until the skin meets something. @type {(from: Vec, by: Vec) => {to: Vec, hit?: Hit}} */
-  function advance(from, by) {
-    const [direction, reach] = [unit(by), length(by)];
-    let nearest;
-    for (const part of reach > TINY ? solid : []) {
-      const pose = compose({ position: from, rotation }, part);
-      const leaving = new Set();
-      let hit;
-      while ((hit = engine.sweep(part, pose, direction, reach + skinWidth, (other) => blocks(part, other) && !leaving.has(other)))) {
-        if (dot(hit.normal, direction) < -TINY) break;
-        leaving.add(hit.part);
-      }
-      if (hit && hit.distance < (nearest?.hit.distance ?? Infinity)) nearest = { part, hit };
-    }
-    if (!nearest) return { to: add(from, by) };
-    const { part, hit } = nearest;
-    bumps.push([part, hit.part]);
-    return { to: add(from, direction, Math.max(0, hit.distance + skinWidth / dot(hit.normal, direction))), hit };
-  }
-
-  /** Moves across, along walls and up gentle slopes. @param {Vec} from */
-  function slide(from) {
-    let rest = across;
-    for (let i = 0; i < SLIDES && dot(rest, across) > 0; i++) {
-      const { to, hit } = advance(from, rest);
-      if (!hit) return to;
-      const normal = walkable(hit.normal) ? hit.normal : unit(add(hit.normal, up, -dot(hit.normal, up)));
-      rest = add(rest, add(to, from, -1), -1);
-      rest = add(rest, normal, -dot(rest, normal));
-      from = to;
-    }
-    return from;
-  }
-
-  /** Up, across, then down again. @param {number} step */
+  /** Up, across, then down again. A steep slope counts as a wall. @param {number} step */
   function attempt(step) {
-    bumps = [];
-    const top = advance(start, scale(up, step + Math.max(rise, 0))).to;
-    const lifted = Math.min(step, dot(add(top, start, -1), up));
-    return advance(slide(top), scale(down, lifted + Math.max(-rise, 0)));
+    sweeper.bumps = [];
+    const top = sweeper.advance(start, scale(up, step + Math.max(rise, 0))).to;
+    const lifted = Math.min(step, heightOf(top));
+    const beyond = sweeper.slide(top, across, undefined, (normal) => (walkable(normal) ? normal : levelled(normal)));
+    return sweeper.advance(beyond, scale(down, lifted + Math.max(-rise, 0)));
   }
 
-  const step = length(across) > TINY && rise <= 0 ? stepOffset : 0;
-  let { to, hit } = attempt(step);
-  if (hit && step > 0) {
-    const sole = Math.max(...solid.map((part) => extent(scene, part, rotate(conjugate(rotation), down))));
-    const height = dot(add(hit.point, start, -1), up) + sole + skinWidth;
-    if (!supports(hit) || (height > step + PROBE && !walkable(hit.normal))) ({ to, hit } = attempt(0));
+  /** Whether a step ended on something that is too high or too steep to climb. @param {EngineHit} hit */
+  function oversteps(hit) {
+    const height = heightOf(hit.point) + soleDepth(sweeper, up) + skinWidth;
+    return !supports(hit) || (height > stepOffset + PROBE && !walkable(hit.normal));
   }
-  let grounded = hit !== undefined && supports(hit);
-  if (hit && !grounded && rise < 0) {
-    // Too steep to stand on: what is left of the fall runs down the slope.
-    const fall = scale(down, Math.max(0, dot(add(to, start, -1), up) - rise));
-    ({ to, hit } = advance(to, add(fall, hit.normal, -dot(fall, hit.normal))));
-    grounded = hit !== undefined && supports(hit);
-  }
-  return { position: to, grounded, bumps };
-}
 
-/** How far a part reaches from its body's origin, in a direction of the body's space. @type {(scene: Scene, part: Part, direction: Vec) => number} */
-function extent(scene, { shape, position, rotation, scale: size }, direction) {
-  const d = rotate(conjugate(rotation), direction).map((x, i) => x * size[i]);
-  let reach = -Infinity;
-  if (shape.type === "box") reach = dot(d.map(Math.abs), shape.size) / 2;
-  else if (shape.type === "sphere") reach = shape.radius;
-  else if (shape.type === "capsule") reach = shape.radius + Math.abs(d[1]) * (shape.height / 2 - shape.radius);
-  else if ("mesh" in shape) {
-    const v = scene.meshes[shape.mesh].vertices;
-    for (let i = 0; i < v.length; i += 3) reach = Math.max(reach, dot(d, [v[i], v[i + 1], v[i + 2]]));
+  /** What is left of the fall runs down a slope that is too steep to stand on. @param {Vec} from @param {Vec} normal */
+  function slip(from, normal) {
+    const fall = scale(down, Math.max(0, heightOf(from) - rise));
+    return sweeper.advance(from, add(fall, normal, -dot(fall, normal)));
   }
-  return reach + dot(position, direction);
+
+  /** Follows ground that has dropped away by no more than a step and a walkable slope. @param {Vec} from */
+  function descend(from) {
+    const slope = Math.tan(Math.min(slopeLimit, STEEPEST_DESCENT) * RADIANS);
+    const landing = sweeper.advance(from, scale(down, stepOffset + slope * length(across) + PROBE));
+    if (supports(landing.hit)) return landing;
+    if (landing.hit) sweeper.bumps.pop();
+    return undefined;
+  }
+
+  const mayStep = length(across) > TINY && rise <= 0 && stepOffset > 0;
+  let end = attempt(mayStep ? stepOffset : 0);
+  if (mayStep && end.hit && oversteps(end.hit)) end = attempt(0);
+  if (end.hit && rise < 0 && !supports(end.hit)) end = slip(end.to, end.hit.normal);
+  const isLosingGround = body.support !== undefined && rise <= 0 && !end.hit;
+  if (isLosingGround) end = descend(end.to) ?? end;
+  return { position: end.to, footing: supports(end.hit) ? end.hit : undefined, bumps: sweeper.bumps };
 }

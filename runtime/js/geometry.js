@@ -3,38 +3,63 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { damaged } from "./fault.js";
 
-/** @import {Mesh} from "./types.js" */
+/** @import {Faces, Heightfield, Mesh} from "./types.js" */
 /** @typedef {{file?: string, bytes?: number, sha256?: string}} GeometryFile */
-/** @typedef {{vertexOffset: number, vertexCount: number, indexOffset: number, indexCount: number}} MeshRecord */
+/**
+ * @typedef {{vertexOffset: number, vertexCount: number, indexOffset: number, indexCount: number,
+ *   faces?: Faces[]}} MeshRecord
+ */
+/** @typedef {{columns: number, rows: number, offset: number, faces?: Faces[]}} HeightfieldRecord */
+/** @typedef {{meshes: MeshRecord[], heightfields: HeightfieldRecord[], geometry?: GeometryFile}} Records */
 
 /**
- * Reads a scene's meshes from its geometry file. A scene with none needs no file.
- * @type {(folder: string, records: MeshRecord[], geometry?: GeometryFile) => Promise<Mesh[]>}
+ * Reads a scene's meshes and heightfields from its geometry file. A scene with neither needs no file.
+ * @type {(folder: string, records: Records) => Promise<{meshes: Mesh[], heightfields: Heightfield[]}>}
  */
-export async function readMeshes(folder, records, geometry = {}) {
-  if (records.length === 0) return [];
-  const bytes = await readGeometry(folder, geometry);
-  // Meshes may not overlap, or a small file could list one range a million times.
-  let left = bytes.length;
-  /** @type {(offset: number, length: number) => boolean} */
-  const claim = (offset, length) => {
-    left -= length;
-    return left >= 0 && offset % 4 === 0 && offset + length <= bytes.length;
+export async function readGeometry(folder, { meshes, heightfields, geometry = {} }) {
+  if (meshes.length + heightfields.length === 0) return { meshes: [], heightfields: [] };
+  const file = new Ranges(await readVerified(folder, geometry));
+  return {
+    meshes: meshes.map((record, i) => readMesh(file, record, `/meshes/${i}`)),
+    heightfields: heightfields.map((record, i) => readHeightfield(file, record, `/heightfields/${i}`)),
   };
-  return records.map(({ vertexOffset, vertexCount, indexOffset, indexCount }, i) => {
-    const pointer = `/meshes/${i}`;
-    const fits = claim(vertexOffset, vertexCount * 12) && claim(indexOffset, indexCount * 4);
-    if (!fits || indexCount % 3 !== 0) throw damaged("geometry", pointer, "is outside the geometry file");
-    const vertices = new Float32Array(bytes.buffer, vertexOffset, vertexCount * 3);
-    if (!vertices.every(Number.isFinite)) throw damaged("geometry", pointer, "has a vertex that is not finite");
-    const indices = new Uint32Array(bytes.buffer, indexOffset, indexCount);
-    if (indices.some((index) => index >= vertexCount)) throw damaged("geometry", pointer, "has an index past its vertices");
-    return { vertices, indices };
-  });
+}
+
+/** Hands out a file's bytes. Ranges may not overlap, or a small file could list one a million times. */
+class Ranges {
+  /** @param {Uint8Array} bytes */
+  constructor(bytes) {
+    this.buffer = bytes.buffer;
+    this.left = bytes.length;
+  }
+
+  /** @param {number} offset @param {number} length */
+  claim(offset, length) {
+    this.left -= length;
+    return this.left >= 0 && offset % 4 === 0 && offset + length <= this.buffer.byteLength;
+  }
+}
+
+/** @type {(file: Ranges, record: MeshRecord, pointer: string) => Mesh} */
+function readMesh(file, { vertexOffset, vertexCount, indexOffset, indexCount, faces }, pointer) {
+  const fits = file.claim(vertexOffset, vertexCount * 12) && file.claim(indexOffset, indexCount * 4);
+  if (!fits || indexCount % 3 !== 0) throw damaged("geometry", pointer, "is outside the geometry file");
+  const vertices = new Float32Array(file.buffer, vertexOffset, vertexCount * 3);
+  if (!vertices.every(Number.isFinite)) throw damaged("geometry", pointer, "has a vertex that is not finite");
+  const indices = new Uint32Array(file.buffer, indexOffset, indexCount);
+  if (indices.some((index) => index >= vertexCount)) throw damaged("geometry", pointer, "has an index past its vertices");
+  return faces?.length ? { vertices, indices, faces } : { vertices, indices };
+}
+
+/** @type {(file: Ranges, record: HeightfieldRecord, pointer: string) => Heightfield} */
+function readHeightfield(file, record, pointer) {
+  const count = record.columns * record.rows;
+  if (!file.claim(record.offset, count * 2)) throw damaged("geometry", pointer, "is outside the geometry file");
+  return { ...record, samples: new Uint16Array(file.buffer, record.offset, count) };
 }
 
 /** @type {(folder: string, geometry: GeometryFile) => Promise<Uint8Array>} */
-async function readGeometry(folder, { file = "", bytes: size = 0, sha256 }) {
+async function readVerified(folder, { file = "", bytes: size = 0, sha256 }) {
   const isPlainName = !["", ".", ".."].includes(file) && !/[/\\\0]/.test(file);
   if (!isPlainName) throw damaged("geometry", "/geometry/file", "is not a file's name");
   const bytes = await readFile(join(folder, file)).catch((cause) => {

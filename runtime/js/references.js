@@ -3,9 +3,11 @@
 import { SHAPES } from "./description.js";
 import { damaged } from "./fault.js";
 
-/** @import {Entity, Joint, Scene} from "./types.js" */
+/** @import {Records} from "./geometry.js" */
+/** @import {Entity, Faces, Joint, Scene} from "./types.js" */
+/** @typedef {Omit<Scene, "meshes" | "heightfields"> & Records} Parsed a scene whose geometry is still to be read */
 
-/** Throws the first fault in what a scene's parts need of each other. @param {Scene} scene */
+/** Throws the first fault in what a scene's parts need of each other. @param {Parsed} scene */
 export function checkReferences(scene) {
   for (const table of /** @type {const} */ (["rooms", "filters", "materials"])) {
     if (scene[table].length === 0) throw damaged("missing", `/${table}/0`, "is missing");
@@ -14,20 +16,46 @@ export function checkReferences(scene) {
   checkIds("/assets", scene.assets ?? []);
   checkEntities("", scene.entities, scene.joints);
   checkPrefabs(scene);
+  checkFaces(scene);
 }
 
-/** @param {Scene} scene */
-function checkShapes({ shapes, requires = [] }) {
+/** @type {(feature: string, user: string) => Error} */
+const lacksFeature = (feature, user) => damaged("missing", "/requires", `lacks "${feature}", which ${user} needs`);
+
+/** @param {Parsed} scene */
+function checkShapes({ shapes, heightfields, requires = [] }) {
   shapes.forEach((/** @type {Record<string, any>} */ shape, i) => {
     const type = SHAPES[shape.type];
     for (const key of type.keys) {
       const isZero = key !== "mesh" && [shape[key]].flat().some((x) => Math.fround(x) === 0);
       if (shape[key] === undefined || isZero) throw damaged("missing", `/shapes/${i}/${key}`, "is missing or zero");
     }
-    if (type.requires && !requires.includes(type.requires)) {
-      throw damaged("missing", "/requires", `lacks "${type.requires}", which /shapes/${i} needs`);
+    const { heightfield = 0 } = shape;
+    if (shape.type === "heightfield" && heightfield >= heightfields.length) {
+      throw damaged("index", `/shapes/${i}/heightfield`, `is ${heightfield}, which does not exist`);
     }
+    if (type.requires && !requires.includes(type.requires)) throw lacksFeature(type.requires, `/shapes/${i}`);
   });
+}
+
+/** @param {Parsed} scene */
+function checkFaces({ meshes, heightfields, entities, requires = [] }) {
+  const ids = new Set(entities.map((entity) => entity.id));
+  /** @type {(pointer: string, triangles: number, faces?: Faces[]) => void} */
+  const check = (pointer, triangles, faces = []) => {
+    let covered = 0;
+    faces.forEach(({ count, entity, twoSided }, i) => {
+      covered += count;
+      if (entity && !ids.has(entity)) throw dangling(`${pointer}/faces/${i}/entity`, entity);
+      if (entity && !requires.includes("joined")) throw lacksFeature("joined", pointer);
+      if (twoSided && !requires.includes("twoSided")) throw lacksFeature("twoSided", pointer);
+    });
+    if (faces.length > 0 && covered !== triangles) {
+      throw damaged("geometry", `${pointer}/faces`, `cover ${covered} triangles of ${triangles}`);
+    }
+  };
+  meshes.forEach(({ indexCount, faces }, i) => check(`/meshes/${i}`, Math.floor(indexCount / 3), faces));
+  heightfields.forEach(({ columns, rows, faces }, i) => check(`/heightfields/${i}`, 2 * (columns - 1) * (rows - 1), faces));
 }
 
 /** @type {(pointer: string, table: {id?: number}[]) => void} */
@@ -71,7 +99,7 @@ function checkAncestry(pointer, parents) {
   }
 }
 
-/** @param {Scene} scene */
+/** @param {Parsed} scene */
 function checkPrefabs({ prefabs, playerSpawns, entities }) {
   const known = new Set();
   prefabs.forEach((prefab, i) => {

@@ -4,13 +4,16 @@ import { fileURLToPath } from "node:url";
 import { FEATURES, FORMAT, VERSION } from "./description.js";
 import { Fault } from "./fault.js";
 import { checkValues, withDefaults } from "./format.js";
-import { readMeshes } from "./geometry.js";
+import { readGeometry } from "./geometry.js";
 import { checkReferences } from "./references.js";
 
 /** @import {Scene} from "./types.js" */
 
 /** The tables that a loaded scene always has. */
-const TABLES = ["groups", "filters", "materials", "physics", "meshes", "shapes", "entities", "joints", "prefabs", "playerSpawns"];
+const TABLES = [
+  "groups", "filters", "materials", "physics", "meshes", "heightfields", "shapes", "entities", "joints", "prefabs",
+  "playerSpawns",
+];
 const BARE_ROOM = withDefaults("Room");
 const DEFAULT_POOL = 8;
 const AGAIN = "publish the scene again";
@@ -33,7 +36,7 @@ export async function loadScene(file) {
       room.filter ??= BARE_ROOM.filter;
       room.material ??= BARE_ROOM.material;
     }
-    scene.meshes = await readMeshes(dirname(path), scene.meshes, scene.geometry);
+    Object.assign(scene, await readGeometry(dirname(path), scene));
     scene.pools = await readPools(path, scene);
     return scene;
   } catch (cause) {

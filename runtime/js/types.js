@@ -2,6 +2,7 @@
 
 /** @import {Vec, Quat, Pose} from "./math.js" */
 /** @import {Body, Part} from "./body.js" */
+/** @import {Box} from "./bounds.js" */
 /** @import {JointPlan} from "./joint.js" */
 
 /** @typedef {{name: string, group: number, notify: number, collide: number}} Filter */
@@ -20,11 +21,14 @@
  *   solver: string, bounceThreshold: number, backFaceQueries: boolean, adaptiveForce: boolean, enhancedDeterminism: boolean,
  *   frameRate: number, scripts?: Script[], playerScripts?: Script[]}} Room
  */
-/** @typedef {{vertices: Float32Array, indices: Uint32Array}} Mesh */
+/** @typedef {{count: number, material?: number, entity?: number, twoSided?: boolean}} Faces triangles in a row */
+/** @typedef {{vertices: Float32Array, indices: Uint32Array, faces?: Faces[]}} Mesh */
+/** @typedef {{columns: number, rows: number, samples: Uint16Array, faces?: Faces[]}} Heightfield */
 /**
  * @typedef {{type: "box", size: Vec} | {type: "sphere", radius: number} | {type: "capsule", radius: number, height: number}
  *   | {type: "cylinder" | "cone", radius: number, height: number, mesh: number}
- *   | {type: "convex" | "mesh", mesh: number} | {type: "plane"}} Shape
+ *   | {type: "convex" | "mesh", mesh: number} | {type: "plane"}
+ *   | {type: "heightfield", size: Vec, heightfield?: number}} Shape
  */
 /**
  * @typedef {{name?: string, shape: number, position?: Vec, rotation?: Quat, scale?: Vec, filter?: number, material?: number,
@@ -38,7 +42,7 @@
  */
 /**
  * @typedef {{id: number, name: string, path: string, parent?: number, prefab?: number, fracture?: number, position?: Vec, rotation?: Quat, scale?: Vec,
- *   body?: Partial<Motion>, physics?: number, colliders?: Collider[], scripts?: Script[], gravity?: object}} Entity
+ *   body?: Partial<Motion>, physics?: number, colliders?: Collider[], scripts?: Script[], gravity?: object, joined?: boolean}} Entity
  */
 /** @typedef {{linearAxes?: number[], angularAxes?: number[], min?: number, max?: number, stiffness?: number, damping?: number}} Limit */
 /**
@@ -50,12 +54,14 @@
 /** @typedef {{prefab: number, path: string, position?: Vec, rotation?: Quat, scale?: Vec, ownerPermissions: number}} PlayerSpawn */
 /**
  * @typedef {{name: string, coordinates: string, groups: string[], filters: Filter[], materials: Material[], physics: Partial<Physics>[],
- *   rooms: Room[], meshes: Mesh[], shapes: Shape[], entities: Entity[], joints: Joint[], prefabs: Prefab[],
- *   playerSpawns: PlayerSpawn[], pools: Map<string, number>, requires?: string[], assets?: {id?: number}[]}} Scene
+ *   rooms: Room[], meshes: Mesh[], heightfields: Heightfield[], shapes: Shape[], entities: Entity[], joints: Joint[],
+ *   prefabs: Prefab[], playerSpawns: PlayerSpawn[], pools: Map<string, number>, requires?: string[], assets?: {id?: number}[]}} Scene
  */
 
 /** @typedef {{linear: Vec, angular: Vec}} Velocity */
-/** @typedef {{part: Part, distance: number, point: Vec, normal: Vec}} Hit */
+/** @typedef {{part: Part, distance: number, point: Vec, normal: Vec}} EngineHit */
+/** @typedef {EngineHit & {entity: Entity, material: Material}} Hit with the entity and the material of the face */
+/** @typedef {{point: Vec, normal?: Vec, gap: number}} ContactPoint in the world; the gap is negative in an overlap */
 /** @typedef {(part: Part) => boolean} Accept */
 /** @typedef {{volume: number, centerOfMass: Vec, inertia: Vec[]}} Measure at a density of 1, about the centre, in the body's axes */
 
@@ -66,7 +72,9 @@
  * @property {Room} room
  * @property {Map<number, Part>} parts by Part.id
  * @property {(where: string, what: string) => void} warn
- * @property {(a: Part, b: Part, touching: boolean) => void} touch
+ * @property {(a: Part, b: Part, touching: boolean, points?: ContactPoint[]) => void} touch where a part varies by face,
+ *   it is called with the points in each step in which they may have moved
+ * @property {(body: Body) => void} wakeAround wakes what touches a body, or is jointed to it
  */
 
 /**
@@ -90,9 +98,11 @@
  * @property {(body: Body, pose: Pose) => Actor} addBody
  * @property {(joint: JointPlan) => () => void} addJoint returns what removes it
  * @property {(gravity: Vec) => void} setGravity also wakes every body
+ * @property {(box: Box) => void} wake wakes the bodies in a box
  * @property {(dt: number) => void} step
- * @property {(origin: Vec, direction: Vec, distance: number, accept: Accept) => Hit | undefined} raycast
- * @property {(part: Part, pose: Pose, direction: Vec, distance: number, accept: Accept) => Hit | undefined} sweep pose is the part's own
+ * @property {(origin: Vec, direction: Vec, distance: number, accept: Accept) => EngineHit | undefined} raycast
+ * @property {(part: Part, pose: Pose, direction: Vec, distance: number, accept: Accept) => EngineHit | undefined} sweep
+ *   pose is the part's own
  * @property {() => void} dispose
  */
 

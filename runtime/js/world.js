@@ -1,13 +1,20 @@
 import { Body } from "./body.js";
+import { boundsOf } from "./bounds.js";
 import { walk } from "./character.js";
-import { Contacts } from "./contact.js";
+import { crossings } from "./crossings.js";
+import { Contacts } from "./events.js";
+import { faceAt } from "./faces.js";
 import { planJoint } from "./joint.js";
 import { add, checkedPose, compose, finite, invert, length, multiply, poseOf, scale, turn, unit } from "./math.js";
 import { Instance, Pool } from "./pool.js";
+import { isMountedOn, ride } from "./riding.js";
+import { Warnings } from "./warnings.js";
 
 /** @import {Pose, Vec} from "./math.js" */
 /** @import {Part} from "./body.js" */
-/** @import {Engine, Entity, Hit, Host, Joint, Room, Scene} from "./types.js" */
+/** @import {Move} from "./riding.js" */
+/** @import {Bump} from "./sweeper.js" */
+/** @import {Engine, Entity, Hit, Host, Joint, Material, Room, Scene} from "./types.js" */
 
 /** Each engine's package and adapter. Only the one in use is loaded. */
 const ADAPTERS = new Map(Object.entries({
@@ -18,11 +25,10 @@ const ADAPTERS = new Map(Object.entries({
 
 export const engines = [...ADAPTERS.keys()];
 
-/** Settings that some engine lacks. At these values the author has asked for nothing. @type {Record<string, unknown>} */
-const DEFAULTS = {
-  contactOffset: 0.01, sleepThreshold: 0.005, maxLinearSpeed: 1000, maxAngularSpeed: 50000, maxDepenetrationSpeed: 1000, positionIterations: 6,
-  velocityIterations: 1, solver: "projectedGaussSeidel", bounceThreshold: 2, adaptiveForce: false, enhancedDeterminism: false,
-};
+/** How far from a body others are woken, in metres. Bodies rest up to a contact offset apart. */
+const WAKE_MARGIN = 0.05;
+/** How far a character that stands still looks for the ground, in metres. */
+const GROUND_PROBE = 0.01;
 
 /**
  * Builds a scene in an engine, as one of its rooms: by default the first.
@@ -32,7 +38,8 @@ export async function createWorld(scene, { engine = "rapier", room = scene.rooms
   const { needs, load } = pick("engine", ADAPTERS, engine);
   const settings = pick("room", new Map(scene.rooms.map((r) => [r.name, r])), room);
   const adapter = await load().catch((cause) => {
-    throw cause.code === "ERR_MODULE_NOT_FOUND" ? new Error(`the engine ${engine} is not installed; run: npm install ${needs}`, { cause }) : cause;
+    if (cause.code !== "ERR_MODULE_NOT_FOUND") throw cause;
+    throw new Error(`the engine ${engine} is not installed; run: npm install ${needs}`, { cause });
   });
   return new World(scene, settings, await adapter.start());
 }
@@ -40,23 +47,27 @@ export async function createWorld(scene, { engine = "rapier", room = scene.rooms
 /** @template T @param {string} kind @param {Map<string, T>} choices @param {string} name @returns {T} */
 function pick(kind, choices, name) {
   const choice = choices.get(name);
-  if (choice === undefined) throw new Error(`there is no ${kind} ${JSON.stringify(name)}; the choices are: ${[...choices.keys()].join(", ") || "none"}`);
-  return choice;
+  if (choice !== undefined) return choice;
+  const names = [...choices.keys()].join(", ") || "none";
+  throw new Error(`there is no ${kind} ${JSON.stringify(name)}; the choices are: ${names}`);
 }
 
 /** A scene that runs. Make one with createWorld. */
 export class World {
   /** The bodies in play, by ID. @type {Map<number, Body>} */
   bodies = new Map();
-  /** @type {Map<string, Set<string>>} */
-  #warnings = new Map();
+  #warnings = new Warnings();
   /** @type {Map<string, Pool>} */
   #pools = new Map();
   /** @type {Set<Instance>} */
   #spawned = new Set();
   /** Kinematic bodies and characters. @type {Set<Body>} */
   #driven = new Set();
+  /** Dynamic bodies with continuous detection. @type {Set<Body>} */
+  #continuous = new Set();
   #contacts = new Contacts();
+  #hasTriggers = false;
+  #hasStepped = false;
   #nextID = 2 ** 31;
   #up = [0, 1, 0];
   /** @type {Engine | undefined} */
@@ -72,11 +83,12 @@ export class World {
     this.room = room;
     this.#host = {
       scene, room, parts: new Map(),
-      warn: (where, what) => void this.#warnings.set(what, (this.#warnings.get(what) ?? new Set()).add(where)),
-      touch: (a, b, touching) => this.#contacts.touch(a, b, touching),
+      warn: (where, what) => this.#warnings.add(where, what),
+      touch: (a, b, touching, points) => this.#contacts.touch(a, b, touching, points),
+      wakeAround: (body) => this.#wakeAround(body),
     };
     this.#running = start(this.#host);
-    this.#checkSettings(`room ${room.name}`, { ...room, ...room.physics });
+    this.#warnings.checkSettings(`room ${room.name}`, { ...room, ...room.physics }, this.#running.ignores);
     this.setGravity(room.gravity);
     const bodies = this.#build(scene.entities, (entity) => entity.id);
     this.#join(scene.joints, bodies, poseOf({}));
@@ -84,7 +96,9 @@ export class World {
     this.#prefabs = new Map(scene.prefabs.map((prefab) => [prefab.name, prefab]));
     for (const [name, count] of scene.pools) {
       const instances = Array.from({ length: count }, () => this.#instantiate(name));
-      this.#pools.set(name, new Pool(instances, (instance, pose) => this.#show(instance, checkedPose(pose)), (instance) => this.#hide(instance)));
+      /** @type {(instance: Instance, pose: Partial<Pose>) => void} */
+      const show = (instance, pose) => this.#show(instance, checkedPose(pose));
+      this.#pools.set(name, new Pool(instances, show, (instance) => this.#hide(instance)));
     }
   }
 
@@ -100,7 +114,7 @@ export class World {
 
   /** What the engine could not do as authored. Spawning can add to it. @returns {string[]} */
   get warnings() {
-    return [...this.#warnings].map(([what, [first, ...rest]]) => `${first}${rest.length ? ` and ${rest.length} more` : ""}: ${what}`);
+    return this.#warnings.list();
   }
 
   /** Finds a body by its ID, or one of the scene's by its path. @param {number | string} key */
@@ -113,21 +127,38 @@ export class World {
   /** Advances time, and returns the contacts that began or ended. @param {number} [dt] seconds; by default one frame of the room */
   step(dt = 1 / this.room.frameRate) {
     if (!(dt > 0 && dt < Infinity)) throw new RangeError(`a step must be a positive number of seconds, not ${dt}`);
+    const characters = [...this.#driven].filter((body) => body.type === "character");
+    /** Where the bodies that may carry or push a character start. @type {Map<Body, Pose>} */
+    const movers = new Map();
     for (const body of this.#driven) {
       const target = this.#aim(body, dt);
-      if (target) body.actor.moveTo(target, dt);
+      if (!target) continue;
+      if (characters.length > 0) movers.set(body, body.pose);
+      body.actor.moveTo(target, dt);
     }
+    for (const { support } of characters) {
+      if (support?.enabled && support.type === "dynamic") movers.set(support, support.pose);
+    }
+    const shots = this.#hasTriggers ? [...this.#continuous].map((body) => ({ body, from: body.pose })) : [];
+
     this.#engine.step(dt);
+    this.#hasStepped = true;
+
     for (const body of this.#driven) {
       if (body.mount) body.mount.local = drifted(body.mount.local, body, dt);
       body.target = undefined;
     }
-    return this.#contacts.flush([...this.#driven].flatMap((body) => body.bumps));
+    return this.#contacts.flush([
+      ...characters.flatMap((body) => body.bumps),
+      ...shots.flatMap(({ body, from }) => crossings(this.#engine, body, from)),
+      ...this.#carry(characters, movers),
+    ]);
   }
 
   /** @param {Vec | string} gravity m/s2, or the name of one of the room's gravities */
   setGravity(gravity) {
-    const vector = typeof gravity === "string" ? pick("gravity", new Map(Object.entries(this.room.gravities ?? {})), gravity) : finite("gravity", gravity);
+    const named = new Map(Object.entries(this.room.gravities ?? {}));
+    const vector = typeof gravity === "string" ? pick("gravity", named, gravity) : finite("gravity", gravity);
     if (length(vector) > 0) this.#up = unit(scale(vector, -1));
     this.#engine.setGravity(vector);
   }
@@ -139,24 +170,38 @@ export class World {
    * @returns {Hit | undefined}
    */
   raycast(origin, direction, { distance = 1000, groups, triggers = false, ignore } = {}) {
-    if (length(finite("direction", direction)) === 0 || !(distance > 0 && distance < Infinity)) throw new RangeError("a ray needs a direction and a finite distance above 0");
-    const mask = groups?.reduce((bits, name) => bits | pick("group", new Map(this.scene.groups.map((g, i) => [g, 1 << i])), name), 0);
+    const hasLength = length(finite("direction", direction)) > 0 && distance > 0 && distance < Infinity;
+    if (!hasLength) throw new RangeError("a ray needs a direction and a finite distance above 0");
+    const mask = groups && this.#maskOf(groups);
     /** @param {Part} part */
-    const accept = (part) => part.query && (triggers || !part.trigger) && part.body !== ignore && (mask === undefined || (part.filter.group & mask) !== 0);
-    return this.#engine.raycast(finite("origin", origin), unit(direction), distance, accept);
+    const inGroups = (part) => mask === undefined || (part.filter.group & mask) !== 0;
+    /** @param {Part} part */
+    const accept = (part) => part.query && (triggers || !part.trigger) && part.body !== ignore && inGroups(part);
+    const hit = this.#engine.raycast(finite("origin", origin), unit(direction), distance, accept);
+    if (!hit) return undefined;
+    const { entity, material } = faceAt(hit.part, hit.point, hit.normal);
+    return { ...hit, entity, material };
   }
 
-  /** Walks a character by a displacement, which should include its fall. Up is against gravity. @param {Body} body @param {Vec} delta */
+  /**
+   * Walks a character by a displacement, which should include its fall. Up is against gravity.
+   * @param {Body} body @param {Vec} delta
+   * @returns {{position: Vec, grounded: boolean, ground?: Body, material?: Material}} with what it stands on
+   */
   moveCharacter(body, delta) {
     if (body.type !== "character") throw new Error(`moveCharacter needs a character, and ${body.entity.path} is ${body.type}`);
-    const wanted = finite("delta", delta).map((x, i) => (body.motion.freezePosition[i] ? 0 : x));
-    const from = body.pose.position;
-    if (length(wanted) < body.motion.minMoveDistance) return { position: from, grounded: walk(this.scene, this.#engine, body, scale(this.#up, -0.01), this.#up).grounded };
-    const { position: to, grounded, bumps } = walk(this.scene, this.#engine, body, wanted, this.#up);
-    const position = to.map((x, i) => (body.motion.freezePosition[i] ? from[i] : x));
-    body.teleport({ position });
-    body.bumps = bumps;
-    return { position, grounded };
+    if (!body.enabled) throw new Error(`moveCharacter: ${body.entity.path} has been released or removed`);
+    const wanted = finite("delta", delta).map((x, axis) => (body.motion.freezePosition[axis] ? 0 : x));
+    const isStill = length(wanted) < body.motion.minMoveDistance;
+    const { position: to, footing, bumps } = walk(this.#engine, body, isStill ? scale(this.#up, -GROUND_PROBE) : wanted, this.#up);
+    const position = isStill ? body.pose.position : shift(body, to);
+    if (!isStill) body.bumps = bumps;
+    body.support = footing?.part.body;
+    if (!footing) return { position, grounded: false, ground: undefined, material: undefined };
+
+    const { entity, material } = faceAt(footing.part, footing.point, footing.normal);
+    const isOwnFace = entity === footing.part.body.entity;
+    return { position, grounded: true, ground: isOwnFace ? footing.part.body : this.body(entity.id), material };
   }
 
   /** Makes a new instance. @param {string | number} prefab its name or ID @param {Partial<Pose> & {scale?: Vec}} [at] such as a player spawn */
@@ -171,7 +216,13 @@ export class World {
 
   /** Removes what spawn returned. @param {Instance} instance */
   despawn(instance) {
-    if (!this.#spawned.delete(instance)) throw new Error(`this ${instance.prefab.name} was despawned already, or belongs to a pool or another world`);
+    if (instance instanceof Body) {
+      const remedy = instance.entity.joined ? "is joined scenery; give its node cook: false, and make it" : "must be";
+      throw new Error(`despawn takes what spawn returned: ${instance.entity.path} ${remedy} a prefab's instance`);
+    }
+    if (!this.#spawned.delete(instance)) {
+      throw new Error(`this ${instance.prefab.name} was despawned already, or belongs to a pool or another world`);
+    }
     this.#hide(instance);
     for (const body of instance.bodies.values()) {
       body.actor.remove();
@@ -192,13 +243,40 @@ export class World {
     for (const body of this.bodies.values()) body.forget();
     for (const part of this.#host.parts.values()) part.body.forget();
     this.#driven.clear();
+    this.#continuous.clear();
   }
 
-  /** @param {string} where @param {Record<string, unknown>} settings */
-  #checkSettings(where, settings) {
-    for (const key of this.#engine.ignores) {
-      if ((settings[key] ?? DEFAULTS[key]) !== DEFAULTS[key] && !(key === "sleepThreshold" && settings[key] === 0)) this.#host.warn(where, `${key} is ignored`);
+  /** @param {string[]} groups */
+  #maskOf(groups) {
+    const bits = new Map(this.scene.groups.map((name, i) => [name, 1 << i]));
+    return groups.reduce((mask, name) => mask | pick("group", bits, name), 0);
+  }
+
+  /** Engines leave a body asleep when what holds it goes, or a trigger arrives. @param {Body} body */
+  #wakeAround(body) {
+    if (!this.#hasStepped) return;
+    for (const each of [body, ...body.partners]) {
+      if (each.enabled && each.parts.length > 0) this.#engine.wake(boundsOf(each, each.pose, WAKE_MARGIN));
     }
+  }
+
+  /** Has the bodies that moved in this step carry and push characters. @param {Body[]} characters @param {Map<Body, Pose>} movers */
+  #carry(characters, movers) {
+    /** @type {Map<Body, Move>} */
+    const moves = new Map([...movers].map(([body, from]) => [body, { from, to: body.pose }]));
+    /** @type {Bump[]} */
+    const bumps = [];
+    for (const character of moves.size > 0 ? characters : []) {
+      const before = character.pose.position;
+      const ridden = ride(this.#engine, character, moves, this.#up);
+      bumps.push(...ridden.bumps);
+      const carried = add(shift(character, ridden.position), before, -1);
+      if (length(carried) === 0) continue;
+      for (const body of moves.keys()) {
+        if (isMountedOn(body, character)) body.actor.teleport({ ...body.pose, position: add(body.pose.position, carried) });
+      }
+    }
+    return bumps;
   }
 
   /** Where a kinematic body should be after this step. @param {Body} body @param {number} dt @returns {Pose | undefined} */
@@ -215,11 +293,8 @@ export class World {
   #build(entities, idOf) {
     const bodies = new Map(entities.map((entity) => [entity.id, new Body(this.#host, this.#engine, entity, idOf(entity))]));
     for (const body of bodies.values()) {
-      const { path, physics, gravity, colliders = [] } = body.entity;
-      if (physics !== undefined) this.#checkSettings(path, this.scene.physics[physics]);
-      for (const { contactOffset } of colliders) this.#checkSettings(path, { contactOffset });
-      if (gravity) this.#host.warn(path, "a gravity volume is not applied; its triggers still report");
-      if (body.type === "character" && body.parts.some((p) => p.shape.type === "mesh" || p.shape.type === "plane")) this.#host.warn(path, "a character's mesh or plane does not stop its moves");
+      this.#warnings.checkBody(this.scene, body, this.#engine.ignores);
+      this.#hasTriggers ||= body.parts.some((part) => part.trigger);
       this.#enter(body, bodies);
     }
     return bodies;
@@ -229,6 +304,7 @@ export class World {
   #enter(body, family) {
     this.bodies.set(body.id, body);
     if (body.type === "kinematic" || body.type === "character") this.#driven.add(body);
+    if (body.type === "dynamic" && body.motion.collisionDetection !== "discrete") this.#continuous.add(body);
     const parent = family.get(body.entity.parent ?? 0);
     if (body.type === "kinematic" && parent && parent.type !== "static") {
       body.mount = { parent, local: compose(invert(poseOf(parent.entity)), poseOf(body.entity)) };
@@ -243,6 +319,10 @@ export class World {
         this.#host.warn(joint.path, "a joint without a dynamic body does nothing");
         return [];
       }
+      if (a && b) {
+        a.partners.add(b);
+        b.partners.add(a);
+      }
       if (a && b && !joint.collide) {
         a.jointed.add(b);
         b.jointed.add(a);
@@ -256,7 +336,7 @@ export class World {
   #instantiate(name) {
     const prefab = pick("prefab", this.#prefabs, name);
     const instance = new Instance(prefab, this.#build(prefab.entities, () => this.#nextID++));
-    this.#hide(instance);
+    this.#disable(instance);
     return instance;
   }
 
@@ -264,25 +344,48 @@ export class World {
   #show(instance, pose) {
     for (const body of instance.bodies.values()) {
       body.actor.teleport(compose(pose, poseOf(body.entity)));
-      body.actor.enable((body.enabled = true));
+      body.enabled = true;
+      body.actor.enable(true);
       body.launch(pose.rotation);
       this.#enter(body, instance.bodies);
+      this.#wakeAround(body);
     }
     instance.joints = this.#join(instance.prefab.joints ?? [], instance.bodies, pose);
   }
 
   /** @param {Instance} instance */
   #hide(instance) {
-    for (const remove of this.#running ? instance.joints.splice(0) : []) remove();
+    if (this.#running) {
+      for (const body of instance.bodies.values()) this.#wakeAround(body);
+      for (const remove of instance.joints.splice(0)) remove();
+    }
+    this.#disable(instance);
+  }
+
+  /** @param {Instance} instance */
+  #disable(instance) {
     for (const body of instance.bodies.values()) {
-      body.actor.enable((body.enabled = false));
+      body.enabled = false;
+      body.actor.enable(false);
       body.target = undefined;
+      body.support = undefined;
       body.bumps = [];
       this.bodies.delete(body.id);
       this.#driven.delete(body);
+      this.#continuous.delete(body);
     }
     this.#contacts.prune();
   }
+}
+
+/** Moves a character along the axes that are not frozen, and gives its position. @type {(body: Body, to: Vec) => Vec} */
+function shift(body, to) {
+  const { support, pose: { position: from } } = body;
+  const position = to.map((x, axis) => (body.motion.freezePosition[axis] ? from[axis] : x));
+  // A character that stands still should let the bodies beside it sleep.
+  if (position.some((x, axis) => x !== from[axis])) body.teleport({ position });
+  body.support = support;
+  return position;
 }
 
 /** @type {(pose: Pose, body: Body, dt: number) => Pose} */

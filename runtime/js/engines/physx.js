@@ -1,19 +1,19 @@
 import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import initPhysX from "physx-js-webidl";
-import { reports, solves } from "../contact.js";
-import { RADIANS, ZERO, poseOf, scale, tensor } from "../math.js";
-import { PhysXBuilder, statics, upright } from "./physx-build.js";
+import { IDENTITY, RADIANS, ZERO, poseOf, scale, tensor } from "../math.js";
+import { useTriangles } from "../part.js";
+import { MOST_HEIGHTFIELD_MATERIALS, PhysXBuilder, geometryPose, paletteOf, statics } from "./physx-build.js";
+import { createListener, createShader, fromVec } from "./physx-contacts.js";
+import { jointsOf } from "./physx-joints.js";
 import { makeConvex, nearest } from "./shared.js";
 
 /** @import PhysX from "physx-js-webidl" */
-/** @import {Pose, Vec} from "../math.js" */
+/** @import {Pose} from "../math.js" */
 /** @import {Body, Part} from "../body.js" */
-/** @import {Accept, Engine, Hit, Host} from "../types.js" */
+/** @import {Accept, Engine, EngineHit, Host} from "../types.js" */
 /** @import {Module, Sdk} from "./physx-build.js" */
 
-/** @type {(v: PhysX.PxVec3) => Vec} */
-const fromVec = (v) => [v.x, v.y, v.z];
 /** @type {(t: PhysX.PxTransform) => Pose} */
 const fromPose = ({ p, q }) => ({ position: fromVec(p), rotation: [q.x, q.y, q.z, q.w] });
 
@@ -56,53 +56,6 @@ async function load() {
   const foundation = P.CreateFoundation(P.PHYSICS_VERSION, new P.PxDefaultAllocator(), /** @type {PhysX.PxErrorCallback} */ (onError));
   const physics = P.CreatePhysics(P.PHYSICS_VERSION, foundation, tolerances);
   return { P, physics, errors, cooking: new P.PxCookingParams(tolerances), dispatcher: P.DefaultCpuDispatcherCreate(0) };
-}
-
-/** @type {(P: Module, host: Host) => PhysX.PassThroughFilterShader} */
-function createShader(P, host) {
-  const F = P.PxPairFlagEnum;
-  const shader = /** @type {PhysX.PassThroughFilterShader} */ (new P.PassThroughFilterShaderImpl());
-  shader.filterShader = (...words) => {
-    const [a, b] = [words[1], words[6]].map((id) => /** @type {Part} */ (host.parts.get(id)));
-    const [solid, told] = [solves(a, b), reports(a, b)];
-    shader.outputPairFlags = F.eDETECT_DISCRETE_CONTACT | (solid ? F.eSOLVE_CONTACT | F.eDETECT_CCD_CONTACT : 0) | (told ? F.eNOTIFY_TOUCH_FOUND | F.eNOTIFY_TOUCH_LOST : 0);
-    if (solid && told) shader.outputPairFlags |= F.eNOTIFY_TOUCH_CCD;
-    return solid || told ? P.PxFilterFlagEnum.eDEFAULT : P.PxFilterFlagEnum.eSUPPRESS;
-  };
-  return shader;
-}
-
-/** @type {(P: Module, host: Host, partOf: (shape: PhysX.PxShape) => Part | undefined) => PhysX.PxSimulationEventCallbackImpl} */
-function createListener(P, host, partOf) {
-  const F = P.PxPairFlagEnum;
-  const arrays = statics(/** @type {{prototype: unknown} & PhysX.NativeArrayHelpers} */ (/** @type {unknown} */ (P.NativeArrayHelpers)));
-  /** @type {(first: PhysX.PxShape, second: PhysX.PxShape, touching: boolean) => void} */
-  const touch = (first, second, touching) => {
-    const [a, b] = [partOf(first), partOf(second)];
-    if (a && b) host.touch(a, b, touching);
-  };
-  const listener = new P.PxSimulationEventCallbackImpl();
-  listener.onConstraintBreak = listener.onWake = listener.onSleep = () => {};
-  // The world has already ended the contacts of a shape that was removed.
-  listener.onContact = (_, pairs, count) => {
-    for (let i = 0; i < count; i++) {
-      const pair = arrays.getContactPairAt(pairs, i);
-      if (pair.flags.isSet(P.PxContactPairFlagEnum.eREMOVED_SHAPE_0) || pair.flags.isSet(P.PxContactPairFlagEnum.eREMOVED_SHAPE_1)) continue;
-      const shapes = /** @type {{get_shapes(i: number): PhysX.PxShape}} */ (/** @type {unknown} */ (pair));
-      const [a, b] = [shapes.get_shapes(0), shapes.get_shapes(1)];
-      const found = pair.events.isSet(F.eNOTIFY_TOUCH_FOUND);
-      if (found || pair.events.isSet(F.eNOTIFY_TOUCH_CCD)) touch(a, b, true);
-      if (!found || pair.events.isSet(F.eNOTIFY_TOUCH_LOST)) touch(a, b, false);
-    }
-  };
-  listener.onTrigger = (pairs, count) => {
-    for (let i = 0; i < count; i++) {
-      const pair = arrays.getTriggerPairAt(pairs, i);
-      if (pair.flags.isSet(P.PxTriggerPairFlagEnum.eREMOVED_SHAPE_TRIGGER) || pair.flags.isSet(P.PxTriggerPairFlagEnum.eREMOVED_SHAPE_OTHER)) continue;
-      touch(pair.triggerShape, pair.otherShape, pair.status === F.eNOTIFY_TOUCH_FOUND);
-    }
-  };
-  return listener;
 }
 
 /** @type {(build: PhysXBuilder, actor: PhysX.PxRigidDynamic, body: Body) => void} */
@@ -159,9 +112,9 @@ function createEngine(sdk, host) {
   /** @param {number} extra */
   const hitFlags = (extra) => scratch.own(new P.PxHitFlags(P.PxHitFlagEnum.eDEFAULT | extra));
 
-  /** @type {(result: PhysX.PxRaycastResult | PhysX.PxSweepResult, accept: Accept) => Hit | undefined} */
+  /** @type {(result: PhysX.PxRaycastResult | PhysX.PxSweepResult, accept: Accept) => EngineHit | undefined} */
   function best(result, accept) {
-    /** @type {Hit[]} */
+    /** @type {EngineHit[]} */
     const hits = [];
     for (let i = 0; i < result.getNbAnyHits(); i++) {
       const hit = result.getAnyHit(i);
@@ -184,6 +137,7 @@ function createEngine(sdk, host) {
         dynamics.set(body, dynamic);
       } else moving?.setRigidBodyFlag(P.PxRigidBodyFlagEnum.eKINEMATIC, true);
       const shapes = body.parts.map((part) => {
+        if (paletteOf(part.heightfield?.faces).length > MOST_HEIGHTFIELD_MATERIALS) useTriangles(part);
         if (part.trigger) makeConvex(host, part, "that is a trigger");
         else if (body.type === "dynamic" || (moving && part.shape.type === "plane")) makeConvex(host, part, `on a ${body.type} body`);
         const address = P.getPointer(build.attach(native, part));
@@ -225,7 +179,7 @@ function createEngine(sdk, host) {
 
     addJoint: scratch.scoped((plan) => {
       const [a, b] = plan.bodies.map((body) => natives.get(body) ?? P.wrapPointer(0, P.PxRigidActor));
-      const made = build.joints(plan, a, b);
+      const made = jointsOf(build, plan, a, b);
       for (const joint of made) {
         joint.setConstraintFlag(P.PxConstraintFlagEnum.eCOLLISION_ENABLED, true); // the filter shader decides
         joints.add(joint);
@@ -237,6 +191,18 @@ function createEngine(sdk, host) {
     setGravity: scratch.scoped((to) => {
       scene.setGravity(vec((gravity = [...to])));
       for (const [body, actor] of dynamics) if (body.enabled) actor.wakeUp();
+    }),
+
+    wake: scratch.scoped(({ centre, half }) => {
+      const box = scratch.own(new P.PxBoxGeometry(half[0], half[1], half[2]));
+      const result = scratch.own(new P.PxOverlapResult());
+      const { eDYNAMIC, eNO_BLOCK } = P.PxQueryFlagEnum;
+      const filter = scratch.own(new P.PxQueryFilterData(scratch.own(new P.PxQueryFlags(eDYNAMIC | eNO_BLOCK))));
+      scene.overlap(box, pose({ position: centre, rotation: IDENTITY }), result, filter);
+      for (let i = 0; i < result.getNbAnyHits(); i++) {
+        const body = partOf(result.getAnyHit(i).shape)?.body;
+        if (body) dynamics.get(body)?.wakeUp();
+      }
     }),
 
     step: scratch.scoped((dt) => {
@@ -258,7 +224,7 @@ function createEngine(sdk, host) {
 
     sweep: scratch.scoped((part, from, direction, distance, accept) => {
       const result = scratch.own(new P.PxSweepResult());
-      scene.sweep(build.geometry(part), pose(upright(part, from)), vec(direction), distance, result, hitFlags(P.PxHitFlagEnum.eMTD));
+      scene.sweep(build.geometry(part), pose(geometryPose(part, from)), vec(direction), distance, result, hitFlags(P.PxHitFlagEnum.eMTD));
       return best(result, accept);
     }),
 

@@ -1,7 +1,8 @@
+import { materialsOf } from "../faces.js";
 import { add, rotate } from "../math.js";
 
 /** @import {Part} from "../body.js" */
-/** @import {Hit, Host} from "../types.js" */
+/** @import {EngineHit, Host} from "../types.js" */
 
 /** The width of what stands in for an endless plane, in metres. */
 export const PLANE_SIZE = 2000;
@@ -15,6 +16,9 @@ export function makeConvex(host, part, where) {
   if (shape.type === "mesh") {
     host.warn(body.entity.path, `a triangle mesh ${where} is replaced by its hull`);
     part.shape = { type: "convex", mesh: shape.mesh };
+    if (part.variesByFace && !part.trigger) host.warn(body.entity.path, "the hull of a mesh has one material: the collider's");
+    if (part.variesByFace) part.runs = [];
+    part.variesByFace = false;
   } else if (shape.type === "plane") {
     host.warn(body.entity.path, `a plane ${where} is replaced by a box ${PLANE_SIZE} m wide and 10 m deep`);
     part.shape = { type: "box", size: [PLANE_SIZE, 10, PLANE_SIZE] };
@@ -33,11 +37,14 @@ export function enlargement(vertices) {
 }
 
 /** For engines that have one coefficient of friction. @type {(host: Host, part: Part) => void} */
-export function checkFriction(host, { material }) {
-  if (material.staticFriction !== material.dynamicFriction) host.warn(`material ${material.name}`, "staticFriction is ignored; dynamicFriction also holds at rest");
+export function checkFriction(host, part) {
+  for (const { name, staticFriction, dynamicFriction } of materialsOf(part)) {
+    if (staticFriction === dynamicFriction) continue;
+    host.warn(`material ${name}`, "staticFriction is ignored; dynamicFriction also holds at rest");
+  }
 }
 
-/** @type {(hits: Hit[]) => Hit | undefined} */
+/** @type {(hits: EngineHit[]) => EngineHit | undefined} */
 export const nearest = (hits) => hits.sort((a, b) => a.distance - b.distance)[0];
 
 /** @template K, V @param {Map<K, V>} cache @param {K} key @param {() => V} make @returns {V} */
