@@ -39,6 +39,7 @@ type File struct {
 	Scenes         []Scene
 	Scene          int // the default scene, else 0; -1 with no scenes
 	Meshes         []Mesh
+	Materials      []Material
 	ExtensionsUsed []string
 	Extensions     string // raw JSON, "" for none
 

@@ -18,6 +18,8 @@ const largeMesh = 1 << 14
 type Geometry struct {
 	Vertices  [][3]float32
 	Triangles [][3]uint32 // counter-clockwise, as in the file
+	// Materials covers the triangles in order. It is nil if the file has no materials.
+	Materials []MaterialRun
 }
 
 // Geometry reads the mesh of a node, in the node's space, with its primitives
@@ -61,6 +63,7 @@ func (b *meshBuilder) read() (*Geometry, error) {
 			}
 		}
 		last := i+1 == len(parts) || parts[i+1].group != p.group || b.surface != nil
+		before := len(b.out.Triangles)
 		if last && p.usesManyPoints() {
 			parallel.Both(b.f.workers, func() { err = b.addTriangles(&p) }, p.readAllPoints)
 		} else {
@@ -68,6 +71,9 @@ func (b *meshBuilder) read() (*Geometry, error) {
 		}
 		if err != nil {
 			return nil, err
+		}
+		if added := len(b.out.Triangles) - before; added > 0 && b.f.Materials != nil {
+			b.out.Materials = append(b.out.Materials, MaterialRun{b.f.materialOf(p.primitive), added})
 		}
 		if last {
 			if err := b.addVertices(p, b.out.Triangles[start:]); err != nil {

@@ -18,6 +18,7 @@ const (
 type primitive struct {
 	position, indices int32 // accessors; -1 for none
 	normal, uv        int32 // accessors that only Surface checks; -1 for none
+	material          int32 // -1 for none; it may be out of range
 	mode              int32
 	targets           []int32    // the positions of each morph target; -1 for none
 	influences        [][2]int32 // the joints and the weights of each set
@@ -46,7 +47,7 @@ func (p *parser) mesh() {
 }
 
 func (p *parser) primitive() primitive {
-	out, s := primitive{position: -1, indices: -1, normal: -1, uv: -1, mode: modeTriangles}, &p.s
+	out, s := primitive{position: -1, indices: -1, normal: -1, uv: -1, material: -1, mode: modeTriangles}, &p.s
 	for s.Object(); s.NextKey(); {
 		switch s.Key() {
 		case "attributes":
@@ -57,6 +58,8 @@ func (p *parser) primitive() primitive {
 				p.attributes(&target)
 				out.targets = append(out.targets, target.position)
 			}
+		case "material":
+			out.material = p.spareIndex()
 		case "indices":
 			out.indices = p.index()
 		case "extensions":

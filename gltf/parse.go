@@ -44,6 +44,8 @@ func (p *parser) parse() {
 			p.nodes()
 		case "meshes":
 			p.each(p.mesh)
+		case "materials":
+			p.materials()
 		case "skins":
 			p.each(p.skin)
 		case "accessors":

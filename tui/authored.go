@@ -151,7 +151,8 @@ func (a authored) surfaces(i int32, sources bool) (out []surface) {
 		if out = append(out, s); !sources || j > 0 && built.From[j-1] == c {
 			continue
 		}
-		if mesh, _, err := build.Mesh(a.Level.Resolved.Jobs[c.Job].Pieces); err == nil { // else it is among the problems
+		if source, _, err := build.ReadMesh(&a.Level.Resolved.Jobs[c.Job]); err == nil { // else it is among the problems
+			mesh := source.Mesh
 			out = append(out, surface{vertices: mesh.Vertices, triangles: mesh.Triangles, world: a.Level.Resolved.Graph.Nodes[c.Frame].World, style: plain})
 		}
 	}

@@ -20,6 +20,7 @@ var (
 	Density  = Entity.add("density", float.Positive().In("kg/m3"), "1000", "Used when there is no mass.").when(movesOrShatters)
 	Filter   = Entity.add("filter", word, "", "The collision filter of all the entity's colliders. Without it, the room's.").when(collides)
 	Material = Entity.add("material", word, "", "The physics material of all the entity's colliders. Without it, the room's.").when(collides)
+	Cook     = Entity.add("cook", boolean, "true", "False keeps this node and all below it as authored, when the project cooks.")
 )
 
 // The body.
@@ -80,6 +81,7 @@ var (
 	MaxVertices       = Collider.add("maxVertices", integer.Between(4, 65535), "128", "The most vertices of a hull. PhysX drops faces of larger ones.")
 	MaxParts          = Collider.add("maxParts", integer.Between(1, 256), "16", "The most hulls of a decomposition.").forShapes("decompose", "auto")
 	Tolerance         = Collider.add("tolerance", length, "", "How far a generated collider may be from its mesh. Without it, 1% of the mesh's diagonal, which only decompose and auto are held to.")
+	TwoSided          = Collider.add("twoSided", boolean, "", "A triangle mesh blocks from both sides. Without it, cooking does that for open sheets with a double-sided material.").forShapes("mesh")
 	ColliderFilter    = Collider.add("filter", word, "", "Overrides the entity's filter.")
 	ColliderMaterial  = Collider.add("material", word, "", "Overrides the entity's material.")
 	Trigger           = Collider.add("trigger", boolean, "false", "Reports overlaps, blocks nothing and has no mass.")

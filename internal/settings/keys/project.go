@@ -59,6 +59,17 @@ var (
 	RestitutionCombine = MaterialDef.add("restitutionCombine", combine, "average", "As frictionCombine.")
 )
 
+// A surface.
+var (
+	surfaceDef      = root("What the faces with some glTF materials are made of. In a material's extras, `ks.material` and `ks.collide` win over it.")
+	SurfaceMatch    = surfaceDef.add("match", words, "", "A glob on the glTF material's name, or a list of globs.")
+	SurfaceMaterial = surfaceDef.add("material", word, "", "The physics material. It beats the entity's, and collider.material beats it.")
+	SurfaceCollide  = surfaceDef.add("collide", boolean, "true", "False leaves the faces out, before any collider is fitted.")
+
+	// GLTFMaterial is the root of the settings in a material's extras.
+	GLTFMaterial = root("The settings of a glTF material.").share(SurfaceMaterial, SurfaceCollide)
+)
+
 // A rule.
 var (
 	ruleDef   = root("Settings for every node that matches.")
@@ -81,6 +92,14 @@ var (
 	Materials   = Project.section("materials", Named, MaterialDef, "Physics materials. One named default replaces the built-in one.")
 	Rooms       = Project.section("rooms", Named, Room, "Rooms. With none, there is one named Default.")
 	Rules       = Project.section("rules", Listed, ruleDef, "Rules, applied in order.")
+	Surfaces    = Project.section("surfaces", Listed, surfaceDef, "Surfaces, by glTF material. Later entries win.")
+)
+
+// Cooking.
+var (
+	Cooking       = Project.group("cook", "Makes static geometry smaller and safe to play on.")
+	CookEnabled   = Cooking.short("enabled", boolean, "", "Cook the scenes. Without it, true if cook.tolerance is set.")
+	CookTolerance = Cooking.add("tolerance", float.Between(0.0001, 10).In("m"), "0.02", "How far a cooked surface may be from the authored one.")
 )
 
 // Budget is the limits on one collider, or on one scene.

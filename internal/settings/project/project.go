@@ -28,6 +28,7 @@ type Project struct {
 	Tables   Tables
 	Rooms    []keys.Record
 	Rules    []Rule
+	Surfaces []Rule // which match the names of glTF materials
 	Scripts  *scripts.Registry
 	Sources  []string // the script sources that were read
 	Inputs   []sceneconfig.Input
@@ -80,6 +81,7 @@ func Load(file string, diags *diag.List) *Project {
 	p.loadScripts(seen, diags)
 	p.Rooms = p.Settings.Records(keys.Rooms, diags)
 	p.Rules = readRules(p.Settings, diags)
+	p.Surfaces = readSurfaces(p.Settings, diags)
 	p.readPrefabs(diags)
 	p.Pools, p.Manifest = readPools(p.Settings, p.Dir(), seen, diags)
 	p.Digest = seen.Digest()

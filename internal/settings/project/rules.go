@@ -44,24 +44,32 @@ func readRules(file keys.Set, diags *diag.List) []Rule {
 				diags.Add(diag.MissingKey, record.Place(), "the rule has no %s", need.Name).Fix(`write it as {match: "Props/*", set: {body: dynamic}}`)
 			}
 		}
-		for _, written := range record.Settings.Words(keys.RuleMatch) {
-			pattern := hideSlashes.Replace(written)
-			if !doublestar.ValidatePattern(pattern) {
-				diags.Add(diag.BadPattern, rule.Match.Place(), "%q is not a valid glob", written)
-				continue
-			}
-			g := glob{written: written, pattern: strings.TrimPrefix(pattern, "/"), onPath: strings.Contains(pattern, "/")}
-			if strings.HasSuffix(g.pattern, "/**") {
-				g.pattern += "/*" // or it would match the group itself
-			}
-			g.prefix = g.pattern[:strings.IndexAny(g.pattern+"*", `*?[{\`)]
-			rule.globs = append(rule.globs, g)
-		}
+		rule.compile(diags)
 		if len(rule.globs) > 0 {
 			rules = append(rules, rule)
 		}
 	}
 	return rules
+}
+
+// compile reads the globs of Match, which may be nil.
+func (r *Rule) compile(diags *diag.List) {
+	if r.Match == nil {
+		return
+	}
+	for _, written := range (keys.Set{*r.Match}).Words(r.Match.Key) {
+		pattern := hideSlashes.Replace(written)
+		if !doublestar.ValidatePattern(pattern) {
+			diags.Add(diag.BadPattern, r.Match.Place(), "%q is not a valid glob", written)
+			continue
+		}
+		g := glob{written: written, pattern: strings.TrimPrefix(pattern, "/"), onPath: strings.Contains(pattern, "/")}
+		if strings.HasSuffix(g.pattern, "/**") {
+			g.pattern += "/*" // or it would match the group itself
+		}
+		g.prefix = g.pattern[:strings.IndexAny(g.pattern+"*", `*?[{\`)]
+		r.globs = append(r.globs, g)
+	}
 }
 
 // Matches reports whether the rule applies to a node. A glob always matches its

@@ -45,7 +45,7 @@ func (t *Tables) Choices(k *keys.Key) (names []string, section *keys.Key) {
 	switch k {
 	case keys.Filter, keys.ColliderFilter, keys.RoomFilter:
 		return t.FilterNames(), keys.Filters
-	case keys.Material, keys.ColliderMaterial, keys.RoomMaterial:
+	case keys.Material, keys.ColliderMaterial, keys.RoomMaterial, keys.SurfaceMaterial:
 		return t.MaterialNames(), keys.Materials
 	}
 	return nil, nil

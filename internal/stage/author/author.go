@@ -42,8 +42,9 @@ type Declarations struct {
 	// Tables is the project's, and what physics extensions add.
 	Tables project.Tables
 	// Prefabs is the project's, and those that the level defines.
-	Prefabs project.Prefabs
-	Rooms   []keys.Record
+	Prefabs  project.Prefabs
+	Rooms    []keys.Record
+	Surfaces Surfaces
 }
 
 // Run layers the settings of a level and of every prefab. It returns nil if the
@@ -54,14 +55,18 @@ func Run(in Input, diags *diag.List) *Result {
 		diags:        diags,
 		matchedRules: make([]bool, len(in.Project.Rules)),
 		declared: &Declarations{
-			Project: in.Project,
-			Tables:  in.Project.Tables.Clone(),
-			Prefabs: slices.Clone(in.Project.Prefabs),
+			Project:  in.Project,
+			Tables:   in.Project.Tables.Clone(),
+			Prefabs:  slices.Clone(in.Project.Prefabs),
+			Surfaces: Surfaces{byFile: map[*graph.Source][]Surface{}},
 		},
 	}
 	file := a.layer(in.Level)
 	a.declared.Rooms = file.rooms
 	a.declarePrefabs(file.Scene)
+	for _, surface := range in.Project.Surfaces {
+		a.declared.checkNames(surface.Settings, diags)
+	}
 
 	library := newLibrary(a, file)
 	prefabs := library.all()

@@ -11,14 +11,15 @@ import (
 	"ksbuild/internal/stage/read/graph"
 )
 
-// extrasReader reads the `ks.` keys of a node's extras.
+// extrasReader reads the `ks.` keys of a node's or a material's extras.
 type extrasReader struct {
+	root     *keys.Key
 	parser   tree.JSONParser
 	declared keys.Declared
 	scratch  keys.Set
 }
 
-// read returns the settings in raw extras. Places are relative to the node.
+// read returns the settings in raw extras. Places are relative to what has them.
 func (e *extrasReader) read(raw string, diags *diag.List) keys.Set {
 	if raw == "" {
 		return nil
@@ -37,7 +38,7 @@ func (e *extrasReader) read(raw string, diags *diag.List) keys.Set {
 		return nil
 	}
 	r := keys.Reader{Origin: &held.origin, Diags: diags, Set: e.scratch[:0]}
-	r.Begin(keys.Entity)
+	r.Begin(e.root)
 	for i := range members.Items {
 		if path, ours := settingPath(members.Items[i].Key); ours {
 			r.Member(path, &members.Items[i])
@@ -64,7 +65,7 @@ func looksLikeSettings(text string) bool {
 
 // hasSettings reports whether raw extras hold a key of ours, valid or not.
 func hasSettings(raw string) bool {
-	reader := extrasReader{declared: keys.Declared{}}
+	reader := extrasReader{root: keys.Entity, declared: keys.Declared{}}
 	var found diag.List
 	return raw != "" && (reader.read(raw, &found) != nil || found != nil)
 }

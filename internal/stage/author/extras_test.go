@@ -6,12 +6,13 @@ import (
 	"testing"
 
 	"ksbuild/internal/diag"
+	"ksbuild/internal/settings/keys"
 )
 
 func TestForeignExtrasAreIgnored(t *testing.T) {
 	for _, raw := range []string{`null`, `3`, `"thanks"`, `["ks.body"]`, `{"body": "x", "ksx": 1, "tasks.a": 1}`, `{"a": {"ks.body": 1}}`, `{"a": 1, "a": 2}`} {
 		var diags diag.List
-		if set := new(extrasReader).read(raw, &diags); set != nil || diags != nil {
+		if set := (&extrasReader{root: keys.Entity}).read(raw, &diags); set != nil || diags != nil {
 			t.Errorf("%s gives %v and %v", raw, set, diags)
 		}
 	}
@@ -26,7 +27,7 @@ func FuzzExtras(f *testing.F) {
 			return // the glTF reader has refused it
 		}
 		var diags diag.List
-		new(extrasReader).read(raw, &diags)
+		(&extrasReader{root: keys.Entity}).read(raw, &diags)
 		for _, d := range diags {
 			if !strings.HasPrefix(d.Pointer, "/extras") {
 				t.Errorf("%q has the pointer %q", d.Message, d.Pointer)

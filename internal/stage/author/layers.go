@@ -98,6 +98,7 @@ func (a *author) layer(file *read.File) *layeredFile {
 		scene.Nodes[i].Unmarked = unmarked
 	}
 	checkMeshExtras(file.Source, a.diags)
+	a.declared.readSurfaces(file.Source, a.diags)
 
 	for i := range a.matchedRules {
 		a.matchedRules[i] = a.matchedRules[i] || l.rules.matched[i]
@@ -207,7 +208,7 @@ func first(s keys.Set) *keys.Setting {
 // readProfiles reads the extras of a range of stacks, and joins their layers.
 func (l *layerer) readProfiles(lo, hi int) {
 	declared := l.scene.Declared
-	reader := extrasReader{declared: declared.Project.Scripts.Declared}
+	reader := extrasReader{root: keys.Entity, declared: declared.Project.Scripts.Declared}
 	for p := lo; p < hi; p++ {
 		stack := &l.stacks[p]
 		extras := reader.read(stack.extras, &stack.problems)

@@ -11,6 +11,7 @@ import (
 
 	"ksbuild/collider"
 	"ksbuild/internal/geom/vec"
+	"ksbuild/internal/stage/author"
 	"ksbuild/internal/stage/read/graph"
 	"ksbuild/internal/stage/resolve"
 	"ksbuild/internal/store/cache"
@@ -23,6 +24,10 @@ type Fit struct {
 	Err      error
 	// Unread is the file whose mesh could not be read, if that is the error.
 	Unread *graph.Source
+
+	// Surface is what the collider is made of. If a triangle mesh's faces differ, Faces has each one's instead.
+	Surface author.Surface
+	Faces   []author.Surface
 
 	measured *measured // nil without a mesh
 }
@@ -51,7 +56,8 @@ type fitter struct {
 // task is a job whose mesh has been read.
 type task struct {
 	job     int
-	mesh    *collider.Mesh
+	source  *SourceMesh    // nil for a job without pieces
+	mesh    *collider.Mesh // the source's
 	request collider.Request
 	key     *cache.Key // nil if the shape is not cached
 
@@ -92,19 +98,21 @@ func (f *fitter) groupByMesh(first int) (byMesh [][]int) {
 
 // start runs the jobs that share a mesh, except those that it asks the remote cache for.
 func (f *fitter) start(ctx context.Context, jobs []int) {
+	var source *SourceMesh
 	var mesh *collider.Mesh
-	fit := Fit{Err: ctx.Err()}
-	if pieces := f.jobs[jobs[0]].Pieces; fit.Err == nil && len(pieces) > 0 {
-		mesh, fit.Unread, fit.Err = Mesh(pieces)
+	fit := Fit{Err: ctx.Err(), Surface: author.PlainSurface}
+	if first := &f.jobs[jobs[0]]; fit.Err == nil && len(first.Pieces) > 0 {
+		source, fit.Unread, fit.Err = ReadMesh(first)
 	}
-	if mesh != nil {
+	if source != nil {
+		mesh = source.Mesh
 		lo, hi := vec.Bounds(mesh.Vertices)
 		fit.Diagonal = hi.Sub(lo).Len()
 	}
 	digest := sync.OnceValue(func() []byte { return Digest(mesh) })
 	for _, j := range jobs {
 		f.fits[j] = fit
-		t := &task{job: j, mesh: mesh, request: f.jobs[j].Request}
+		t := &task{job: j, source: source, mesh: mesh, request: f.jobs[j].Request}
 		if mesh != nil && f.hasCache() && worthCaching(mesh, t.request) {
 			t.key = new(cache.Key(sha256.Sum256(fmt.Appendf(nil, "collider %d %x %+v", collider.Version, digest(), t.request))))
 			if !f.loadLocal(*t.key, t.accept) && f.opts.Remote != nil {
@@ -135,6 +143,9 @@ func (f *fitter) finish(ctx context.Context, t *task) {
 		}
 		f.build(ctx, t, fit)
 		search.end(fit)
+	}
+	if t.mesh != nil && fit.Collider != nil {
+		fit.addSurfaces(t.source)
 	}
 	if t.mesh != nil && ctx.Err() == nil {
 		fit.measured = new(measured)

@@ -23,13 +23,13 @@ func (f *Fit) off(job *resolve.Job) float64 {
 		return 0
 	}
 	f.measured.once.Do(func() {
-		var mesh *collider.Mesh
+		source := &SourceMesh{}
 		var err error
 		if !job.Request.Type.Searches() && job.Request.Type != collider.TriangleMesh {
-			mesh, _, err = Mesh(job.Pieces)
+			source, _, err = ReadMesh(job)
 		}
 		if err == nil {
-			f.measured.off, err = f.Collider.Measure(mesh)
+			f.measured.off, err = f.Collider.Measure(source.Mesh)
 		}
 		if err != nil { // the file has changed since the fit, and this much is still known
 			f.measured.off = f.Collider.Error

@@ -5,8 +5,10 @@ import (
 	"fmt"
 
 	"ksbuild/collider"
+	"ksbuild/gltf"
 	"ksbuild/internal/geom/meshbytes"
 	"ksbuild/internal/geom/vec"
+	"ksbuild/internal/stage/author"
 	"ksbuild/internal/stage/read/graph"
 	"ksbuild/internal/stage/resolve"
 )
@@ -14,26 +16,56 @@ import (
 // MaxJoinedTriangles stops a small file from joining one mesh to itself a million times.
 const MaxJoinedTriangles = 10_000_000
 
-// Mesh reads the pieces of a job as one mesh. On an error it returns the file at fault.
-func Mesh(pieces []resolve.Piece) (*collider.Mesh, *graph.Source, error) {
-	mesh := &collider.Mesh{}
-	for _, piece := range pieces {
+// SourceMesh is the faces of a job's pieces that collide, as one mesh.
+type SourceMesh struct {
+	Mesh *collider.Mesh
+	runs []surfaceRun // at least one
+}
+
+// ReadMesh reads the mesh of a job that has pieces. On an error it returns the file at fault.
+func ReadMesh(job *resolve.Job) (*SourceMesh, *graph.Source, error) {
+	source := &SourceMesh{Mesh: &collider.Mesh{}}
+	mesh := source.Mesh
+	for _, piece := range job.Pieces {
 		part, err := piece.Geometry()
 		if err != nil {
 			return nil, piece.Source, err
 		}
-		if len(pieces) == 1 && piece.Transform == vec.Identity {
-			return &collider.Mesh{Vertices: part.Vertices, Triangles: part.Triangles}, nil, nil
+		triangles := source.addRuns(part, piece.Source, job.Surfaces)
+		if len(job.Pieces) == 1 && piece.Transform == vec.Identity {
+			mesh.Vertices = part.Vertices
+			mesh.Triangles = triangles
+			break
 		}
-		if len(mesh.Triangles)+len(part.Triangles) > MaxJoinedTriangles {
+		if len(mesh.Triangles)+len(triangles) > MaxJoinedTriangles {
 			return nil, nil, fmt.Errorf("the meshes below the node have more than %d triangles together", MaxJoinedTriangles)
 		}
-		mesh.Triangles = AppendTriangles(mesh.Triangles, part.Triangles, len(mesh.Vertices), piece.Transform)
+		mesh.Triangles = AppendTriangles(mesh.Triangles, triangles, len(mesh.Vertices), piece.Transform)
 		for _, v := range part.Vertices {
 			mesh.Vertices = append(mesh.Vertices, piece.Transform.Apply(vec.From32(v)).To32())
 		}
 	}
-	return mesh, nil, nil
+	if len(source.runs) == 0 { // with no triangle, a fit would take the vertices for a cloud of points
+		return &SourceMesh{Mesh: &collider.Mesh{}, runs: []surfaceRun{{surface: author.PlainSurface}}}, nil, nil
+	}
+	return source, nil, nil
+}
+
+// addRuns notes the surfaces of a piece's faces that collide, and returns those faces. It reuses part's list.
+func (m *SourceMesh) addRuns(part *gltf.Geometry, file *graph.Source, surfaces *author.Surfaces) [][3]uint32 {
+	if part.Materials == nil {
+		m.runs = append(m.runs, surfaceRun{author.PlainSurface, len(part.Triangles)})
+		return part.Triangles
+	}
+	kept, rest := part.Triangles[:0], part.Triangles
+	for _, run := range part.Materials {
+		if surface := surfaces.Of(file, run.Material); !surface.Passable {
+			kept = append(kept, rest[:run.Triangles]...)
+			m.runs = append(m.runs, surfaceRun{surface, run.Triangles})
+		}
+		rest = rest[run.Triangles:]
+	}
+	return kept
 }
 
 // AppendTriangles appends those of a mesh whose vertices will start at first, and

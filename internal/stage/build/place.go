@@ -21,7 +21,7 @@ type Entity struct {
 	Scale    [3]float32
 	Body     *sceneconfig.Body
 	Parts    []collider.Part
-	// From has, for each part, the collider that it belongs to.
+	// From has, for each part, the collider that it belongs to, with the material of its surface.
 	From []*resolve.Collider
 }
 
@@ -131,6 +131,10 @@ func (p *placer) collider(c *resolve.Collider, frame *vec.Affine) {
 	if err != nil {
 		p.reportFailure(c, fit, err)
 		return
+	}
+	if fit.Surface.Material != sceneconfig.None && !c.Spec.NamesMaterial() {
+		c = new(*c)
+		c.Material = fit.Surface.Material
 	}
 	thickened := 0.0
 	for i := first; i < len(p.parts); i++ {

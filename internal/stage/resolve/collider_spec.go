@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"ksbuild/collider"
+	"ksbuild/internal/geom/shapes"
 	"ksbuild/internal/settings/keys"
 	"ksbuild/internal/stage/author"
 	"ksbuild/sceneconfig"
@@ -13,6 +14,8 @@ type ColliderSpec struct {
 	Settings keys.Set
 	// Marked says that the settings decide the collider's type, and Off that this is `none`.
 	Marked, Off bool
+	// Heightfield says that the triangle mesh of Request is to be cooked into one.
+	Heightfield bool
 	Existence   Existence
 	Request     collider.Request // its Type holds only for a marked collider that is not Off
 	// SourceNode or SourceMesh, unless -1, is the glTF node or mesh to fit to.
@@ -25,6 +28,9 @@ type ColliderSpec struct {
 func (c *ColliderSpec) Solid() bool {
 	return !c.Published.Trigger && c.Published.Simulation && c.Existence != ClientOnly
 }
+
+// NamesMaterial reports whether collider.material is set, which beats the surfaces of the mesh.
+func (c *ColliderSpec) NamesMaterial() bool { return c.Published.Material != sceneconfig.None }
 
 // hasSource reports whether a dialect has named the geometry to fit to.
 func (c *ColliderSpec) hasSource() bool { return c.SourceNode >= 0 || c.SourceMesh >= 0 }
@@ -57,6 +63,10 @@ func (r *resolver) compileCollider(name string, settings keys.Set) *ColliderSpec
 		c.Marked = true
 		c.Off = shape.None
 		c.Request.Type = shape.Type
+		if shapes.Of(shape.Type).Cooked {
+			c.Heightfield = true
+			c.Request.Type = collider.TriangleMesh
+		}
 	} else if c.Published.Trigger || name != "" {
 		c.Marked = true
 		c.Request.Type = collider.Convex

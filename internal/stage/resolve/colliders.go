@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"math"
+	"slices"
 
 	"ksbuild/collider"
 	"ksbuild/internal/diag"
@@ -63,16 +64,9 @@ func (r *resolver) addCollider(e *Entity, i int32, spec *ColliderSpec, request c
 		Material: firstIndex(spec.Published.Material, own.Material, e.Spec.Material),
 	}
 	r.checkCapsule(i, spec, &request)
-	var pieces []Piece
-	if request.NeedsMesh() {
-		pieces = r.pieces(r.jobs.scratch[:0], i, spec)
-		r.jobs.scratch = pieces
-		if len(pieces) == 0 {
-			r.reportNoMesh(i, spec, &request)
-			if !isPrimitive(request.Type) { // a primitive goes on with its default dimensions
-				return
-			}
-		}
+	pieces, ok := r.collidingPieces(i, spec, &request)
+	if !ok {
+		return
 	}
 	if len(pieces) == 1 && r.fitsInOwnSpace(&pieces[0], i, &request) {
 		c.Frame = pieces[0].Node
@@ -84,6 +78,33 @@ func (r *resolver) addCollider(e *Entity, i int32, spec *ColliderSpec, request c
 	}
 	c.Job = r.jobs.add(pieces, request)
 	e.Colliders = append(e.Colliders, c)
+}
+
+// collidingPieces returns the meshes of a collider, and whether there is to be one. The list is scratch.
+func (r *resolver) collidingPieces(i int32, spec *ColliderSpec, request *collider.Request) (_ []Piece, ok bool) {
+	surfaces := &r.declared.Surfaces
+	// A primitive with all its dimensions still takes its material from the node's mesh.
+	needsMaterial := surfaces.AnyMaterial && r.authored.HasMesh(i)
+	if !request.NeedsMesh() && !needsMaterial {
+		return nil, true
+	}
+	r.jobs.scratch = r.pieces(r.jobs.scratch[:0], i, spec)
+	if len(r.jobs.scratch) == 0 {
+		r.reportNoMesh(i, spec, request)
+		return nil, isPrimitive(request.Type) // a primitive goes on with its default dimensions
+	}
+	pieces := r.jobs.scratch
+	if surfaces.AnyPassable {
+		pieces = slices.DeleteFunc(pieces, func(p Piece) bool { return surfaces.IsPassable(p.Source, p.mesh()) })
+	}
+	if len(pieces) > 0 || !request.NeedsMesh() {
+		return pieces, true
+	}
+	if asked := spec.Settings.Get(keys.ColliderType); asked != nil && asked.Direct() {
+		r.reportSetting(diag.NoEffect, i, asked, "%s does nothing: every face of the mesh has a surface that does not collide", asked.Path()).
+			Fix("remove it, or give the mesh another material")
+	}
+	return nil, false
 }
 
 // fitsInOwnSpace reports whether an adopted mesh gives the same shape when it is

@@ -1,11 +1,11 @@
 package resolve
 
 import (
+	"cmp"
 	"slices"
 
 	"ksbuild/internal/diag"
 	"ksbuild/internal/settings/keys"
-	"ksbuild/internal/stage/author"
 	"ksbuild/internal/stage/read/graph"
 )
 
@@ -40,7 +40,7 @@ func (s *Scene) shapeWord(node int32, name string) string {
 	if !c.Marked {
 		return s.authoredNodes[node].Unmarked.String()
 	}
-	return author.Shape{Type: c.Request.Type, None: c.Off}.String()
+	return cmp.Or(c.Settings.Word(keys.ColliderType), c.Request.Type.String())
 }
 
 // checkEffects warns of settings that someone gave to one node in vain.

@@ -130,5 +130,25 @@ func (r *resolver) fitsMeshesBelow(i int32) bool {
 // getsUnmarkedCollider reports whether a node has a mesh that nothing speaks for, and such meshes collide.
 func (r *resolver) getsUnmarkedCollider(i int32) bool {
 	isUnmarked := !r.Spec(i).Main.Marked && !r.covered[i]
-	return isUnmarked && r.authored.HasMesh(i) && !r.authoredNodes[i].Unmarked.None
+	return isUnmarked && r.authored.HasMesh(i) && !r.authoredNodes[i].Unmarked.None && !r.isPassable(i)
+}
+
+// isPassable reports whether no face of a node's own mesh collides.
+func (r *resolver) isPassable(i int32) bool {
+	if !r.declared.Surfaces.AnyPassable {
+		return false
+	}
+	collides := func(node int32) bool {
+		n := &r.nodes[node]
+		return n.HasMesh && !r.declared.Surfaces.IsPassable(n.Source, int(n.Raw().Mesh))
+	}
+	if !r.authoredNodes[i].Adopter {
+		return !collides(i)
+	}
+	for child := range r.Graph.Children(i) {
+		if r.authoredNodes[child].Adopted && collides(child) {
+			return false
+		}
+	}
+	return true
 }

@@ -7,6 +7,7 @@ import (
 
 	"ksbuild/collider"
 	"ksbuild/internal/geom/vec"
+	"ksbuild/internal/stage/author"
 )
 
 // Job is one shape to build. Colliders that ask for the same share it.
@@ -17,17 +18,20 @@ type Job struct {
 	Mesh int32
 	// Key is equal for jobs of any scene whose pieces are, while the files stay open.
 	Key string
+	// Surfaces says what the faces of the pieces are made of.
+	Surfaces *author.Surfaces
 }
 
 // jobTable lists each distinct job once.
 type jobTable struct {
-	list    []Job
-	scratch []Piece
-	key     []byte
-	keys    []string // by mesh
-	meshes  map[string]int32
-	byMesh  [][]int32 // the first few jobs of each mesh, which a scan finds sooner than the map
-	jobs    map[jobKey]int32
+	surfaces *author.Surfaces
+	list     []Job
+	scratch  []Piece
+	key      []byte
+	keys     []string // by mesh
+	meshes   map[string]int32
+	byMesh   [][]int32 // the first few jobs of each mesh, which a scan finds sooner than the map
+	jobs     map[jobKey]int32
 }
 
 type jobKey struct {
@@ -46,7 +50,7 @@ func (t *jobTable) add(pieces []Piece, request collider.Request) int32 {
 	j, ok := t.jobs[key]
 	if !ok {
 		j = int32(len(t.list))
-		t.list = append(t.list, Job{Pieces: slices.Clone(pieces), Request: request, Mesh: mesh, Key: t.keys[mesh]})
+		t.list = append(t.list, Job{Pieces: slices.Clone(pieces), Request: request, Mesh: mesh, Key: t.keys[mesh], Surfaces: t.surfaces})
 		t.jobs[key] = j
 		if len(t.byMesh[mesh]) < 4 {
 			t.byMesh[mesh] = append(t.byMesh[mesh], j)

@@ -24,6 +24,14 @@ func (p *Piece) Geometry() (*gltf.Geometry, error) {
 	return p.Source.Geometry(int(p.Index))
 }
 
+// mesh returns the piece's glTF mesh.
+func (p *Piece) mesh() int {
+	if p.IsMesh {
+		return int(p.Index)
+	}
+	return int(p.Source.Nodes[p.Index].Mesh)
+}
+
 func (p *Piece) skinned() bool { return !p.IsMesh && p.Source.Skinned(int(p.Index)) }
 
 func (r *resolver) piece(i int32, transform vec.Affine) Piece {

@@ -45,6 +45,7 @@ func Run(authored *author.Scene, workers *parallel.Workers, diags *diag.List) *S
 		nodes:    authored.Graph.Nodes,
 		diags:    diags,
 		covered:  make([]bool, count),
+		jobs:     jobTable{surfaces: &authored.Declared.Surfaces},
 	}
 	scene.resolver = r
 	r.bare.Main = r.compileCollider("", nil)

@@ -81,7 +81,7 @@ func (f *finder) searchNode(scene Scene, node int32) {
 
 // newOrder returns what an entity asks for. Its mesh has not been read.
 func newOrder(scene Scene, entity int32) *order {
-	e := &scene.Resolved.Entities[entity]
+	e, built := &scene.Resolved.Entities[entity], &scene.Built.Entities[entity]
 	settings, motion := e.Spec.Settings, e.Spec.Motion
 	o := &order{
 		source:  NewBreakable(scene.Resolved, scene.Authored.Source.Path, e.Node),
@@ -97,12 +97,12 @@ func newOrder(scene Scene, entity int32) *order {
 	}
 	if settings.Get(keys.Mass) != nil {
 		o.mass = settings.Float(keys.Mass)
-	} else if body := scene.Built.Entities[entity].Body; body != nil {
-		o.mass = float64(body.Mass)
+	} else if built.Body != nil {
+		o.mass = float64(built.Body.Mass)
 	}
-	if i := slices.IndexFunc(e.Colliders, func(c resolve.Collider) bool { return c.Spec.Solid() }); i >= 0 {
-		o.prefab.Filter = e.Colliders[i].Filter
-		o.prefab.Material = e.Colliders[i].Material
+	if i := slices.IndexFunc(built.From, func(c *resolve.Collider) bool { return c.Spec.Solid() }); i >= 0 {
+		o.prefab.Filter = built.From[i].Filter
+		o.prefab.Material = built.From[i].Material
 	}
 	return o
 }
