@@ -25,6 +25,8 @@ type Options struct {
 	Project string
 	// Collider and Coordinates override the project's `unmarked` and `coordinates`.
 	Collider, Coordinates string
+	// Cook cooks the scenes, whatever the project says.
+	Cook bool
 
 	Validate bool // check only, and write nothing, not even to a cache
 	Locked   bool // fail if an ID lock would change
@@ -81,6 +83,7 @@ func (o *Options) forBatch() (batch.Options, error) {
 			Build:       shapes,
 			Unmarked:    o.Collider,
 			Coordinates: o.Coordinates,
+			Cook:        o.Cook,
 			Locked:      o.Locked,
 			Strict:      o.Strict,
 			Opening:     o.OnScene,

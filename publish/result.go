@@ -36,6 +36,7 @@ type Scene struct {
 	Built     int         `json:"built"`
 	Cached    int         `json:"cached"`
 	Generated []Generated `json:"generated,omitempty"` // see Options.Measure
+	Cooked    *Cooked     `json:"cooked,omitempty"`    // nil if cooking is off
 
 	// Inputs are the files that decide the result. Some, such as a sidecar, may not exist.
 	Inputs []string      `json:"-"`
@@ -128,6 +129,9 @@ func newScene(s batch.Summary) Scene {
 		Cached:    s.Cached,
 		Inputs:    s.Inputs,
 		Took:      s.Took,
+	}
+	if s.Cooked != nil {
+		scene.Cooked = newCooked(s.Cooked)
 	}
 	for _, g := range s.Generated {
 		scene.Generated = append(scene.Generated, Generated(g))

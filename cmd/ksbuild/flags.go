@@ -57,6 +57,7 @@ func (f *sceneFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.choices.Project, "project", "", "the project `file` (default: the nearest ksbuild.yaml at or above the scene)")
 	choiceFlag(cmd, &f.choices.Collider, "collider", "the collider of unmarked meshes", keys.Unmarked.Type.Enum.Names()...)
 	choiceFlag(cmd, &f.choices.Coordinates, "coordinates", "the published coordinate system", keys.Coordinates.Type.Enum.Names()...)
+	flags.BoolVar(&f.choices.Cook, "cook", false, "cook the scenes, whatever the project says")
 	flags.StringVar(&f.choices.CacheDir, "cache-dir", "", "the geometry cache's `folder` (default: $KSBUILD_CACHE_DIR, or in the user's cache folder)")
 	flags.BoolVar(&f.choices.NoCache, "no-cache", false, "build all geometry afresh, and use neither the local nor the remote cache")
 	f.remote.register(cmd)
@@ -100,7 +101,13 @@ func (f *sceneFlags) forPipeline() (pipeline.Options, error) {
 		return pipeline.Options{}, usageError{err}
 	}
 	shapes.ReadOnly = opts.Validate
-	return pipeline.Options{Build: shapes, Unmarked: opts.Collider, Coordinates: opts.Coordinates, Opening: heap.ExpectScene}, nil
+	return pipeline.Options{
+		Build:       shapes,
+		Unmarked:    opts.Collider,
+		Coordinates: opts.Coordinates,
+		Cook:        opts.Cook,
+		Opening:     heap.ExpectScene,
+	}, nil
 }
 
 func cacheDir(flag string) (string, error) {

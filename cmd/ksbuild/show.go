@@ -86,6 +86,9 @@ func showSummary(w io.Writer, r *publish.Result, strict bool) {
 			fmt.Fprintf(w, "%s %s -> %s\n  %s (%d built, %d cached), %s, %v\n", verb, scene, report.Plain(s.Output),
 				counts, s.Built, s.Cached, text.Bytes(s.Bytes), s.Took.Round(time.Millisecond))
 		}
+		if s.OK && s.Cooked != nil {
+			fmt.Fprintf(w, "  %s\n", cookingSummary(s.Cooked))
+		}
 	}
 	for _, name := range r.Removed {
 		fmt.Fprintf(w, "Removed the output of %s, whose scene is gone\n", report.Plain(name))
@@ -96,4 +99,21 @@ func showSummary(w io.Writer, r *publish.Result, strict bool) {
 	} else if totals != "" {
 		fmt.Fprintln(w, totals)
 	}
+}
+
+// cookingSummary says what cooking saved, and what else it did.
+func cookingSummary(c *publish.Cooked) string {
+	after := text.Count(c.After.Triangles, "triangle")
+	if c.After.Heightfields > 0 {
+		after += " and " + text.Count(c.After.Heightfields, "heightfield")
+	}
+	summary := fmt.Sprintf("cooked %s (%s) to %s (%s)",
+		text.Count(c.Before.Triangles, "triangle"), text.Bytes(c.Before.Bytes), after, text.Bytes(c.After.Bytes))
+	if c.Joined > 0 {
+		summary += ", joined " + text.Count(c.Joined, "entity")
+	}
+	if c.ThinBodies > 0 {
+		summary += ", made " + text.Count(c.ThinBodies, "thin body") + " continuous"
+	}
+	return summary
 }

@@ -7,6 +7,9 @@ output: build
 # The collider of a mesh that has no setting: mesh, convex, box, none and more.
 unmarked: mesh
 
+# Makes terrain of height grids, simplifies meshes and joins scenery, to within 2 cm.
+cook: true
+
 # The bits of collision filters. Add new groups at the end.
 groups: [World, Player, Projectile]
 

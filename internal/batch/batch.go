@@ -15,6 +15,7 @@ import (
 	"ksbuild/internal/pipeline"
 	"ksbuild/internal/settings/project"
 	"ksbuild/internal/stage/build"
+	"ksbuild/internal/stage/cook"
 	"ksbuild/internal/stage/write"
 )
 
@@ -48,6 +49,7 @@ type Summary struct {
 	Entities, Colliders, Shapes int
 	Built, Cached               int
 	Generated                   []build.Generated // see Options.Measure
+	Cooked                      *cook.Report      // nil if cooking is off
 
 	Took   time.Duration
 	Inputs []string // the files that decide the result

@@ -94,9 +94,10 @@ func (j *job) summarize(result *pipeline.Result) Summary {
 	s.OK = !result.Diagnostics.Fails(j.opts.Strict)
 	s.Entities = len(result.Published.Entities)
 	s.Shapes = len(result.Published.Shapes)
-	for i := range result.Level.Built.Entities {
-		s.Colliders += len(result.Level.Built.Entities[i].Parts)
+	for i := range result.Level.Cooked.Entities {
+		s.Colliders += len(result.Level.Cooked.Entities[i].Parts)
 	}
+	s.Cooked = result.Cooked()
 	if j.batch.Measure {
 		s.Generated = result.Generated()
 	}

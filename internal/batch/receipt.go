@@ -54,9 +54,9 @@ func (j *job) usesReceipts() bool {
 
 // receiptKey names the receipt of the scene for the choices of this run. An option that can change the result belongs here.
 func (j *job) receiptKey() cache.Key {
-	return sha256.Sum256(fmt.Appendf(nil, "receipt %q %q %q %q %q %q %t %t",
+	return sha256.Sum256(fmt.Appendf(nil, "receipt %q %q %q %q %q %q %t %t %t",
 		j.batch.wd, j.target.Path, j.target.Project.File, j.dir,
-		j.opts.Unmarked, j.opts.Coordinates, j.opts.Locked, j.batch.Measure))
+		j.opts.Unmarked, j.opts.Coordinates, j.opts.Cook, j.opts.Locked, j.batch.Measure))
 }
 
 // recall returns what another publish would give, if the scene has a receipt that still holds.

@@ -88,6 +88,8 @@ var (
 	ReplacedMesh = code("replaced-mesh", Warning, "An unmarked mesh lost its collider, because a marked collider below it replaces it.", "set `body: static` on the mesh if that is meant, or `collider: mesh` to keep both")
 	FlatHull     = code("flat-hull", Warning, "A solid shape is thinner than a thousandth of its length. Engines lose such shapes, so it was thickened.", "give the mesh thickness, or use `collider: mesh`")
 	LooseFit     = code("loose-fit", Warning, "A generated collider is further from its mesh than the tolerance.", "raise collider.maxParts, collider.maxVertices or collider.tolerance, or use `collider: auto`")
+	NotCooked    = code("not-cooked", Note, "A mesh cannot be cooked as far as was asked within the tolerance, so it is published as triangles, or some scenery is not joined.", "raise cook.tolerance, or give the node `cook: false`")
+	Uncooked     = code("uncooked", Note, "Cooking is off, and would make the level much smaller or safer to play on.", "put `cook: true` in ksbuild.yaml, or pass --cook; `cook: false` ends this note")
 	OverBudget   = code("over-budget", Error, "A collider or a scene has more hull vertices, parts or triangles than the project's budgets allow.", "use a simpler collider, lower collider.maxParts or collider.maxVertices, or raise the budget")
 )
 

@@ -85,8 +85,8 @@ Template mesh=cube extras={"ks.definePrefab": "Other"}
 Third mesh=cube t=9,0,0
 `}.Write(t)
 	proj, _ := project.Of(path, "")
-	publish := func(sidecar string) []byte { // nil after an error
-		r := pipeline.Run(t.Context(), path, proj, pipeline.Options{Sidecar: []byte(sidecar)})
+	publish := func(sidecar string, cook bool) []byte { // nil after an error
+		r := pipeline.Run(t.Context(), path, proj, pipeline.Options{Sidecar: []byte(sidecar), Cook: cook})
 		defer r.Close()
 		var files bytes.Buffer
 		if !r.Diagnostics.Fails(false) {
@@ -106,7 +106,7 @@ Third mesh=cube t=9,0,0
 				// Two values are compared, since merely having a key may add an empty table.
 				var first []byte
 				for _, guess := range guesses(k) {
-					files := publish(sidecar(context, name+": "+guess))
+					files := publish(sidecar(context, name+": "+guess), k == keys.Cook)
 					if first == nil {
 						first = files
 					} else if files != nil && !bytes.Equal(files, first) {

@@ -1,6 +1,6 @@
 // Package pipeline runs the stages in order, for one level:
 //
-//	read -> author -> resolve -> identify -> build -> assemble -> check -> write
+//	read -> author -> resolve -> identify -> build -> cook -> assemble -> check -> write
 //
 // Every command takes its answers from a Result, so none has its own copy of a rule.
 package pipeline
@@ -17,6 +17,7 @@ import (
 	"ksbuild/internal/stage/build"
 	"ksbuild/internal/stage/build/debris"
 	"ksbuild/internal/stage/check"
+	"ksbuild/internal/stage/cook"
 	"ksbuild/internal/stage/identify"
 	"ksbuild/internal/stage/read"
 	"ksbuild/internal/stage/resolve"
@@ -31,6 +32,7 @@ type Options struct {
 	Unmarked    string // overrides the project's, unless empty
 	Coordinates string // overrides the project's, unless empty
 	Sidecar     []byte // stands for the sidecar's file, unless nil
+	Cook        bool   // cook whatever the project says
 	Locked      bool   // the lock may not change
 	Strict      bool   // warnings stop a publish
 
@@ -79,9 +81,10 @@ func Run(ctx context.Context, path string, proj *project.Project, opts Options) 
 			func(diags *diag.List) { s.Identity = identify.Run(s.Resolved, r.lock, lockOptions, diags) },
 			func(diags *diag.List) { s.Built = r.builder.Run(ctx, s.Resolved, diags) },
 		)
-	}
-	if ctx.Err() != nil {
-		return r
+		if ctx.Err() != nil {
+			return r
+		}
+		s.Cooked = cook.Run(ctx, s.forCook(r), &s.diags)
 	}
 	fragments := debris.Run(ctx, scenes.forDebris(), r.builder, workers, diags)
 	if ctx.Err() != nil {

@@ -1,11 +1,14 @@
 package pipeline
 
 import (
+	"slices"
+
 	"ksbuild/internal/diag"
 	"ksbuild/internal/settings/project"
 	"ksbuild/internal/stage/assemble"
 	"ksbuild/internal/stage/author"
 	"ksbuild/internal/stage/build"
+	"ksbuild/internal/stage/cook"
 	"ksbuild/internal/stage/identify"
 	"ksbuild/internal/stage/read"
 	"ksbuild/sceneconfig"
@@ -86,6 +89,19 @@ func (r *Result) Generated() []build.Generated {
 		}
 	}
 	return all
+}
+
+// Cooked says what cooking did to the level and its prefabs. It is nil if cooking is off.
+func (r *Result) Cooked() *cook.Report {
+	if r.Level.Cooked.Report == nil {
+		return nil
+	}
+	report := *r.Level.Cooked.Report
+	report.Outcomes = slices.Clip(report.Outcomes)
+	for _, prefab := range r.Prefabs {
+		report.Add(prefab.Cooked.Report, prefab.Authored.Prefab.Name)
+	}
+	return &report
 }
 
 // Close releases the level's files.

@@ -12,6 +12,7 @@ import (
 // sceneWide lists the warnings that Revise does not look for again, and so leaves as they are.
 var sceneWide = []*diag.Code{
 	diag.StartsInside, diag.MassRatio, diag.DeadFilter, diag.HintSwitch, diag.Renamed, diag.AmbiguousRename,
+	diag.Uncooked,
 }
 
 // Revise updates the result for a sidecar that differs only in the entries of some
@@ -33,6 +34,7 @@ func (r *Result) Revise(ctx context.Context, sidecarText []byte, nodes []int32) 
 	}
 	level.Identity.Extend(level.Resolved, revision)
 	r.builder.Extend(ctx, level.Built, level.Resolved, &found)
+	level.Cooked.Extend(ctx, level.forCook(r), &found)
 	check.Entities(level.forCheck(r.opts.Build.Workers), revision.First, &found)
 
 	foundAgain := map[diag.Identity]bool{} // the whole sidecar has been read, and its lines may have moved

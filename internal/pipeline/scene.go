@@ -7,6 +7,7 @@ import (
 	"ksbuild/internal/stage/build"
 	"ksbuild/internal/stage/build/debris"
 	"ksbuild/internal/stage/check"
+	"ksbuild/internal/stage/cook"
 	"ksbuild/internal/stage/identify"
 	"ksbuild/internal/stage/resolve"
 	"ksbuild/internal/sys/parallel"
@@ -18,6 +19,7 @@ type Scene struct {
 	Resolved *resolve.Scene
 	Identity *identify.Result
 	Built    *build.Scene
+	Cooked   *cook.Scene
 
 	// diags are those of the stages after author. They are kept apart, since each scene silences its own.
 	diags      diag.List
@@ -33,6 +35,18 @@ func newScenes(authored *author.Result) (scenes sceneList) {
 	return scenes
 }
 
+func (s *Scene) forCook(r *Result) cook.Input {
+	return cook.Input{
+		Authored: s.Authored,
+		Resolved: s.Resolved,
+		Identity: s.Identity,
+		Built:    s.Built,
+		Asked:    r.opts.Cook,
+		Cache:    r.builder,
+		Workers:  r.opts.Build.Workers,
+	}
+}
+
 func (scenes sceneList) forDebris() (in []debris.Scene) {
 	for _, s := range scenes {
 		in = append(in, debris.Scene{Authored: s.Authored, Resolved: s.Resolved, Built: s.Built, Diagnostics: &s.diags})
@@ -42,11 +56,18 @@ func (scenes sceneList) forDebris() (in []debris.Scene) {
 
 func (scenes sceneList) forAssembly() (in []assemble.Scene) {
 	for _, s := range scenes {
-		in = append(in, assemble.Scene{Authored: s.Authored, Resolved: s.Resolved, Identity: s.Identity, Built: s.Built})
+		in = append(in, assemble.Scene{Authored: s.Authored, Resolved: s.Resolved, Identity: s.Identity, Cooked: s.Cooked})
 	}
 	return in
 }
 
 func (s *Scene) forCheck(workers *parallel.Workers) check.Input {
-	return check.Input{Authored: s.Authored, Resolved: s.Resolved, Built: s.Built, Incomplete: s.incomplete, Workers: workers}
+	return check.Input{
+		Authored:   s.Authored,
+		Resolved:   s.Resolved,
+		Built:      s.Built,
+		Cooked:     s.Cooked,
+		Incomplete: s.incomplete,
+		Workers:    workers,
+	}
 }

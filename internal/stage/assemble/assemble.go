@@ -4,14 +4,17 @@ package assemble
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
+	"ksbuild/internal/format"
 	"ksbuild/internal/format/geometry"
+	"ksbuild/internal/geom/shapes"
 	"ksbuild/internal/settings/project"
 	"ksbuild/internal/stage/author"
-	"ksbuild/internal/stage/build"
 	"ksbuild/internal/stage/build/debris"
+	"ksbuild/internal/stage/cook"
 	"ksbuild/internal/stage/identify"
 	"ksbuild/internal/stage/read/graph"
 	"ksbuild/internal/stage/resolve"
@@ -24,7 +27,7 @@ type Scene struct {
 	Authored *author.Scene
 	Resolved *resolve.Scene
 	Identity *identify.Result
-	Built    *build.Scene
+	Cooked   *cook.Scene
 }
 
 // Coordinates is a published coordinate system.
@@ -82,7 +85,6 @@ func serverFile(in *Input) *sceneconfig.Scene {
 		Version:     sceneconfig.Version,
 		Name:        in.Name,
 		Coordinates: string(in.Coordinates),
-		Requires:    []string{},
 		Groups:      declared.Tables.Groups,
 		Filters:     declared.Tables.Filters,
 		Materials:   declared.Tables.Materials,
@@ -100,11 +102,32 @@ func serverFile(in *Input) *sceneconfig.Scene {
 	slices.SortFunc(out.PlayerSpawns, func(a, b sceneconfig.PlayerSpawn) int { return strings.Compare(a.Path, b.Path) })
 	out.Shapes = s.shapes.shapes
 	out.Meshes = s.shapes.meshes
+	out.Heightfields = s.shapes.heightfields
+	out.Requires = features(out)
 	if in.Coordinates == Unity {
 		mirrorScene(out)
 	}
 	geometry.LayOut(out)
 	return out
+}
+
+// features lists what a scene uses that a reader may not skip.
+func features(scene *sceneconfig.Scene) []string {
+	used := map[string]bool{}
+	for i := range scene.Shapes {
+		if feature := shapes.Named(scene.Shapes[i].Type).Requires; feature != "" {
+			used[feature] = true
+		}
+		for _, faces := range scene.FacesOf(&scene.Shapes[i]) {
+			if faces.Entity != 0 {
+				used[format.Joined] = true
+			}
+			if faces.TwoSided {
+				used[format.TwoSided] = true
+			}
+		}
+	}
+	return append([]string{}, slices.Sorted(maps.Keys(used))...)
 }
 
 func (s *server) allPrefabs() (prefabs []sceneconfig.Prefab) {

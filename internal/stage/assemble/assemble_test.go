@@ -9,6 +9,7 @@ import (
 	"ksbuild/internal/stage/assemble"
 	"ksbuild/internal/stage/build"
 	"ksbuild/internal/stage/build/debris"
+	"ksbuild/internal/stage/cook"
 	"ksbuild/internal/stage/identify"
 	"ksbuild/internal/stage/resolve"
 	"ksbuild/internal/testkit/stagetest"
@@ -23,7 +24,14 @@ func input(t *testing.T, files stagetest.Files) assemble.Input {
 	level.Resolved = resolve.Run(level.Authored, nil, &diags)
 	lock := identify.ReadLock(level.Authored.Source.Path, nil, nil, &diags)
 	level.Identity = identify.Run(level.Resolved, lock, identify.Options{}, &diags)
-	level.Built = build.NewBuilder(build.Options{}).Run(t.Context(), level.Resolved, &diags)
+	builder := build.NewBuilder(build.Options{})
+	level.Cooked = cook.Run(t.Context(), cook.Input{
+		Authored: level.Authored,
+		Resolved: level.Resolved,
+		Identity: level.Identity,
+		Built:    builder.Run(t.Context(), level.Resolved, &diags),
+		Cache:    builder,
+	}, &diags)
 	if diags != nil {
 		t.Fatal(diags)
 	}

@@ -46,7 +46,7 @@ func clientFile(in *Input) *sceneconfig.Client {
 func (c *client) entities(scene *Scene) []sceneconfig.ClientEntity {
 	slots, count := slotsByID(scene, resolve.ServerOnly)
 	out := make([]sceneconfig.ClientEntity, count)
-	scripts, shapes := newScriptWriter(scene), &shapeList{}
+	scripts, shapes := newScriptWriter(scene), &shapeList{cooked: scene.Cooked}
 	scripts.sharedOnly = true
 	for i, slot := range slots {
 		if slot != graph.None {
@@ -100,7 +100,7 @@ func detail(scene *Scene, i int, scripts *scriptWriter, shapes *shapeList) *scen
 		colliders[j].Filter = sceneconfig.None
 		colliders[j].Material = sceneconfig.None
 	}
-	built := &scene.Built.Entities[i]
+	built := &scene.Cooked.Entities[i]
 	return &sceneconfig.ClientDetail{
 		Position:  built.Position,
 		Rotation:  built.Rotation,

@@ -3,6 +3,7 @@ package assemble
 import (
 	"ksbuild/internal/geom/vec"
 	"ksbuild/internal/stage/build/debris"
+	"ksbuild/internal/stage/cook"
 	"ksbuild/sceneconfig"
 )
 
@@ -38,7 +39,7 @@ func (s *server) debrisPrefab(prefab *debris.Prefab) sceneconfig.Prefab {
 		e.Body = new(fragment.Body)
 		for _, part := range fragment.Parts {
 			c := sceneconfig.Collider{
-				Shape:         s.shapes.add(&part.Shape),
+				Shape:         s.shapes.add(&part.Shape, cook.Detail{}),
 				Filter:        prefab.Filter,
 				Material:      prefab.Material,
 				ContactOffset: -1,

@@ -23,7 +23,7 @@ func (s *server) entities(scene *Scene) []sceneconfig.Entity {
 	onServer := func(c *resolve.Collider) bool { return c.Spec.Existence != resolve.ClientOnly }
 
 	shapeLists := parallel.Chunks(s.Workers, len(entities), func(lo, hi int) *shapeList {
-		scripts, shapes := newScriptWriter(scene), &shapeList{}
+		scripts, shapes := newScriptWriter(scene), &shapeList{cooked: scene.Cooked}
 		for i := lo; i < hi; i++ {
 			if slots[i] == graph.None {
 				continue
@@ -75,9 +75,9 @@ type colliderBlock struct {
 }
 
 func newColliderBlock(scene *Scene) colliderBlock {
-	starts := make([]int32, len(scene.Built.Entities))
+	starts := make([]int32, len(scene.Cooked.Entities))
 	for i := range starts {
-		starts[i] = int32(len(scene.Built.Entities[i].Parts))
+		starts[i] = int32(len(scene.Cooked.Entities[i].Parts))
 	}
 	total := int32(0)
 	for _, i := range scene.Identity.Order {
@@ -95,7 +95,7 @@ func (b colliderBlock) roomFor(entity int) []sceneconfig.Collider {
 
 // fill sets all of entity i but its colliders, scripts and shared settings.
 func (s *server) fill(out *sceneconfig.Entity, scene *Scene, i int) {
-	e, built := &scene.Resolved.Entities[i], &scene.Built.Entities[i]
+	e, built := &scene.Resolved.Entities[i], &scene.Cooked.Entities[i]
 	n := &scene.Resolved.Graph.Nodes[e.Node]
 	*out = sceneconfig.Entity{
 		ID:        scene.Identity.IDs[i],
@@ -110,6 +110,7 @@ func (s *server) fill(out *sceneconfig.Entity, scene *Scene, i int) {
 		Network:   sceneconfig.None,
 		Prefab:    e.Spec.Prefab,
 		Fracture:  s.Debris.Of[e],
+		Joined:    scene.Cooked.IsJoined(int32(i)),
 		Gravity:   e.Gravity,
 	}
 	if e.Parent != graph.None {
@@ -119,7 +120,7 @@ func (s *server) fill(out *sceneconfig.Entity, scene *Scene, i int) {
 
 // appendColliders appends those of entity i that are wanted. Until renumber, their Shape is an index into shapes.
 func appendColliders(out []sceneconfig.Collider, scene *Scene, i int, wanted func(*resolve.Collider) bool, shapes *shapeList) []sceneconfig.Collider {
-	built := &scene.Built.Entities[i]
+	built := &scene.Cooked.Entities[i]
 	for j, from := range built.From {
 		if !wanted(from) {
 			continue

@@ -52,6 +52,7 @@ func mirrorScene(s *sceneconfig.Scene) {
 		m.Vertices = mirroredPoints(m.Vertices)
 		m.Triangles = rewound(m.Triangles)
 	}
+	mirrorHeightfields(s)
 	mirrorEntities(s.Entities)
 	mirrorJoints(s.Joints)
 	for i := range s.Prefabs {

@@ -76,20 +76,20 @@ func (p *placer) checkFit(c *resolve.Collider, fit *Fit) {
 		Fix("%s", fix)
 }
 
-// Generated describes the colliders that share one fit to a mesh. It is part of the JSON report.
+// Generated describes the colliders that share one fit to a mesh.
 type Generated struct {
 	// Node is the path of the one with the largest error for its tolerance. The rest is about that one.
-	Node      string  `json:"node"`
-	Name      string  `json:"name,omitempty"`
-	Prefab    string  `json:"prefab,omitempty"`
-	Instances int     `json:"instances"`
-	Requested string  `json:"requested"`
-	Type      string  `json:"type"`
-	Parts     int     `json:"parts"`
-	Vertices  int     `json:"vertices,omitempty"`
-	Triangles int     `json:"triangles,omitempty"`
-	Error     float32 `json:"error"`     // in metres
-	Tolerance float32 `json:"tolerance"` // in metres
+	Node      string
+	Name      string
+	Prefab    string
+	Instances int
+	Requested string
+	Type      string
+	Parts     int
+	Vertices  int
+	Triangles int
+	Error     float32 // in metres
+	Tolerance float32 // in metres
 }
 
 // Measure lists a scene's generated colliders, in the order of their first use.

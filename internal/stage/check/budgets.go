@@ -41,7 +41,7 @@ func (c *checker) checkColliderBudgets(first int) (total cost) {
 		return total
 	}
 	for e := first; e < len(c.built); e++ {
-		for from, parts := range c.built[e].Colliders() {
+		for from, parts := range c.Cooked.Entities[e].Colliders() {
 			if c.entities[e].Existence == resolve.ClientOnly || from.Spec.Existence == resolve.ClientOnly {
 				continue
 			}
@@ -49,6 +49,9 @@ func (c *checker) checkColliderBudgets(first int) (total cost) {
 			for i := range parts {
 				own.add(&parts[i])
 				total.add(&parts[i])
+			}
+			if c.Cooked.Detail(parts[0].Shape.Mesh).Scenery { // it is many colliders
+				continue
 			}
 			for _, excess := range c.excesses(&keys.ColliderBudget, own) {
 				c.Resolved.ReportNode(c.diags, diag.OverBudget, from.Node, "the collider has %s", excess)

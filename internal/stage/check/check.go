@@ -8,6 +8,7 @@ import (
 	"ksbuild/internal/settings/project"
 	"ksbuild/internal/stage/author"
 	"ksbuild/internal/stage/build"
+	"ksbuild/internal/stage/cook"
 	"ksbuild/internal/stage/resolve"
 	"ksbuild/internal/sys/parallel"
 	"ksbuild/sceneconfig"
@@ -18,6 +19,8 @@ type Input struct {
 	Authored *author.Scene
 	Resolved *resolve.Scene
 	Built    *build.Scene
+	// Cooked is what budgets go by. The other checks are about what was authored, so they use Built.
+	Cooked *cook.Scene
 	// Incomplete says that there have been errors, so that entities may be missing.
 	Incomplete bool
 	Workers    *parallel.Workers

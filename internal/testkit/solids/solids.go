@@ -5,6 +5,7 @@ import (
 	"ksbuild/hull"
 	"ksbuild/internal/geom/surface"
 	"ksbuild/internal/geom/vec"
+	"ksbuild/internal/testkit/gltftest"
 )
 
 // Box returns a closed box of some full lengths.
@@ -49,4 +50,29 @@ func WithoutUnderside(m *surface.Mesh) *surface.Mesh {
 		}
 	}
 	return out
+}
+
+// Hills returns a height grid of so many cells of one size along X and Z.
+func Hills(columns, rows int, cell float64, height func(x, z float64) float64) *surface.Mesh {
+	m := &surface.Mesh{}
+	for j := range rows + 1 {
+		for i := range columns + 1 {
+			x, z := float64(cell*float64(2*i-columns)/2), float64(cell*float64(2*j-rows)/2)
+			here := m.AddVertex(vec.V3{X: x, Y: height(x, z), Z: z})
+			if next := here + uint32(columns) + 1; i < columns && j < rows {
+				m.Add([3]uint32{here, next, here + 1}, 0)
+				m.Add([3]uint32{here + 1, next, next + 1}, 0)
+			}
+		}
+	}
+	return m
+}
+
+// Primitive returns a mesh for a gltftest.Builder.
+func Primitive(m *surface.Mesh, material gltftest.Ref) gltftest.Primitive {
+	p := gltftest.Primitive{Triangles: m.Triangles, Material: material}
+	for _, v := range m.Vertices {
+		p.Vertices = append(p.Vertices, v.To32())
+	}
+	return p
 }

@@ -16,6 +16,7 @@ import (
 	"ksbuild/internal/pipeline"
 	"ksbuild/internal/settings/keys"
 	"ksbuild/internal/stage/build"
+	"ksbuild/internal/stage/cook"
 	"ksbuild/internal/stage/read/graph"
 	"ksbuild/internal/stage/resolve"
 )
@@ -94,7 +95,13 @@ func Facts(r *pipeline.Result, node int32) (facts [][2]string) {
 		partsLeft -= len(parts)
 		if own || c.Node == node {
 			add("collider", "%s", describe(r.Level, c, parts, node))
+			if outcome := r.Level.Cooked.Outcome(c); outcome != nil && outcome.Result != cook.Kept {
+				add("cooked", "%s", describeCooking(outcome))
+			}
 		}
+	}
+	if cooked := r.Level.Cooked.Entities[owner].Body; own && cooked != e.Body {
+		add("cooked", "it is thin, so its collision detection is %s", cooked.CollisionDetection)
 	}
 	return facts
 }
@@ -119,6 +126,18 @@ func describe(level *pipeline.Scene, c *resolve.Collider, parts []collider.Part,
 		words = append(words, "from "+level.Resolved.Graph.Nodes[c.Node].Path)
 	}
 	return strings.Join(words, ", ")
+}
+
+func describeCooking(o *cook.Outcome) string {
+	triangles := text.Count(o.Triangles, "triangle")
+	result := o.Result + " to " + triangles
+	switch o.Result {
+	case cook.Joined:
+		result = fmt.Sprintf("joined with %s into %s, held by %s", text.Count(o.Instances-1, "other piece"), triangles, o.Node)
+	case cook.Terrain:
+		result = text.Count(o.Heightfields, "heightfield") + " and " + triangles
+	}
+	return fmt.Sprintf("%s, error %.3g m", result, o.Error)
 }
 
 func describeShape(parts []collider.Part) []string {

@@ -1,0 +1,93 @@
+package cook
+
+import (
+	"fmt"
+	"math"
+
+	"ksbuild/collider"
+	"ksbuild/internal/diag"
+	"ksbuild/internal/geom/vec"
+	"ksbuild/internal/settings/keys"
+	"ksbuild/sceneconfig"
+)
+
+// What makes cooking worth a note.
+const (
+	denseTriangles = 50_000
+	hugeLength     = 500 // metres; PhysX warns of longer edges
+	manySeams      = 8
+	// partsLookedAt keeps the search for seams from costing a large level any time.
+	partsLookedAt = 2048
+)
+
+// advise adds one note if cooking would help a level much, unless its project has decided against it.
+func (c *cooker) advise() {
+	if c.Resolved.IsPrefab || c.Authored.Declared.Project.Settings.Has(keys.Cooking) {
+		return
+	}
+	if node, reason := c.reasonToCook(); reason != "" {
+		c.Resolved.ReportNode(c.diags, diag.Uncooked, node, "%s", reason)
+	}
+}
+
+func (c *cooker) reasonToCook() (node int32, reason string) {
+	floors := map[[2]vec.V3]bool{} // the top edges of the pieces so far
+	seams, looked := 0, 0
+	for ref := range c.serverParts(0) {
+		part, from := c.part(ref)
+		isFlatSided := part.Shape.Type == collider.TriangleMesh || part.Shape.Type == collider.Box
+		if !isFlatSided || !from.Spec.Solid() || c.asAuthored[from.Node] || c.Resolved.Entities[ref.entity].Body != sceneconfig.Static {
+			continue
+		}
+		if triangles := trianglesOf(part); triangles >= denseTriangles {
+			return from.Node, fmt.Sprintf("the mesh collides with all its %d triangles; cooking would simplify it", triangles)
+		}
+		looked++
+		if looked > partsLookedAt {
+			continue
+		}
+		if hasHugeTriangles(part) {
+			return from.Node, "the mesh has triangles so large that characters sink into them; cooking would split them"
+		}
+		for _, edge := range c.topEdges(ref) {
+			if back := [2]vec.V3{edge[1], edge[0]}; floors[back] && back != edge {
+				seams++
+			}
+			floors[edge] = true
+		}
+		if seams >= manySeams {
+			return from.Node, "this and other pieces meet at seams, on which bodies hop and catch; cooking would join them"
+		}
+	}
+	return 0, ""
+}
+
+func hasHugeTriangles(part *collider.Part) bool {
+	if part.Shape.Type != collider.TriangleMesh {
+		return false
+	}
+	lo, hi := part.Bounds()
+	if vec.From64(hi).Sub(vec.From64(lo)).Len() <= hugeLength {
+		return false
+	}
+	scale := vec.Affine{M: vec.Diagonal(vec.From64(part.Scale))}
+	return toSurface(part.Shape.Mesh, nil).Transformed(scale).LongestEdge() > hugeLength
+}
+
+// topEdges returns the four edges of the top of a part's box in the world, to the nearest 2 cm.
+// They run round it, so those of two pieces side by side run against each other.
+func (c *cooker) topEdges(ref partRef) (edges [4][2]vec.V3) {
+	part, _ := c.part(ref)
+	unposed := collider.Part{Shape: part.Shape, Scale: part.Scale, Rotation: vec.NoRotation.To64()}
+	lo, hi := unposed.Bounds()
+	pose := c.poseOf(ref)
+	corner := func(x, z float64) vec.V3 {
+		p := pose.Apply(vec.V3{X: x, Y: hi[1], Z: z}).Scale(50)
+		return vec.V3{X: math.Round(p.X), Y: math.Round(p.Y), Z: math.Round(p.Z)}
+	}
+	corners := [4]vec.V3{corner(lo[0], lo[2]), corner(hi[0], lo[2]), corner(hi[0], hi[2]), corner(lo[0], hi[2])}
+	for k, from := range corners {
+		edges[k] = [2]vec.V3{from, corners[(k+1)%4]}
+	}
+	return edges
+}
