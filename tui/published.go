@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
 	"ksbuild/internal/diag"
+	"ksbuild/internal/diag/text"
 	"ksbuild/internal/settings/tree"
 	"ksbuild/internal/tool/look"
 	"ksbuild/sceneconfig"
@@ -19,10 +21,11 @@ type published struct {
 	scene    *sceneconfig.Scene
 	nodes    []node
 	entities []*sceneconfig.Entity
+	pieces   map[uint32][]look.Piece // of joined scenery, by entity
 }
 
 func newPublished(s *sceneconfig.Scene) *published {
-	p, children := &published{scene: s}, map[uint32][]*sceneconfig.Entity{}
+	p, children := &published{scene: s, pieces: look.Pieces(s)}, map[uint32][]*sceneconfig.Entity{}
 	for i := range s.Entities {
 		children[s.Entities[i].Parent] = append(children[s.Entities[i].Parent], &s.Entities[i])
 	}
@@ -67,13 +70,18 @@ func (p *published) find(path string) (int32, bool) {
 }
 
 func (p *published) role(i int32) string {
-	return fmt.Sprintf("%s entity, ID %d", p.entities[i].BodyType(), p.entities[i].ID)
+	e := p.entities[i]
+	if e.Joined {
+		return fmt.Sprintf("%s entity in joined scenery, ID %d", e.BodyType(), e.ID)
+	}
+	return fmt.Sprintf("%s entity, ID %d", e.BodyType(), e.ID)
 }
 
 func (p *published) has(i int32, component string) bool {
 	e := p.entities[i]
 	flags := map[string]bool{
-		string(e.BodyType()): true, "collider": len(e.Colliders) > 0, "network": e.Network != sceneconfig.None, "prefab": e.Prefab != 0,
+		string(e.BodyType()): true, "collider": len(e.Colliders) > 0 || e.Joined, "joined": e.Joined,
+		"network": e.Network != sceneconfig.None, "prefab": e.Prefab != 0,
 		"gravity": e.Gravity != nil, "parent": e.Parent != 0, "script": len(e.Scripts) > 0,
 	}
 	return flags[strings.ToLower(component)] ||
@@ -91,12 +99,47 @@ func (p *published) lines(i int32, room int) []line {
 	}
 	out = append(out, facts("body", e.Body)...)
 	for j := range e.Colliders[:min(len(e.Colliders), 32)] {
-		c := &e.Colliders[j]
-		out = append(out, facts(strings.TrimSpace("collider "+c.Name), map[string]any{
-			"shape": s.Shapes[c.Shape], "position": c.Position, "filter": s.FilterOf(c, r).Name, "material": s.MaterialOf(c, r).Name, "trigger": c.Trigger,
-		})...)
+		if c := &e.Colliders[j]; !look.IsScenery(s, e, c) {
+			out = append(out, p.colliderLines(c, r)...)
+		}
+	}
+	for _, piece := range p.pieces[e.ID] {
+		about := map[string]any{"heldBy": piece.Holder.Path, "filter": s.FilterOf(piece.Collider, r).Name}
+		out = append(out, facts("joined scenery", about)...)
+		out = append(out, p.surfaceLines(piece.Collider, piece.Faces, r)...)
 	}
 	return slices.Concat(out, facts("physics", s.PhysicsOf(e, r)), facts("precision", s.PrecisionOf(e, r)), facts("network", s.NetworkOf(e, r)))
+}
+
+func (p *published) colliderLines(c *sceneconfig.Collider, r *sceneconfig.Room) []line {
+	s, shape := p.scene, &p.scene.Shapes[c.Shape]
+	about := map[string]any{
+		"shape": shape, "position": c.Position, "filter": s.FilterOf(c, r).Name, "material": s.MaterialOf(c, r).Name, "trigger": c.Trigger,
+	}
+	if shape.Type == sceneconfig.Heightfield {
+		grid := &s.Heightfields[shape.Heightfield]
+		about["samples"] = []int64{grid.Columns, grid.Rows}
+	}
+	return append(facts(strings.TrimSpace("collider "+c.Name), about), p.surfaceLines(c, s.FacesOf(shape), r)...)
+}
+
+// surfaceLines counts the triangles of each material and sidedness among some faces of a collider.
+func (p *published) surfaceLines(c *sceneconfig.Collider, faces []sceneconfig.Faces, r *sceneconfig.Room) (out []line) {
+	counts := map[string]int{}
+	for _, run := range faces {
+		name := p.scene.MaterialOf(&sceneconfig.Collider{Material: look.MaterialOf(c, run)}, r).Name
+		if run.TwoSided {
+			name += ", two-sided"
+		}
+		counts[name] += int(run.Count)
+	}
+	if len(counts) > 0 {
+		out = []line{{heading: true, label: "surfaces"}}
+	}
+	for _, name := range slices.Sorted(maps.Keys(counts)) {
+		out = append(out, line{label: name, text: text.Count(counts[name], "triangle")})
+	}
+	return out
 }
 
 func (p *published) roomLines(room int) []line { return facts("room", p.scene.Rooms[room]) }
@@ -135,9 +178,18 @@ func (p *published) surfaces(i int32, _ bool) (out []surface) {
 	e := p.entities[i]
 	for j := range e.Colliders {
 		c := &e.Colliders[j]
+		if look.IsScenery(p.scene, e, c) {
+			continue
+		}
 		s := surface{world: look.Transform(e, c), style: look.StyleOf(e, c), kind: string(p.scene.Shapes[c.Shape].Type)}
 		s.vertices, s.triangles = look.Triangles(p.scene, c.Shape)
 		out = append(out, s)
+	}
+	for _, piece := range p.pieces[e.ID] {
+		out = append(out, surface{
+			vertices: piece.Vertices, triangles: piece.Triangles, kind: "joined scenery",
+			world: look.Transform(piece.Holder, piece.Collider), style: look.StyleOf(piece.Holder, piece.Collider),
+		})
 	}
 	return out
 }

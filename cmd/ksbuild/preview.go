@@ -28,7 +28,7 @@ Triggers are translucent. SCENE may also be a published NAME.scene.json.`,
 			if opts.Width, opts.Height, err = parseSize(size); err != nil {
 				return err
 			}
-			opts.ByPart = by == "part"
+			opts.By = preview.Colouring(by)
 			draw := func(scene *sceneconfig.Scene) ([]byte, error) {
 				data, err := preview.PNG(scene, opts)
 				if err != nil {
@@ -57,7 +57,7 @@ Triggers are translucent. SCENE may also be a published NAME.scene.json.`,
 	cmd.Flags().StringVar(&size, "size", size, "the picture's size in pixels, as `WxH`")
 	cmd.Flags().StringVar(&opts.Entity, "entity", "", "draw only what is at or below this `path`, unique name or ID")
 	choiceFlag(cmd, &opts.View, "view", "where to look from", "iso", "top", "front", "side")
-	choiceFlag(cmd, &by, "by", "what gets a colour of its own", "body", "part")
+	choiceFlag(cmd, &by, "by", "what gets a colour of its own", "body", "part", "surface")
 	flags.register(cmd)
 	_ = cmd.Flags().MarkHidden("coordinates") // the picture is the same in both
 	return cmd

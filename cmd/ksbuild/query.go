@@ -22,6 +22,7 @@ type match struct {
 	Name       string   `json:"name"`
 	Path       string   `json:"path"`
 	Components []string `json:"components"`
+	Joined     bool     `json:"joined,omitempty"` // it is a piece of joined scenery
 }
 
 func newQuery() *cobra.Command {
@@ -35,7 +36,7 @@ component and no --without one, in the order of their paths.
 
 The components are static, kinematic, dynamic, character, body (any but static),
 collider, trigger, joint, network, prefab, gravity, parent, and each script type.
-A script counts as its base types too.`,
+A script counts as its base types too. Pieces of joined scenery are marked.`,
 		Example: "  ksbuild query build/arena.scene.json --with dynamic --without Breakable",
 		Args:    cobra.ExactArgs(1),
 		RunE:    func(cmd *cobra.Command, args []string) error { return queryScene(cmd, args[0], with, without, format) },
@@ -79,7 +80,7 @@ func queryScene(cmd *cobra.Command, file string, with, without []string, format 
 func appendMatches(matches []match, query *sceneconfig.Query) []match {
 	for chunk := range query.Chunks() {
 		for _, e := range chunk.Entities {
-			matches = append(matches, match{e.ID, e.Name, e.Path, chunk.Archetype.Components})
+			matches = append(matches, match{e.ID, e.Name, e.Path, chunk.Archetype.Components, e.Joined})
 		}
 	}
 	slices.SortFunc(matches, func(a, b match) int { return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.ID, b.ID)) })
@@ -89,7 +90,11 @@ func appendMatches(matches []match, query *sceneconfig.Query) []match {
 func showMatches(out io.Writer, matches []match) error {
 	w := bufio.NewWriter(out)
 	for _, m := range matches {
-		fmt.Fprintf(w, "%10d  %s  (%s)\n", m.ID, report.Plain(m.Path), report.Plain(strings.Join(m.Components, ", ")))
+		fmt.Fprintf(w, "%10d  %s  (%s)", m.ID, report.Plain(m.Path), report.Plain(strings.Join(m.Components, ", ")))
+		if m.Joined {
+			fmt.Fprint(w, "  in joined scenery")
+		}
+		fmt.Fprintln(w)
 	}
 	fmt.Fprintln(w, text.Count(len(matches), "result"))
 	return w.Flush()

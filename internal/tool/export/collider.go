@@ -12,7 +12,7 @@ import (
 	"ksbuild/sceneconfig"
 )
 
-func (x *exporter) collider(e *sceneconfig.Entity, c *sceneconfig.Collider, node glb.Object) {
+func (x *exporter) collider(e *sceneconfig.Entity, c *sceneconfig.Collider, p *part, node glb.Object) {
 	room, shape := &x.scene.Rooms[0], &x.scene.Shapes[c.Shape]
 	index := func(own, rooms sceneconfig.Index) sceneconfig.Index {
 		if own == sceneconfig.None {
@@ -20,12 +20,13 @@ func (x *exporter) collider(e *sceneconfig.Entity, c *sceneconfig.Collider, node
 		}
 		return own
 	}
-	o, extras := glb.Object{"geometry": x.geometry(c.Shape), "collisionFilter": index(c.Filter, room.Filter)}, glb.Object{}
+	o, extras := glb.Object{"geometry": x.geometry(shape, p), "collisionFilter": index(c.Filter, room.Filter)}, glb.Object{}
 	if c.Trigger || !c.Simulation { // other tools must not make it solid
 		member(node, "extensions", bodies)["trigger"] = o
 		put(extras, "ks.collider.trigger", c.Trigger, true)
 	} else {
-		o["physicsMaterial"], member(node, "extensions", bodies)["collider"] = index(c.Material, room.Material), o
+		o["physicsMaterial"] = index(p.material, index(c.Material, room.Material))
+		member(node, "extensions", bodies)["collider"] = o
 	}
 	put(extras, "ks.collider.simulation", c.Simulation, true)
 	put(extras, "ks.collider.query", c.Query, true)
@@ -44,24 +45,23 @@ func (x *exporter) collider(e *sceneconfig.Entity, c *sceneconfig.Collider, node
 		maps.Copy(member(node, "extras"), extras)
 	}
 	if x.visible {
-		node["mesh"] = x.look(c.Shape, look.StyleOf(e, c))
+		node["mesh"] = x.look(p, look.StyleOf(e, c))
 	}
 }
 
-func (x *exporter) geometry(i sceneconfig.Index) glb.Object {
-	if x.geometries[i] != nil {
-		return x.geometries[i]
+func (x *exporter) geometry(s *sceneconfig.Shape, p *part) glb.Object {
+	if p.geometry != nil {
+		return p.geometry
 	}
-	s := &x.scene.Shapes[i]
 	if implicit := implicitShape(s); implicit != nil {
-		x.geometries[i] = glb.Object{"shape": len(x.implicit)}
+		p.geometry = glb.Object{"shape": len(x.implicit)}
 		x.implicit = append(x.implicit, implicit)
 	} else {
-		mesh := x.Add("meshes", glb.Object{"primitives": []glb.Object{x.primitive(i)}})
+		mesh := x.Add("meshes", glb.Object{"primitives": []glb.Object{x.primitive(p)}})
 		node := x.Add("nodes", glb.Object{"mesh": mesh})
-		x.geometries[i] = glb.Object{"node": node, "convexHull": shapes.Named(s.Type).Convex}
+		p.geometry = glb.Object{"node": node, "convexHull": shapes.Named(s.Type).Convex}
 	}
-	return x.geometries[i]
+	return p.geometry
 }
 
 // implicitShape returns a shape as KHR_implicit_shapes has it. For any type that the
@@ -87,16 +87,15 @@ func implicitShape(s *sceneconfig.Shape) glb.Object {
 	return glb.Object{"type": kind, kind: size}
 }
 
-func (x *exporter) primitive(i sceneconfig.Index) glb.Object {
-	if x.primitives[i] == nil {
-		vertices, triangles := look.Triangles(x.scene, i)
-		x.primitives[i] = x.Geometry(vertices, triangles, nil, nil)
+func (x *exporter) primitive(p *part) glb.Object {
+	if p.primitive == nil {
+		p.primitive = x.Geometry(p.Vertices, withBacks(p.Patch), nil, nil)
 	}
-	return maps.Clone(x.primitives[i])
+	return maps.Clone(p.primitive)
 }
 
-// look returns a mesh that shows a shape in a style.
-func (x *exporter) look(shape sceneconfig.Index, style int) int {
+// look returns a mesh that shows a part in a style.
+func (x *exporter) look(p *part, style int) int {
 	if _, ok := x.materials[style]; !ok {
 		colour := [4]float32{3: 1}
 		for i, c := range look.Styles[style].Colour {
@@ -107,13 +106,12 @@ func (x *exporter) look(shape sceneconfig.Index, style int) int {
 		}
 		x.materials[style] = x.Material(look.Styles[style].Name, colour)
 	}
-	key := [2]int{int(shape), style}
-	if _, ok := x.looks[key]; !ok {
-		primitive := x.primitive(shape)
+	if _, ok := p.looks[style]; !ok {
+		primitive := x.primitive(p)
 		primitive["material"] = x.materials[style]
-		x.looks[key] = x.Add("meshes", glb.Object{"primitives": []glb.Object{primitive}})
+		p.looks[style] = x.Add("meshes", glb.Object{"primitives": []glb.Object{primitive}})
 	}
-	return x.looks[key]
+	return p.looks[style]
 }
 
 func (x *exporter) filters() (out []glb.Object) {

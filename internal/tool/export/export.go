@@ -25,11 +25,9 @@ type exporter struct {
 	// By path: the node that stands for it, and that node's pose in the world.
 	nodes map[string]placed
 
-	implicit   []glb.Object
-	geometries map[sceneconfig.Index]glb.Object // by shape
-	primitives map[sceneconfig.Index]glb.Object // by shape
-	looks      map[[2]int]int                   // from a shape and a style to a mesh
-	materials  map[int]int                      // by style
+	implicit  []glb.Object
+	parts     map[sceneconfig.Index][]*part // by shape
+	materials map[int]int                   // by style
 }
 
 type placed struct {
@@ -41,7 +39,7 @@ type placed struct {
 func GLB(scene *sceneconfig.Scene, visible bool) ([]byte, error) {
 	x := exporter{
 		scene: scene, visible: visible, nodes: map[string]placed{"": {glb.Root, vec.Identity}},
-		geometries: map[sceneconfig.Index]glb.Object{}, primitives: map[sceneconfig.Index]glb.Object{}, looks: map[[2]int]int{}, materials: map[int]int{},
+		parts: map[sceneconfig.Index][]*part{}, materials: map[int]int{},
 	}
 	// In path order a parent comes before its children.
 	for _, e := range slices.SortedFunc(slices.Values(scene.Entities), func(a, b sceneconfig.Entity) int { return strings.Compare(a.Path, b.Path) }) {
@@ -122,12 +120,20 @@ func (x *exporter) entity(e *sceneconfig.Entity) {
 	}
 	for i := range e.Colliders {
 		c := &e.Colliders[i]
-		child := posed(cmp.Or(c.Name, "collider"), c.Position, c.Rotation)
-		if put(child, "scale", c.Scale, [3]float32{1, 1, 1}); len(child) == 1 && i == 0 && c.Name == "" {
-			x.collider(e, c, node)
-		} else {
-			x.Node(at, child)
-			x.collider(e, c, child)
+		parts := x.partsOf(c.Shape)
+		for _, p := range parts {
+			name := cmp.Or(c.Name, "collider")
+			if len(parts) > 1 && p.material != sceneconfig.None {
+				name += " " + x.scene.Materials[p.material].Name
+			}
+			child := posed(name, c.Position, c.Rotation)
+			put(child, "scale", c.Scale, [3]float32{1, 1, 1})
+			if isEntityItself := len(child) == 1 && i == 0 && c.Name == "" && len(parts) == 1; isEntityItself {
+				child = node
+			} else {
+				x.Node(at, child)
+			}
+			x.collider(e, c, p, child)
 		}
 	}
 }

@@ -47,13 +47,13 @@ func Transform(e *sceneconfig.Entity, c *sceneconfig.Collider) vec.Affine {
 // Triangles returns the surface of one of a scene's shapes, wound outward. A mesh's slices are the scene's own.
 func Triangles(s *sceneconfig.Scene, index sceneconfig.Index) ([][3]float32, [][3]uint32) {
 	shape := &s.Shapes[index]
-	if shape.Mesh != sceneconfig.None {
-		return s.Meshes[shape.Mesh].Vertices, s.Meshes[shape.Mesh].Triangles
+	if vertices, triangles := s.Triangles(shape); vertices != nil {
+		return vertices, triangles
 	}
 	return Primitive(shape)
 }
 
-// Primitive is Triangles for a shape that has no mesh. It gives nothing for a type that it does not know.
+// Primitive is Triangles for a shape that has no mesh and no heights. It gives nothing for a type that it does not know.
 func Primitive(shape *sceneconfig.Shape) ([][3]float32, [][3]uint32) {
 	surface := shapes.Named(shape.Type).Surface
 	if surface == nil {

@@ -9,9 +9,7 @@ import (
 	"strings"
 
 	"ksbuild/internal/diag/text"
-	"ksbuild/internal/geom/shapes"
 	"ksbuild/internal/geom/vec"
-	"ksbuild/internal/tool/look"
 	"ksbuild/sceneconfig"
 )
 
@@ -20,7 +18,7 @@ type Options struct {
 	Width, Height int
 	View          string // a key of Views
 	Entity        string // a path, a unique name or an ID: only that entity and those below it
-	ByPart        bool   // a colour for each collider, not for each type of body
+	By            Colouring
 }
 
 // PNG draws a scene's colliders, with a legend and a scale.
@@ -29,7 +27,7 @@ func PNG(s *sceneconfig.Scene, opts Options) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	objects, planes, keys := colliders(s, entities, opts.ByPart)
+	objects, planes, keys := colliders(s, entities, opts)
 	camera := looking(views[opts.View])
 	if s.Coordinates == "unity" { // the same picture as in glTF's coordinates
 		camera.Right.X, camera.Up.X, camera.Toward.X = -camera.Right.X, -camera.Up.X, -camera.Toward.X
@@ -99,37 +97,6 @@ func pathOf(s *sceneconfig.Scene, name string) (string, error) {
 		return named[0], nil
 	}
 	return "", fmt.Errorf("%d entities are named %q; give a path, such as %q", len(named), name, named[0])
-}
-
-func colliders(s *sceneconfig.Scene, entities []*sceneconfig.Entity, byPart bool) (objects, planes []object, keys []key) {
-	surfaces, counts := make([]object, len(s.Shapes)), make([]int, len(look.Styles))
-	for _, e := range entities {
-		for i := range e.Colliders {
-			c := &e.Colliders[i]
-			if shape := &surfaces[c.Shape]; shape.Vertices == nil {
-				shape.Vertices, shape.Triangles = look.Triangles(s, c.Shape)
-			}
-			o, style := surfaces[c.Shape], look.StyleOf(e, c)
-			o.Transform, o.Colour, o.Translucent = look.Transform(e, c), look.Styles[style].Colour, style == look.Trigger
-			if counts[style]++; byPart {
-				o.Colour = partColour(len(objects) + len(planes))
-			}
-			if shapes.Named(s.Shapes[c.Shape].Type).Endless {
-				planes = append(planes, o)
-			} else {
-				objects = append(objects, o)
-			}
-		}
-	}
-	if total := len(objects) + len(planes); byPart || total == 0 {
-		return objects, planes, []key{{label: text.Count(total, "collider")}}
-	}
-	for i, style := range look.Styles {
-		if counts[i] > 0 {
-			keys = append(keys, key{fmt.Sprintf("%s %d", style.Name, counts[i]), &style.Colour})
-		}
-	}
-	return objects, planes, keys
 }
 
 // partColour returns the colour of a part. Hues are a golden angle apart, so parts that are near in order differ most.

@@ -2,11 +2,8 @@ package scenediff
 
 import (
 	"bytes"
-	"crypto/sha256"
-	"encoding/binary"
 	"encoding/json"
 	"fmt"
-	"math"
 	"reflect"
 	"slices"
 	"strconv"
@@ -14,6 +11,7 @@ import (
 
 	published "ksbuild/internal/format"
 	"ksbuild/internal/settings/value"
+	"ksbuild/internal/tool/look"
 	"ksbuild/sceneconfig"
 )
 
@@ -28,6 +26,7 @@ type side struct {
 	types   map[string]map[string]string // script, property, type
 	enums   map[string]*value.Type
 	prefabs map[uint32]string
+	pieces  map[uint32][]look.Piece // of joined scenery, by entity
 }
 
 type entry struct {
@@ -39,19 +38,20 @@ type entry struct {
 type label string
 
 func newSide(scene *sceneconfig.Scene, numbers map[string]sceneconfig.Index) *side {
-	s := &side{scene, map[string][]entry{}, map[string]map[string]string{}, map[string]*value.Type{}, map[uint32]string{}}
+	s := &side{
+		Scene:   scene,
+		tables:  map[string][]entry{},
+		types:   map[string]map[string]string{},
+		enums:   map[string]*value.Type{},
+		prefabs: map[uint32]string{},
+		pieces:  look.Pieces(scene),
+	}
 	add := func(table string, content any) {
 		key := fmt.Sprint(s.describe(content)) // maps are printed in key order
 		if _, ok := numbers[key]; !ok {
 			numbers[key] = sceneconfig.Index(len(numbers))
 		}
 		s.tables[table] = append(s.tables[table], entry{content, numbers[key]})
-	}
-	for i := range s.Meshes {
-		add("mesh", describeMesh(&s.Meshes[i]))
-	}
-	for _, shape := range s.Shapes {
-		add("shape", s.describeShape(shape))
 	}
 	// A filter's or a material's own changes are reported once, not on each collider.
 	filters, materials := unique{}, unique{}
@@ -60,6 +60,15 @@ func newSide(scene *sceneconfig.Scene, numbers map[string]sceneconfig.Index) *si
 	}
 	for _, m := range s.Materials {
 		add("material", materials.next(m.Name))
+	}
+	for i := range s.Meshes {
+		add("mesh", s.describeMesh(&s.Meshes[i]))
+	}
+	for i := range s.Heightfields {
+		add("heightfield", s.describeHeightfield(&s.Heightfields[i]))
+	}
+	for _, shape := range s.Shapes {
+		add("shape", s.describeShape(shape))
 	}
 	for _, p := range s.Physics {
 		add("physics", p)
@@ -92,26 +101,13 @@ func (s *side) indexNames() {
 	}
 }
 
-func describeMesh(m *sceneconfig.Mesh) label {
-	data := make([]byte, 0, 12*(len(m.Vertices)+len(m.Triangles)))
-	for _, v := range m.Vertices {
-		for _, x := range v {
-			data = binary.LittleEndian.AppendUint32(data, math.Float32bits(x))
-		}
-	}
-	for _, t := range m.Triangles {
-		for _, i := range t {
-			data = binary.LittleEndian.AppendUint32(data, i)
-		}
-	}
-	return label(fmt.Sprintf("%d vertices, %d triangles, hash %.8x", len(m.Vertices), len(m.Triangles), sha256.Sum256(data)))
-}
-
 func (s *side) describeShape(shape sceneconfig.Shape) label {
 	parts, texts := []string{string(shape.Type)}, s.describe(shape)
 	for _, field := range published.Of[sceneconfig.Shape]().Fields {
 		atDefault := field.In(reflect.ValueOf(shape)).Equal(field.Default)
 		switch key := field.Key; {
+		case key == "heightfield" && shape.Type == sceneconfig.Heightfield: // whose default is an index too
+			parts = append(parts, texts[key])
 		case key == "type" || atDefault:
 		case key == "mesh": // its text says what it is
 			parts = append(parts, texts[key])

@@ -22,7 +22,12 @@ func (d *differ) entities(prefab string, before, after []sceneconfig.Entity) {
 		if len(after) > 0 && (was == nil || was.ID == after[0].ID) {
 			is, after = &after[0], after[1:]
 		}
-		c := d.entity(was, is)
+		var scenery []Value
+		if prefab == "" && was != nil && is != nil { // a prefab has IDs of its own, and no joined scenery
+			scenery = d.scenery(is.ID)
+			was, is = d.before.withoutScenery(was), d.after.withoutScenery(is)
+		}
+		c := d.entity(was, is, scenery)
 		if was != nil && (is == nil || is.Path != was.Path) {
 			if id, ok := ids[was.Path]; ok {
 				c.breaks("the ID of %s was %d and is %d", was.Path, was.ID, id)
@@ -36,19 +41,19 @@ func (d *differ) entities(prefab string, before, after []sceneconfig.Entity) {
 	}
 }
 
-func (d *differ) entity(was, is *sceneconfig.Entity) Change {
+func (d *differ) entity(was, is *sceneconfig.Entity, scenery []Value) Change {
 	switch {
 	case was == nil:
 		return Change{ID: is.ID, Name: is.Path, Actions: []string{added}}
 	case is == nil:
 		return Change{ID: was.ID, Name: was.Path, Actions: []string{removed}}
-	case reflect.DeepEqual(d.before.renumbered(was), d.after.renumbered(is)):
+	case scenery == nil && reflect.DeepEqual(d.before.renumbered(was), d.after.renumbered(is)):
 		return Change{}
 	}
 	c := Change{ID: is.ID, Name: is.Path}
 	old, now := d.before.describeEntity(was), d.after.describeEntity(is)
 	d.colliders(old, now, was.Colliders, is.Colliders)
-	c.Values = differences(old, now)
+	c.Values = append(differences(old, now), scenery...)
 	did := map[string]bool{}
 	for _, v := range c.Values {
 		switch v.Key {
