@@ -23,6 +23,7 @@ var nodeContexts = []string{
 	`body: dynamic`,
 	`body: character`,
 	`collider: box`,
+	`body: dynamic, collider: box, collider.size: [1, 0.01, 1]`,
 	`collider: cylinder, collider.radius: 1, collider.height: 3`,
 	`collider: convex`,
 	`fracture: 2`,

@@ -56,8 +56,8 @@ func (c *contact) facesOpposite(normal vec.V3) bool {
 func (p *pair) buries(point, normal vec.V3, around polygon) bool {
 	depth := float64(probeDepth * p.slack)
 	forward := p.toOther.M.Apply(normal)
-	probe := func(point vec.V3) vec.V3 { return p.toOther.Apply(point).Add(forward.Scale(depth)) }
-	space, enclosed := p.other.spaceAt(probe(point), forward)
+	probe := func(point vec.V3, depth float64) vec.V3 { return p.toOther.Apply(point).Add(forward.Scale(depth)) }
+	space, enclosed := p.other.spaceAt(probe(point, depth), forward)
 	if !enclosed {
 		return false
 	}
@@ -68,7 +68,11 @@ func (p *pair) buries(point, normal vec.V3, around polygon) bool {
 	if !space.ahead.found { // the shape is open on that side
 		direction = forward.Neg()
 	}
-	return !slices.ContainsFunc(around, func(corner vec.V3) bool { return !p.other.exitAlong(probe(corner), direction).found })
+	// The nearer probe leaves the faces of a gap that is too wide to be stitched.
+	isOutside := func(point vec.V3) bool {
+		return !p.other.exitAlong(probe(point, depth), direction).found || !p.other.exitAlong(probe(point, p.slack), direction).found
+	}
+	return !isOutside(point) && !slices.ContainsFunc(around, isOutside)
 }
 
 // leavesNoRoom reports whether nothing can play in a space inside the other shape, in front of a point of a face.

@@ -138,10 +138,13 @@ func checkCooking(t *testing.T, authored, cooked *world, bound float64, rays int
 		from := target.Sub(direction.Scale(200))
 		_, before := authored.cast(from, direction)
 		_, after := cooked.cast(from, direction)
-		hit := from.Add(direction.Scale(before))
-		// A ray may go further only past an edge that has moved, so a gap is never wider than twice that.
-		if after > before && cooked.distanceTo(hit) > tolerance {
-			t.Fatalf("there is a gap of over %g m at %.3f", 2*tolerance, hit)
+		// Where a ray now goes further, a ball as wide as twice the tolerance must not be able to follow it.
+		passes := after > before
+		for back := 0.0; passes && back < 2; back += tolerance / 2 {
+			passes = cooked.distanceTo(from.Add(direction.Scale(before-back))) > tolerance
+		}
+		if passes {
+			t.Fatalf("there is a gap of over %g m at %.3f", 2*tolerance, from.Add(direction.Scale(before)))
 		}
 	}
 }
