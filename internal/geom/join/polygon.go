@@ -79,18 +79,20 @@ func (poly polygon) over(outline polygon, normal vec.V3, margin float64) polygon
 	return poly
 }
 
-// span returns the two corners furthest apart along a direction.
-func (poly polygon) span(direction vec.V3) (first, last vec.V3) {
-	first, last = poly[0], poly[0]
-	for _, corner := range poly {
-		if corner.Dot(direction) < first.Dot(direction) {
-			first = corner
-		}
-		if corner.Dot(direction) > last.Dot(direction) {
-			last = corner
-		}
+// segment is two ends. It spares the commonest test a polygon's allocations.
+type segment [2]vec.V3
+
+// below returns the part that is not above a plane, if there is any.
+func (s segment) below(p plane) (_ segment, ok bool) {
+	start, end := p.height(s[0]), p.height(s[1])
+	if max(start, end) <= 0 || min(start, end) > 0 {
+		return s, start <= 0
 	}
-	return first, last
+	crossing := s[0].Add(s[1].Sub(s[0]).Scale(start / (start - end)))
+	if start > 0 {
+		return segment{crossing, s[1]}, true
+	}
+	return segment{s[0], crossing}, true
 }
 
 // distanceToLine returns how far p is from the line through a and b.

@@ -65,16 +65,23 @@ func (s *Shape) hasSharpEdge(t int) bool {
 // either goes on in the same direction as f or has a sharp edge along it. An edge
 // in the middle of a face that points elsewhere is only a thing standing on another.
 func endsOn(f, g *face, slack float64) bool {
+	base := planeThrough(g.corners[0], g.normal)
 	for k, kind := range f.edges {
 		if kind < sharp {
 			continue
 		}
 		a, b := f.corners[k], f.corners[(k+1)%3]
-		on := polygon{a, b}.between(planeThrough(g.corners[0], g.normal), -slack, slack).over(g.corners[:], g.normal, slack)
-		if len(on) == 0 {
+		on, ok := segment{a, b}.below(base.raised(slack))
+		if ok {
+			on, ok = on.below(base.flipped().raised(slack))
+		}
+		for side := 0; side < 3 && ok; side++ {
+			on, ok = on.below(sidePlane(g.corners[side], g.corners[(side+1)%3], g.normal).raised(slack))
+		}
+		if !ok {
 			continue
 		}
-		first, last := on.span(b.Sub(a))
+		first, last := on[0], on[1]
 		isWholeBorder := kind == border && first == a && last == b
 		isLong := last.Sub(first).Len() > 4*slack // an edge that only crosses is on g for twice the slack
 		if !isLong && !isWholeBorder {

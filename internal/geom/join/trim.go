@@ -95,14 +95,13 @@ func shownParts(f face, contacts []contact) (shown []polygon, isWhole bool) {
 // cutAlong cuts the fragments of a face in the plane base wherever another face crosses
 // them or ends beside them, so that each is wholly hidden or wholly shown.
 func cutAlong(fragments []polygon, base plane, other *face, slack float64) []polygon {
-	near := func(poly polygon) polygon { return poly.between(base, -slack, float64(probeDepth*slack)) }
 	if math.Abs(other.normal.Dot(base.normal)) <= parallelCos {
-		return cut(fragments, base, near(other.corners[:]), traceOn(base, planeThrough(other.corners[0], other.normal)), slack)
+		return cut(fragments, base, other.corners[:], traceOn(base, planeThrough(other.corners[0], other.normal)), slack)
 	}
 	for k, kind := range other.edges {
 		if kind != flat {
 			a, b := other.corners[k], other.corners[(k+1)%3]
-			fragments = cut(fragments, base, near(polygon{a, b}), sidePlane(a, b, base.normal), slack)
+			fragments = cut(fragments, base, polygon{a, b}, sidePlane(a, b, base.normal), slack)
 		}
 	}
 	return fragments
@@ -115,14 +114,15 @@ func traceOn(base, other plane) plane {
 	return plane{across.Unit(), (other.offset - float64(cos*base.offset)) / across.Len()}
 }
 
-// cut halves along a line each fragment that a blade lies over. It makes no sliver thinner than the slack.
+// cut halves along a line each fragment that a blade comes close to. It makes no sliver thinner than the slack.
 func cut(fragments []polygon, base plane, blade polygon, line plane, slack float64) []polygon {
-	if len(blade) == 0 {
-		return fragments
-	}
 	for i, fragment := range fragments {
 		lowest, highest := fragment.heights(line)
-		if lowest >= -slack || highest <= slack || len(blade.over(fragment, base.normal, -slack/2)) == 0 {
+		if lowest >= -slack || highest <= slack {
+			continue
+		}
+		near := blade.between(base, -slack, float64(probeDepth*slack))
+		if len(near.over(fragment, base.normal, -slack/2)) == 0 {
 			continue
 		}
 		onLine := slack / 4

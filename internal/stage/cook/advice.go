@@ -3,11 +3,13 @@ package cook
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"ksbuild/collider"
 	"ksbuild/internal/diag"
 	"ksbuild/internal/geom/vec"
 	"ksbuild/internal/settings/keys"
+	"ksbuild/internal/stage/build"
 	"ksbuild/sceneconfig"
 )
 
@@ -33,6 +35,9 @@ func (c *cooker) advise() {
 func (c *cooker) reasonToCook() (node int32, reason string) {
 	floors := map[[2]vec.V3]bool{} // the top edges of the pieces so far
 	seams, looked := 0, 0
+	anyDense := slices.ContainsFunc(c.Built.Fits, func(fit build.Fit) bool {
+		return fit.Collider != nil && trianglesOf(&fit.Collider.Parts[0]) >= denseTriangles
+	})
 	for ref := range c.serverParts(0) {
 		part, from := c.part(ref)
 		isFlatSided := part.Shape.Type == collider.TriangleMesh || part.Shape.Type == collider.Box
@@ -43,6 +48,9 @@ func (c *cooker) reasonToCook() (node int32, reason string) {
 			return from.Node, fmt.Sprintf("the mesh collides with all its %d triangles; cooking would simplify it", triangles)
 		}
 		looked++
+		if looked > partsLookedAt && !anyDense {
+			break
+		}
 		if looked > partsLookedAt {
 			continue
 		}
