@@ -45,7 +45,7 @@ type Options struct {
 // Run takes a level through every stage but the last. Stages go on after an
 // error, so that one run finds every problem. The caller closes the result.
 //
-// Three pairs of stages run side by side. In each, one does not need the other and
+// Some steps run side by side. In each pair, one does not need the other and
 // keeps few workers busy.
 func Run(ctx context.Context, path string, proj *project.Project, opts Options) *Result {
 	r := newResult(path, proj, opts)
@@ -74,7 +74,10 @@ func Run(ctx context.Context, path string, proj *project.Project, opts Options) 
 
 	scenes := newScenes(authored) // the level, then its prefabs
 	for _, s := range scenes {
-		s.Resolved = resolve.Run(s.Authored, workers, &s.diags)
+		workers.Do(
+			func() { s.Resolved = resolve.Run(s.Authored, workers, &s.diags) },
+			func() { r.lock.Match(scenes[0].Authored.Graph) },
+		)
 		s.incomplete = proj.Broken || diags.Fails(false) || s.diags.Fails(false)
 		lockOptions := identify.Options{Locked: opts.Locked, Incomplete: s.incomplete}
 		sideBySide(workers, &s.diags,

@@ -51,6 +51,8 @@ func (c *client) entities(scene *Scene) []sceneconfig.ClientEntity {
 	for i, slot := range slots {
 		if slot != graph.None {
 			out[slot] = c.entity(scene, i)
+		}
+		if e := &scene.Resolved.Entities[i]; slot != graph.None && mayHaveDetail(e) {
 			out[slot].Detail = detail(scene, i, scripts, shapes)
 		}
 	}
@@ -72,7 +74,7 @@ func (c *client) entity(scene *Scene, i int) sceneconfig.ClientEntity {
 	written := n.Written()
 	out := sceneconfig.ClientEntity{
 		ID:         scene.Identity.IDs[i],
-		Path:       n.Path,
+		Path:       scene.Identity.Paths[i],
 		Node:       sceneconfig.None,
 		Instance:   sceneconfig.Index(written.Instance - 1),
 		Prefab:     e.Spec.Prefab,
@@ -83,6 +85,10 @@ func (c *client) entity(scene *Scene, i int) sceneconfig.ClientEntity {
 		out.Node = sceneconfig.Index(written.Index)
 	}
 	return out
+}
+
+func mayHaveDetail(e *resolve.Entity) bool {
+	return e.Spec.Scripts != nil || e.Existence == resolve.ClientOnly || e.HasClientCollider
 }
 
 // detail returns the client-only colliders and the shared script values of entity i, or nil if it has none.

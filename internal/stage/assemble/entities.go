@@ -96,11 +96,11 @@ func (b colliderBlock) roomFor(entity int) []sceneconfig.Collider {
 // fill sets all of entity i but its colliders, scripts and shared settings.
 func (s *server) fill(out *sceneconfig.Entity, scene *Scene, i int) {
 	e, built := &scene.Resolved.Entities[i], &scene.Cooked.Entities[i]
-	n := &scene.Resolved.Graph.Nodes[e.Node]
+	n, path := &scene.Resolved.Graph.Nodes[e.Node], scene.Identity.Paths[i]
 	*out = sceneconfig.Entity{
 		ID:        scene.Identity.IDs[i],
-		Name:      n.Name(),
-		Path:      n.Path,
+		Name:      n.NameIn(path),
+		Path:      path,
 		Position:  built.Position,
 		Rotation:  built.Rotation,
 		Scale:     built.Scale,

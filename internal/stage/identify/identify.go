@@ -24,6 +24,7 @@ type Options struct {
 type Result struct {
 	IDs   []uint32 // by entity
 	Order []int32  // the entities, in the order of their IDs
+	Paths []string // by entity
 	// NextLock is what a publish of a level writes. It is nil for a prefab.
 	NextLock *ids.Lock
 	// DependsOnOldLock says that the old lock shows in the diagnostics or the
@@ -45,6 +46,7 @@ func Run(scene *resolve.Scene, lock *Lock, opts Options, diags *diag.List) *Resu
 	return &Result{
 		IDs:              assigned.IDs,
 		Order:            assigned.Order,
+		Paths:            assigned.Paths,
 		NextLock:         assigned.Lock,
 		DependsOnOldLock: len(changes) > 0 || lock.followed.Load(),
 	}
@@ -68,11 +70,12 @@ func entities(scene *resolve.Scene) []ids.Entity {
 // prefabIDs gives a prefab's root the ID 1, and each other entity a hash of its path from the root.
 func prefabIDs(prefab *resolve.Scene) *Result {
 	count := len(prefab.Entities)
-	out := &Result{IDs: make([]uint32, count), Order: make([]int32, count)}
+	out := &Result{IDs: make([]uint32, count), Order: make([]int32, count), Paths: make([]string, count)}
 	taken := map[uint32]bool{}
 	for i, e := range prefab.Entities {
 		out.IDs[i] = e.Spec.ID
 		out.Order[i] = int32(i)
+		out.Paths[i] = prefab.Graph.Nodes[e.Node].Path
 		taken[e.Spec.ID] = true
 	}
 	rootPath := prefab.Graph.Nodes[0].Path
@@ -108,5 +111,6 @@ func (r *Result) Extend(scene *resolve.Scene, revision *resolve.Revision) {
 			id = r.IDs[old]
 		}
 		r.IDs = append(r.IDs, id)
+		r.Paths = append(r.Paths, scene.Graph.Nodes[e.Node].Path)
 	}
 }

@@ -74,6 +74,10 @@ func (l *Lock) Follow(level *graph.Graph, path string) (int32, bool) {
 	return l.matching(level).Follow(path)
 }
 
+// Match finds the node of the level that each record now stands for. Run does that
+// when it needs to, so this only serves to start early.
+func (l *Lock) Match(level *graph.Graph) { l.matching(level) }
+
 // matching finds the node that each record now stands for, once for each graph.
 func (l *Lock) matching(g *graph.Graph) *ids.Matching {
 	once, _ := l.matchings.LoadOrStore(g, sync.OnceValue(func() *ids.Matching {

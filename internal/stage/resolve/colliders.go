@@ -78,6 +78,7 @@ func (r *resolver) addCollider(e *Entity, i int32, spec *ColliderSpec, request c
 	}
 	c.Job = r.jobs.add(pieces, request)
 	e.Colliders = append(e.Colliders, c)
+	e.HasClientCollider = e.HasClientCollider || spec.Existence == ClientOnly
 }
 
 // collidingPieces returns the meshes of a collider, and whether there is to be one. The list is scratch.

@@ -40,6 +40,8 @@ type Entity struct {
 	Colliders []Collider
 	Gravity   *sceneconfig.GravityVolume
 	Existence Existence
+	// HasClientCollider says that one of its colliders is ClientOnly.
+	HasClientCollider bool
 
 	hasMarkedSolid bool
 }

@@ -37,8 +37,11 @@ type Change struct {
 
 // Assignment is the IDs of a scene's entities.
 type Assignment struct {
-	IDs      []uint32 // by entity
-	Order    []int32  // entity indexes, by ascending ID
+	IDs   []uint32 // by entity
+	Order []int32  // entity indexes, by ascending ID
+	// Paths are the entities', copied so that they lie in memory in ID order. Three files are written
+	// in that order, and each would otherwise miss the processor's cache for every path.
+	Paths    []string
 	Changes  []Change // in entity order, then the retired in ID order
 	Repaired bool     // the lock had doubled lines or conflict markers
 	Lock     *Lock    // the next lock, whose fingerprints may differ even without Changes
@@ -236,9 +239,32 @@ func (a *assigner) buildLock() {
 		records = slices.Grow(records, 1)[:len(records)+1]
 		slots[entity] = int32(len(records))
 	}
+	a.packPaths()
 	a.fillRecords(records, slots)
 	passOld(MaxID + 1)
 	a.Lock = &Lock{records: records, groups: a.nextGroups()}
+}
+
+func (a *assigner) packPaths() {
+	starts := make([]int32, len(a.entities))
+	for i, e := range a.entities {
+		starts[i] = int32(len(a.nodes[e.Node].Path))
+	}
+	size := int32(0)
+	for _, i := range a.Order {
+		length := starts[i]
+		starts[i] = size
+		size += length
+	}
+	block := make([]byte, size)
+	for i, e := range a.entities {
+		copy(block[starts[i]:], a.nodes[e.Node].Path)
+	}
+	text := string(block)
+	a.Paths = make([]string, len(a.entities))
+	for i, e := range a.entities {
+		a.Paths[i] = text[starts[i]:][:len(a.nodes[e.Node].Path)]
+	}
 }
 
 // fillRecords writes the record of each entity that has a slot. Doing so in entity order,
@@ -262,7 +288,7 @@ func (a *assigner) fillRecords(records []record, slots []int32) {
 		r.pose = node.Pose
 		r.mesh = node.Mesh
 		r.positional = node.Positional
-		r.path = node.Path
+		r.path = a.Paths[entity]
 		if from := a.recordOf[n]; from >= 0 {
 			a.inherit(r, from, vacated)
 		}

@@ -51,9 +51,12 @@ func (n *Node) Written() *Node { return cmp.Or(n.outer, n) }
 func (n *Node) Raw() *gltf.Node { return &n.Source.Nodes[n.Index] }
 
 // Name returns the node's name, which may be empty.
-func (n *Node) Name() string {
+func (n *Node) Name() string { return n.NameIn(n.Path) }
+
+// NameIn is Name, as a part of a copy of the node's path where it can be.
+func (n *Node) NameIn(path string) string {
 	if n.nameBytes != 0 {
-		return n.Path[len(n.Path)-int(n.nameBytes):]
+		return path[len(path)-int(n.nameBytes):]
 	}
 	return n.Written().Raw().Name
 }
