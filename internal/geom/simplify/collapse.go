@@ -250,6 +250,12 @@ func (s *simplifier) commit() {
 	}
 	s.samples.move(t.removed, nil)
 	s.samples.move(t.changed, t.placements)
+	s.rescheduleRim()
+}
+
+// rescheduleRim notes that the triangles round the merged vertex have changed.
+func (s *simplifier) rescheduleRim() {
+	t := &s.trial
 	s.schedule.reschedule(t.into)
 	for _, rim := range t.rims {
 		s.schedule.reschedule(rim[0])

@@ -7,8 +7,6 @@ import (
 
 // crossings finds where the mesh has come to pass through itself or fold over, as the two sides of a thin wall may.
 type crossings struct {
-	failed []int32 // the triangles that the last search found fault with
-
 	source *bvh.Tree // of the source's triangles; nil until a crossing is found
 	nearby []int32
 }
@@ -16,9 +14,8 @@ type crossings struct {
 // foldCos is the cosine of the angle between two neighbours' normals beyond which they are folded: 160 degrees.
 const foldCos = -0.94
 
-// find tests some triangles against all, and appends the collapses to blame.
-func (c *crossings) find(s *simplifier, changed, culprits []int32) []int32 {
-	c.failed = c.failed[:0]
+// find tests some triangles against all, and returns those that clash, and the collapses to blame.
+func (c *crossings) find(s *simplifier, changed []int32) (failed, culprits []int32) {
 	var left []int32
 	var boxes []bvh.Box
 	for t := range int32(len(s.triangles)) {
@@ -40,12 +37,12 @@ func (c *crossings) find(s *simplifier, changed, culprits []int32) []int32 {
 				return true
 			}
 			isTested[t] = false
-			c.failed = append(c.failed, t)
+			failed = append(failed, t)
 			culprits = append(culprits, max(s.latestAt(t), s.latestAt(other)))
 			return false
 		})
 	}
-	return culprits
+	return failed, culprits
 }
 
 // clash reports whether two triangles cross or are folded where the source is not.

@@ -17,24 +17,34 @@ type proof struct {
 	workers          *parallel.Workers
 	limitSq, boundSq float64
 
-	unprovedSource []int32 // triangles of the source that are not yet known to be near the mesh
-	unprovedMesh   []int32 // and the other way round
-	reliances      [][]reliance
-	nearSource     []int32 // by triangle of the mesh: one of the source that is near it
-	restored       []bool  // by triangle of the mesh: whether it has changed since the last round
-	crossings      crossings
-	shadows        sync.Pool // each holds a list as long as the source
+	unprovedMesh   []int32 // triangles of the mesh that are not yet known to be near the source
+	unprovedSource []int32 // and the other way round, with some that isProved has caught up with
+	uncrossed      []int32 // triangles of the mesh that may cross others
+
+	isProved  []bool  // by triangle of the source
+	nearMesh  []int32 // by triangle of the source: one more than a triangle of the mesh that was seen near it
+	reliances [][]pair
+	restored  []bool // by triangle of the mesh: whether it has changed since the last round
+	crossings crossings
+	provers   sync.Pool // each holds a list as long as the source
 }
 
-// reliance says that a triangle of the source was proved near the mesh by way of one of the mesh's triangles.
-type reliance struct{ source, witness int32 }
+// pair is a triangle of the source and one of the mesh. As a reliance, the proof for the first rests on the second.
+type pair struct{ source, mesh int32 }
 
 // findings are what one worker learns.
 type findings struct {
 	boundSq   float64
-	reliances []reliance
+	reliances []pair
+	sightings []pair  // triangles that are near each other, if not all over
 	failed    []int32 // triangles to try again
 	culprits  []int32 // collapses to undo
+}
+
+// prover is one worker's memory.
+type prover struct {
+	shadow shadow
+	cover  cover
 }
 
 func newProof(s *simplifier, workers *parallel.Workers) *proof {
@@ -44,11 +54,11 @@ func newProof(s *simplifier, workers *parallel.Workers) *proof {
 		workers:        workers,
 		limitSq:        limit * limit,
 		unprovedSource: make([]int32, 0, len(s.triangles)),
-		nearSource:     make([]int32, len(s.triangles)),
+		isProved:       make([]bool, len(s.triangles)),
+		nearMesh:       make([]int32, len(s.triangles)),
 		restored:       make([]bool, len(s.triangles)),
 	}
 	for t := range int32(len(s.triangles)) {
-		p.nearSource[t] = t
 		if s.isOriginal(t) {
 			continue
 		}
@@ -57,7 +67,8 @@ func newProof(s *simplifier, workers *parallel.Workers) *proof {
 			p.unprovedMesh = append(p.unprovedMesh, t)
 		}
 	}
-	// The bound will be at least this, and knowing so from the start saves cutting.
+	p.uncrossed = slices.Clone(p.unprovedMesh)
+	// The bound will be about this, and knowing so from the start saves cutting.
 	p.boundSq = s.noise * s.noise / (1 << 20)
 	for i := range s.samples.all {
 		if distSq := s.samples.all[i].distSq; distSq > p.boundSq && distSq <= p.limitSq {
@@ -70,12 +81,14 @@ func newProof(s *simplifier, workers *parallel.Workers) *proof {
 // establish returns the bound. Each round undoes a collapse or is the last, and the source itself needs no proof.
 func (p *proof) establish() float64 {
 	for {
-		culprits := p.run(&p.unprovedSource, p.proveSource)
+		culprits := p.run(&p.unprovedMesh, p.proveMesh)
 		if len(culprits) == 0 {
-			changed := p.unprovedMesh
-			culprits = p.run(&p.unprovedMesh, p.proveMesh)
-			culprits = p.crossings.find(p.simplifier, changed, culprits)
-			p.unprovedMesh = append(p.unprovedMesh, p.crossings.failed...)
+			isProved := func(t int32) bool { return p.isProved[t] }
+			p.unprovedSource = sortedSet(slices.DeleteFunc(p.unprovedSource, isProved))
+			culprits = p.run(&p.unprovedSource, p.proveSource)
+		}
+		if len(culprits) == 0 {
+			p.uncrossed, culprits = p.crossings.find(p.simplifier, sortedSet(p.uncrossed))
 		}
 		if len(culprits) == 0 {
 			return math.Sqrt(p.boundSq) * (1 + roundingShare)
@@ -85,15 +98,32 @@ func (p *proof) establish() float64 {
 }
 
 // run proves some triangles, leaves those that failed, and returns the collapses to blame.
-func (p *proof) run(unproved *[]int32, prove func([]int32) findings) (culprits []int32) {
+func (p *proof) run(unproved *[]int32, prove func(*prover, *findings, int32)) (culprits []int32) {
 	triangles := *unproved
-	all := parallel.Chunks(p.workers, len(triangles), func(lo, hi int) findings { return prove(triangles[lo:hi]) })
+	all := parallel.Chunks(p.workers, len(triangles), func(lo, hi int) (f findings) {
+		worker, _ := p.provers.Get().(*prover)
+		if worker == nil {
+			worker = &prover{shadow: shadow{source: p.source}}
+		}
+		defer p.provers.Put(worker)
+		worker.cover.limitSq, worker.cover.boundSq = p.limitSq, p.boundSq
+		for _, t := range triangles[lo:hi] {
+			if !p.isOriginal(t) {
+				prove(worker, &f, t)
+			}
+		}
+		f.boundSq = worker.cover.boundSq
+		return f
+	})
 	*unproved = nil
 	for _, f := range all {
 		p.boundSq = max(p.boundSq, f.boundSq)
 		p.reliances = append(p.reliances, f.reliances)
 		for _, r := range f.reliances {
-			p.nearSource[r.witness] = r.source
+			p.isProved[r.source] = true
+		}
+		for _, s := range f.sightings {
+			p.nearMesh[s.source] = s.mesh + 1
 		}
 		*unproved = append(*unproved, f.failed...)
 		culprits = append(culprits, f.culprits...)
@@ -101,43 +131,90 @@ func (p *proof) run(unproved *[]int32, prove func([]int32) findings) (culprits [
 	return culprits
 }
 
-// proveSource proves that triangles of the source are near the mesh.
-func (p *proof) proveSource(triangles []int32) (f findings) {
-	c := cover{sheet: p.mesh, limitSq: p.limitSq, boundSq: p.boundSq}
-	f.reliances = make([]reliance, 0, len(triangles)*3/2)
-	for _, t := range triangles {
-		start, isEnough := p.nearMesh(t, c.boundSq)
-		if isEnough {
-			f.reliances = append(f.reliances, reliance{source: t, witness: start})
-			continue
+// proveMesh proves that a triangle of the mesh is near the source, the quick way if it can. That way also proves most
+// of the source's triangles that lie over it.
+func (p *proof) proveMesh(worker *prover, f *findings, t int32) {
+	s, c := &worker.shadow, &worker.cover
+	corners := p.corners(t)
+	margin := min(16*p.noise, p.tolerance/20)
+	limit := math.Sqrt(p.limitSq) - margin
+	start, isUnder := t, false
+	if s.aim(corners, margin) {
+		start, isUnder = s.seek(t, &p.triangles[t].corners, limit)
+	}
+	isHopeless := false
+	if isUnder {
+		floor := min(max(math.Sqrt(c.boundSq)-margin, 0), limit)
+		height := s.spread(start, floor, limit)
+		if height <= limit {
+			c.boundSq = max(c.boundSq, min((height+margin)*(height+margin), p.limitSq))
+			f.reliances = appendPairs(f.reliances, s.within, t)
+			f.sightings = appendPairs(f.sightings, s.across, t)
+			return
 		}
-		if p.isOriginal(t) {
-			continue
-		}
-		if failed, ok := c.prove(p.source.shape(t), start); !ok {
-			f.failed = append(f.failed, t)
-			f.culprits = append(f.culprits, p.blame(t, failed))
-			continue
-		}
-		for _, witness := range c.witnesses {
-			f.reliances = append(f.reliances, reliance{source: t, witness: witness})
+		// The true distance may be less than the height, but over many triangles it costs too much to find out.
+		const fewTriangles = 32
+		isHopeless = height > limit && len(s.queue) > fewTriangles
+	}
+	c.sheet = p.source
+	if !isHopeless {
+		if _, ok := c.prove(corners, start); ok {
+			f.sightings = appendPairs(f.sightings, c.witnesses, t)
+			return
 		}
 	}
-	f.boundSq = c.boundSq
-	return f
+	f.failed = append(f.failed, t)
+	f.culprits = append(f.culprits, p.latestAt(t))
 }
 
-// nearMesh returns a triangle of the mesh near one of the source, and whether the samples prove it within the bound.
-func (p *proof) nearMesh(t int32, boundSq float64) (near int32, isEnough bool) {
+func appendPairs(pairs []pair, sources []int32, mesh int32) []pair {
+	if cap(pairs)-len(pairs) < len(sources) {
+		pairs = slices.Grow(pairs, max(len(sources), len(pairs)))
+	}
+	for _, source := range sources {
+		pairs = append(pairs, pair{source: source, mesh: mesh})
+	}
+	return pairs
+}
+
+// proveSource proves that a triangle of the source is near the mesh.
+func (p *proof) proveSource(worker *prover, f *findings, t int32) {
+	c := &worker.cover
+	c.sheet = p.mesh
+	failed, ok := c.prove(p.source.shape(t), p.startFor(t))
+	if !ok {
+		f.failed = append(f.failed, t)
+		f.culprits = append(f.culprits, p.blame(t, failed))
+		return
+	}
+	for _, witness := range c.witnesses {
+		f.reliances = append(f.reliances, pair{source: t, mesh: witness})
+	}
+}
+
+// startFor returns a triangle of the mesh that is near one of the source.
+func (p *proof) startFor(t int32) int32 {
+	// An undone collapse removes no triangle, so all that were seen are still there.
+	if p.nearMesh[t] != 0 {
+		return p.nearMesh[t] - 1
+	}
+	if p.triangles[t].removed == none {
+		return t
+	}
+	for _, n := range &p.source.across[t] {
+		if n >= 0 && p.nearMesh[n] != 0 {
+			return p.nearMesh[n] - 1
+		}
+	}
 	corners := &p.source.Triangles[t]
-	a, b, c := &p.samples.all[corners[0]], &p.samples.all[corners[1]], &p.samples.all[corners[2]]
-	if a.owner != none && a.owner == b.owner && a.owner == c.owner {
-		return a.owner, a.distSq <= boundSq && b.distSq <= boundSq && c.distSq <= boundSq
+	for _, v := range corners {
+		if owner := p.samples.all[v].owner; owner != none {
+			return owner
+		}
 	}
-	if near = max(a.owner, b.owner, c.owner); near == none {
-		return t, false // none of its corners has ever left, so it is still there
-	}
-	return near, false
+	// A collapse never leaves a vertex without a triangle.
+	fan := p.fan(p.survivor(corners[0]))
+	return fan[slices.IndexFunc(fan, func(n int32) bool { return p.triangles[n].removed == none })]
 }
 
 // blame returns the collapse to undo because a triangle of the source is too far from one of the mesh.
@@ -150,54 +227,6 @@ func (p *proof) blame(source, failed int32) int32 {
 		culprit = max(culprit, p.vertices[p.survivor(v)].latest)
 	}
 	return culprit
-}
-
-// proveMesh proves that triangles of the mesh are near the source.
-func (p *proof) proveMesh(triangles []int32) (f findings) {
-	c := cover{sheet: p.source, limitSq: p.limitSq, boundSq: p.boundSq}
-	s, _ := p.shadows.Get().(*shadow)
-	if s == nil {
-		s = &shadow{source: p.source}
-	}
-	defer p.shadows.Put(s)
-	for _, t := range triangles {
-		if !p.isOriginal(t) && !p.isNearSource(t, s, &c) {
-			f.failed = append(f.failed, t)
-			f.culprits = append(f.culprits, p.latestAt(t))
-		}
-	}
-	f.boundSq = c.boundSq
-	return f
-}
-
-// isNearSource proves one triangle of the mesh, the quick way if it can, and raises the cover's bound.
-func (p *proof) isNearSource(t int32, s *shadow, c *cover) bool {
-	corners := p.corners(t)
-	margin := min(16*p.noise, p.tolerance/20)
-	limit := math.Sqrt(p.limitSq) - margin
-	start := p.nearSource[t]
-	if s.aim(corners, margin) {
-		isUnder := s.isUnder(start, limit)
-		for id := p.samples.first[t]; id != none && !isUnder; id = p.samples.all[id].next {
-			start = p.source.fan(uint32(id))[0]
-			isUnder = s.isUnder(start, limit)
-		}
-		if isUnder {
-			floor := min(max(math.Sqrt(c.boundSq)-margin, 0), limit)
-			height := s.spread(start, floor, limit)
-			if height <= limit {
-				c.boundSq = max(c.boundSq, min((height+margin)*(height+margin), p.limitSq))
-				return true
-			}
-			// The true distance may be less than the height, but over many triangles it costs too much to find out.
-			const fewTriangles = 32
-			if height > limit && len(s.queue) > fewTriangles {
-				return false
-			}
-		}
-	}
-	_, ok := c.prove(corners, start)
-	return ok
 }
 
 // undo takes back some collapses and the later ones that rest on them, and notes what must be proved again.
@@ -214,26 +243,28 @@ func (p *proof) undo(culprits []int32) {
 			continue
 		}
 		split = p.split(id, split[:0])
-		p.reseatSamples(split)
 		for _, t := range split {
 			p.restored[t] = true
 		}
 		p.unprovedMesh = append(p.unprovedMesh, split...)
 		p.unprovedSource = append(p.unprovedSource, split...)
+		p.uncrossed = append(p.uncrossed, split...)
 	}
 	for i, reliances := range p.reliances {
 		kept := reliances[:0]
 		for _, r := range reliances {
-			if p.restored[r.witness] {
-				p.unprovedSource = append(p.unprovedSource, r.source)
-			} else {
+			switch {
+			case !p.restored[r.mesh]:
 				kept = append(kept, r)
+			case p.isProved[r.source]:
+				p.isProved[r.source] = false
+				p.nearMesh[r.source] = r.mesh + 1
+				p.unprovedSource = append(p.unprovedSource, r.source)
 			}
 		}
 		p.reliances[i] = kept
 	}
 	clear(p.restored)
-	p.unprovedSource = sortedSet(p.unprovedSource)
 	p.unprovedMesh = sortedSet(p.unprovedMesh)
 }
 

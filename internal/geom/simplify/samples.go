@@ -10,6 +10,7 @@ import (
 type samples struct {
 	all   []sample // by vertex
 	first []int32  // by triangle
+	share float64
 }
 
 type sample struct {
@@ -33,7 +34,7 @@ func newSamples(s *source) samples {
 	for t := range first {
 		first[t] = none
 	}
-	return samples{all: all, first: first}
+	return samples{all: all, first: first, share: sampleShare}
 }
 
 // move empties the lists of some triangles, and makes the placements.
@@ -51,7 +52,7 @@ func (s *samples) move(emptied []int32, placements []placement) {
 func (s *simplifier) placeSamples() bool {
 	t := &s.trial
 	t.placements = t.placements[:0]
-	limitSq := s.limits[t.from] * s.limits[t.from] * sampleShare * sampleShare
+	limitSq := s.limits[t.from] * s.limits[t.from] * s.samples.share * s.samples.share
 	guess := 0
 	place := func(id int32) bool {
 		var distSq float64
@@ -106,27 +107,4 @@ func nearestOf(frames []frame, p vec.V3, guess int, limitSq float64) (best int, 
 		}
 	}
 	return best, bestSq
-}
-
-// reseatSamples gives each sample of some triangles to the nearest of them.
-func (s *simplifier) reseatSamples(triangles []int32) {
-	placements := s.trial.placements[:0]
-	for _, t := range triangles {
-		for id := s.samples.first[t]; id != none; id = s.samples.all[id].next {
-			placements = append(placements, placement{distSq: math.Inf(1), sample: id, owner: t})
-		}
-	}
-	var f frame
-	for _, t := range triangles {
-		c := s.corners(t)
-		f.set(c[1].Sub(c[0]), c[2].Sub(c[0]))
-		for i := range placements {
-			p := &placements[i]
-			if distSq := f.distSq(s.source.Vertices[p.sample].Sub(c[0])); distSq < p.distSq {
-				p.distSq, p.owner = distSq, t
-			}
-		}
-	}
-	s.samples.move(triangles, placements)
-	s.trial.placements = placements
 }

@@ -16,10 +16,11 @@ type shadow struct {
 	visits []uint32 // by triangle of the source: the last search that reached it
 	search uint32
 	queue  []int32
+	// The last spread sorts what it meets into what is within its height of the triangle all over, and the rest.
+	within, across []int32
 
 	origin vec.V3
 	frame  frame
-	inset  float64 // in barycentric coordinates
 	// A point is projected to its barycentric coordinates X and Y in the inset triangle, and its height Z.
 	polygon, clipped []vec.V3
 }
@@ -30,10 +31,10 @@ func (s *shadow) aim(corners [3]vec.V3, margin float64) bool {
 	s.origin = corners[0]
 	s.frame.set(corners[1].Sub(s.origin), corners[2].Sub(s.origin))
 	longest := max(s.frame.b.Len(), s.frame.c.Len(), corners[2].Sub(corners[1]).Len())
-	s.inset = min(margin/(2*longest), 0.1)
-	s.frame.toB = s.frame.toB.Scale(1 / (1 - float64(3*s.inset)))
-	s.frame.toC = s.frame.toC.Scale(1 / (1 - float64(3*s.inset)))
-	s.origin = s.origin.Add(s.frame.b.Add(s.frame.c).Scale(s.inset))
+	inset := min(margin/(2*longest), 0.1) // in barycentric coordinates
+	s.origin = s.origin.Add(s.frame.b.Add(s.frame.c).Scale(inset))
+	scale := 1 - float64(3*inset)
+	s.frame.set(s.frame.b.Scale(scale), s.frame.c.Scale(scale))
 	return s.frame.area > 0
 }
 
@@ -41,6 +42,51 @@ func (s *shadow) project(v uint32) vec.V3 {
 	p := s.source.Vertices[v].Sub(s.origin)
 	return vec.V3{X: p.Dot(s.frame.toB), Y: p.Dot(s.frame.toC), Z: p.Dot(s.frame.normal)}
 }
+
+// seek looks for a triangle of the source that is under this one: first its own old self, then from each of its corners.
+// If there is none, it returns one that is at least not far off.
+func (s *shadow) seek(self int32, corners *[3]uint32, limit float64) (t int32, isUnder bool) {
+	if t, isUnder = s.walkToCentre(self, limit); isUnder {
+		return t, true
+	}
+	for _, v := range corners {
+		fan := s.source.fan(v)
+		for _, start := range fan[:min(len(fan), mostTries)] {
+			if t, isUnder = s.walkToCentre(start, limit); isUnder {
+				return t, true
+			}
+		}
+	}
+	return self, false
+}
+
+// walkToCentre goes over the source towards the triangle's centre, until it is there or the source turns away.
+func (s *shadow) walkToCentre(t int32, limit float64) (_ int32, isUnder bool) {
+	const mostSteps = 2000
+	centre := vec.V3{X: 1.0 / 3, Y: 1.0 / 3}
+	for step := range mostSteps {
+		if t < 0 || s.source.normals[t].Dot(s.frame.normal) <= 0 {
+			break
+		}
+		c := &s.source.Triangles[t]
+		p := [3]vec.V3{s.project(c[0]).Sub(centre), s.project(c[1]).Sub(centre), s.project(c[2]).Sub(centre)}
+		// To take the edges in another order at each step keeps the walk out of circles.
+		exit := none
+		for n, k := 0, step%3; n < 3; n, k = n+1, following[k] {
+			if p[k].Cross(p[following[k]]).Z < 0 {
+				exit = k
+			}
+		}
+		isInside := isOver(p[0].Add(centre)) && math.Abs(p[0].Z) <= limit
+		if isInside || exit == none {
+			return t, isInside || s.isUnder(t, limit)
+		}
+		t = s.source.across[t][exit]
+	}
+	return none, false
+}
+
+func isOver(p vec.V3) bool { return p.X >= 0 && p.Y >= 0 && p.X+p.Y <= 1 }
 
 // isUnder reports whether a triangle of the source faces the same way and overlaps, within a height.
 func (s *shadow) isUnder(t int32, limit float64) bool {
@@ -64,6 +110,7 @@ func (s *shadow) spread(start int32, floor, limit float64) float64 {
 	s.search++
 	s.visits[start] = s.search
 	s.queue = append(s.queue[:0], start)
+	s.within, s.across = s.within[:0], s.across[:0]
 	height := floor
 	for i := 0; i < len(s.queue) && height <= limit; i++ {
 		t := s.queue[i]
@@ -78,8 +125,14 @@ func (s *shadow) spread(start int32, floor, limit float64) float64 {
 				return math.NaN()
 			}
 		}
+		isInside := isOver(p[0]) && isOver(p[1]) && isOver(p[2])
+		if isInside || s.isNear(c, &p, height) {
+			s.within = append(s.within, t)
+		} else {
+			s.across = append(s.across, t)
+		}
 		for k, n := range &s.source.across[t] {
-			if n >= 0 && s.visits[n] == s.search || !passesOver(&p[k], &p[following[k]]) {
+			if n >= 0 && s.visits[n] == s.search || !isInside && !passesOver(&p[k], &p[following[k]]) {
 				continue
 			}
 			if n < 0 {
@@ -92,9 +145,19 @@ func (s *shadow) spread(start int32, floor, limit float64) float64 {
 	return height
 }
 
+// isNear reports whether the corners of a triangle of the source that are not over this one are within a distance of it.
+func (s *shadow) isNear(corners *[3]uint32, projected *[3]vec.V3, distance float64) bool {
+	for k, v := range corners {
+		if !isOver(projected[k]) && s.frame.distSq(s.source.Vertices[v].Sub(s.origin)) > distance*distance {
+			return false
+		}
+	}
+	return true
+}
+
 // passesOver reports whether a projected segment meets the triangle: whether no line separates them.
 func passesOver(a, b *vec.V3) bool {
-	if a.X >= 0 && a.Y >= 0 && a.X+a.Y <= 1 {
+	if isOver(*a) {
 		return true
 	}
 	if a.X < 0 && b.X < 0 || a.Y < 0 && b.Y < 0 || a.X+a.Y > 1 && b.X+b.Y > 1 {

@@ -44,6 +44,9 @@ func (s *simplifier) collapseAll() {
 	}
 	// What is flat goes first, while the vertices round it are still where the designer put them.
 	limit := s.noise / s.tolerance
+	if len(s.triangles) >= leastThinned {
+		movable = s.thinAll(movable)
+	}
 	for {
 		before := len(movable)
 		movable = s.sweep(movable, float32(limit*limit))
