@@ -1,6 +1,7 @@
 package simplify
 
 import (
+	"math"
 	"slices"
 
 	"ksbuild/internal/geom/vec"
@@ -50,7 +51,7 @@ func (s *simplifier) tryCollapse(from, into uint32) bool {
 	if s.roles[from] != free && !s.keepsLine(from, into) {
 		return false
 	}
-	if !s.gatherTriangles() || !s.choosePoint() || !s.shapeTriangles() {
+	if !s.gatherTriangles() || !s.choosePoint() || s.leavesPlanes() || !s.shapeTriangles() {
 		return false
 	}
 	if s.joinsOpposedSides() || s.shrinksFace() || !s.placeSamples() {
@@ -141,6 +142,23 @@ func (s *simplifier) choosePoint() bool {
 		t.at = s.faces.project(t.planes, t.at)
 	}
 	return s.faces.holds(t.planes, t.at)
+}
+
+// leavesPlanes reports whether the merged vertex is far from the planes of its triangles. Samples miss that where
+// triangles are large: a hollow corner can be bridged while each of its vertices stays near something.
+func (s *simplifier) leavesPlanes() bool {
+	t := &s.trial
+	limit := s.parts.limitAt(t.from)
+	move := t.at.Sub(s.vertices[t.from].at)
+	for i, id := range t.changed {
+		if i == t.atFrom {
+			move = t.at.Sub(s.vertices[t.into].at)
+		}
+		if math.Abs(move.Dot(s.triangles[id].normal)) > limit {
+			return true
+		}
+	}
+	return false
 }
 
 // shapeTriangles works out the changed triangles, and reports whether none is flipped or a new needle.

@@ -9,6 +9,15 @@ import (
 type crossings struct {
 	source *bvh.Tree // of the source's triangles; nil until a crossing is found
 	nearby []int32
+	// testsLeft bounds the time on a heap in which everything overlaps. What there is no time for counts as crossed.
+	testsLeft int
+	// interlocked holds the pairs of parts that are known to cross in the source.
+	interlocked map[[2]uint32]bool
+}
+
+func newCrossings(triangles int) crossings {
+	const leastTests, testsPerTriangle = 200_000, 200
+	return crossings{testsLeft: leastTests + testsPerTriangle*triangles, interlocked: map[[2]uint32]bool{}}
 }
 
 // foldCos is the cosine of the angle between two neighbours' normals beyond which they are folded: 160 degrees.
@@ -16,8 +25,8 @@ const foldCos = -0.94
 
 // find tests some triangles against all, and returns those that clash, and the collapses to blame.
 func (c *crossings) find(s *simplifier, changed []int32) (failed, culprits []int32) {
-	var left []int32
-	var boxes []bvh.Box
+	left := make([]int32, 0, len(changed))
+	boxes := make([]bvh.Box, 0, len(changed))
 	for t := range int32(len(s.triangles)) {
 		if s.triangles[t].removed == none {
 			left = append(left, t)
@@ -33,7 +42,8 @@ func (c *crossings) find(s *simplifier, changed []int32) (failed, culprits []int
 		isTested[t] = true
 		tree.Query(boxAround(s.corners(t)), func(item int32) bool {
 			other := left[item]
-			if isTested[other] || !c.clash(s, t, other) {
+			c.testsLeft--
+			if c.testsLeft > 0 && (isTested[other] || !c.clash(s, t, other)) {
 				return true
 			}
 			isTested[t] = false
@@ -61,8 +71,22 @@ func (c *crossings) clash(s *simplifier, a, b int32) bool {
 		isFold := facing < foldCos && !s.isOnBlade(shared[0]) && !s.isOnBlade(shared[1])
 		return isFold
 	}
+	// Parts that were pushed into each other may cross somewhere else, as long as they do not make a wall there.
+	partA, partB := s.parts.of[first.corners[0]], s.parts.of[second.corners[0]]
+	pair := [2]uint32{min(partA, partB), max(partA, partB)}
+	isJoint := partA != partB && facing > opposedCos
+	if isJoint && c.interlocked[pair] {
+		return false
+	}
 	at, isCrossing := crossing(s.corners(a), s.corners(b), first.normal, second.normal, s.noise)
-	return isCrossing && !c.sourceCrossesNear(s, at)
+	if !isCrossing {
+		return false
+	}
+	crossedBefore := !sharesVertex(s.source, a, b) && touch(s.source, a, b, s.noise) || c.sourceCrossesNear(s, at)
+	if crossedBefore && isJoint {
+		c.interlocked[pair] = true
+	}
+	return !crossedBefore
 }
 
 // sourceCrossesNear reports whether the source passes through or touches itself near a point, as parts that were
@@ -84,17 +108,15 @@ func (c *crossings) sourceCrossesNear(s *simplifier, at vec.V3) bool {
 	found := false
 	var f frame
 	c.source.Query(bvh.Around(at.Sub(margin), at.Add(margin)), func(t int32) bool {
+		c.testsLeft--
 		corners := source.shape(t)
 		f.set(corners[1].Sub(corners[0]), corners[2].Sub(corners[0]))
 		if f.distSq(at.Sub(corners[0])) > reach*reach {
 			return true
 		}
+		c.testsLeft -= len(c.nearby)
 		for _, other := range c.nearby {
-			ends := &source.Triangles[other]
-			if own := &source.Triangles[t]; has(ends, own[0]) || has(ends, own[1]) || has(ends, own[2]) {
-				continue
-			}
-			if found = touch(source, t, other, s.noise); found {
+			if found = !sharesVertex(source, t, other) && touch(source, t, other, s.noise); found {
 				return false
 			}
 		}
@@ -102,6 +124,11 @@ func (c *crossings) sourceCrossesNear(s *simplifier, at vec.V3) bool {
 		return len(c.nearby) < mostNearby
 	})
 	return found
+}
+
+func sharesVertex(s *source, a, b int32) bool {
+	first, second := &s.Triangles[a], &s.Triangles[b]
+	return has(first, second[0]) || has(first, second[1]) || has(first, second[2])
 }
 
 // touch reports whether two triangles of the source meet, within the noise.

@@ -5,9 +5,16 @@ import "ksbuild/internal/geom/vec"
 // partShare is how far a separate part may change, as a share of its diagonal. A pebble keeps its bulk that way.
 const partShare = 0.08
 
-// partLimits returns, by vertex, the tolerance or the share of its part's size, whichever is less.
-func partLimits(s *source, tolerance float64) []float64 {
-	limits := make([]float64, len(s.Vertices))
+// parts are the connected pieces of a mesh.
+type parts struct {
+	of     []uint32  // by vertex
+	limits []float64 // by part: the tolerance or the share of its size, whichever is less
+}
+
+// limitAt returns how far the surface at a vertex should move at most.
+func (p *parts) limitAt(v uint32) float64 { return p.limits[p.of[v]] }
+
+func findParts(s *source, tolerance float64) parts {
 	// Each vertex points to an earlier one of its part, or to itself.
 	parents := make([]uint32, len(s.Vertices))
 	for v := range parents {
@@ -37,8 +44,9 @@ func partLimits(s *source, tolerance float64) []float64 {
 		box := &boxes[parents[v]]
 		box[0], box[1] = box[0].Min(p), box[1].Max(p)
 	}
-	for v, part := range parents {
-		limits[v] = min(tolerance, partShare*boxes[part][1].Sub(boxes[part][0]).Len())
+	limits := make([]float64, len(boxes))
+	for part, box := range boxes {
+		limits[part] = min(tolerance, partShare*box[1].Sub(box[0]).Len())
 	}
-	return limits
+	return parts{of: parents, limits: limits}
 }

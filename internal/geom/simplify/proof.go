@@ -57,6 +57,7 @@ func newProof(s *simplifier, workers *parallel.Workers) *proof {
 		isProved:       make([]bool, len(s.triangles)),
 		nearMesh:       make([]int32, len(s.triangles)),
 		restored:       make([]bool, len(s.triangles)),
+		crossings:      newCrossings(len(s.triangles)),
 	}
 	for t := range int32(len(s.triangles)) {
 		if s.isOriginal(t) {

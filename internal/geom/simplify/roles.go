@@ -129,9 +129,9 @@ func (s *simplifier) followLine(v uint32, side int, passed []vec.V3) (uint32, []
 // keepsLine reports whether the border or seam through from survives if that vertex merges into another.
 // If all of a path's vertices are near the segment between its ends, then each of the two is near the other.
 func (s *simplifier) keepsLine(from, into uint32) bool {
-	passed := append(s.trial.passed[:0], s.vertices[from].at)
-	near, passed := s.followLine(from, 0, passed)
+	near, passed := s.followLine(from, 0, s.trial.passed[:0])
 	far, passed := s.followLine(from, 1, passed)
+	passed = append(passed, s.vertices[from].at)
 	s.trial.passed = passed
 	if far == into {
 		near, far = far, near

@@ -6,11 +6,11 @@ import (
 	"ksbuild/internal/geom/vec"
 )
 
-// samples are the source's vertices that have gone or moved. Each is in the list of a triangle that is near it.
+// samples are the source's vertices that have gone or moved since thinning. Each is in the list of a triangle near it.
 type samples struct {
 	all   []sample // by vertex
 	first []int32  // by triangle
-	share float64
+	share float64  // of the tolerance, which a sample may use
 }
 
 type sample struct {
@@ -52,7 +52,8 @@ func (s *samples) move(emptied []int32, placements []placement) {
 func (s *simplifier) placeSamples() bool {
 	t := &s.trial
 	t.placements = t.placements[:0]
-	limitSq := s.limits[t.from] * s.limits[t.from] * s.samples.share * s.samples.share
+	limit := s.parts.limitAt(t.from) * s.samples.share
+	limitSq := limit * limit
 	guess := 0
 	place := func(id int32) bool {
 		var distSq float64

@@ -21,8 +21,6 @@ type shadow struct {
 
 	origin vec.V3
 	frame  frame
-	// A point is projected to its barycentric coordinates X and Y in the inset triangle, and its height Z.
-	polygon, clipped []vec.V3
 }
 
 // aim looks at a triangle, less a rim as wide as the margin. An edge of the source that runs along one of the triangle's
@@ -38,6 +36,7 @@ func (s *shadow) aim(corners [3]vec.V3, margin float64) bool {
 	return s.frame.area > 0
 }
 
+// project returns a vertex's barycentric coordinates X and Y in the inset triangle, and its height Z.
 func (s *shadow) project(v uint32) vec.V3 {
 	p := s.source.Vertices[v].Sub(s.origin)
 	return vec.V3{X: p.Dot(s.frame.toB), Y: p.Dot(s.frame.toC), Z: p.Dot(s.frame.normal)}
@@ -94,7 +93,7 @@ func (s *shadow) isUnder(t int32, limit float64) bool {
 	if s.source.normals[t].Dot(s.frame.normal) <= 0 {
 		return false
 	}
-	height := s.heightInside(s.project(c[0]), s.project(c[1]), s.project(c[2]))
+	height := heightInside(&[3]vec.V3{s.project(c[0]), s.project(c[1]), s.project(c[2])})
 	return height >= 0 && height <= limit
 }
 
@@ -120,7 +119,7 @@ func (s *shadow) spread(start int32, floor, limit float64) float64 {
 			return math.NaN()
 		}
 		if math.Abs(p[0].Z) > height || math.Abs(p[1].Z) > height || math.Abs(p[2].Z) > height {
-			height = max(height, s.heightInside(p[0], p[1], p[2]))
+			height = max(height, heightInside(&p))
 			if height > limit && s.source.normals[t].Dot(s.frame.normal) < steepCos {
 				return math.NaN()
 			}
@@ -171,35 +170,56 @@ func passesOver(a, b *vec.V3) bool {
 }
 
 // heightInside returns the greatest height of the part of a projected triangle that is over this one, or -1 for none.
-func (s *shadow) heightInside(a, b, c vec.V3) float64 {
-	s.polygon = append(s.polygon[:0], a, b, c)
-	s.clip(vec.V3{X: 1}, 0)
-	s.clip(vec.V3{Y: 1}, 0)
-	s.clip(vec.V3{X: -1, Y: -1}, 1)
+func heightInside(p *[3]vec.V3) float64 {
+	var first, second outline
+	first.count = copy(first.points[:], p[:])
+	from, to := &first, &second
+	for _, side := range &sides {
+		if from.clip(side, to) {
+			from, to = to, from
+		}
+	}
 	height := -1.0
-	for _, p := range s.polygon {
-		height = max(height, math.Abs(p.Z))
+	for _, point := range from.points[:from.count] {
+		if h := math.Abs(point.Z); !(h <= height) {
+			height = h
+		}
 	}
 	return height
 }
 
-// clip keeps the part of the polygon where a linear function is not negative.
-func (s *shadow) clip(slope vec.V3, offset float64) {
-	if len(s.polygon) == 0 {
-		return
+// sides are the projected triangle's edges. A point is inside of one if X*x + Y*y + Z is not negative.
+var sides = [3]vec.V3{{X: 1}, {Y: 1}, {X: -1, Y: -1, Z: 1}}
+
+// outline is a triangle after up to three cuts. Rounding can dent it, so a cut may add half as many corners again.
+type outline struct {
+	points [9]vec.V3
+	count  int
+}
+
+// clip puts the part that is inside of a side into kept, unless that is all of it. It reports whether it did.
+func (o *outline) clip(side vec.V3, kept *outline) bool {
+	var depths [len(o.points)]float64
+	isCut := false
+	for i, p := range o.points[:o.count] {
+		depths[i] = float64(p.X*side.X) + float64(p.Y*side.Y) + side.Z
+		isCut = isCut || depths[i] < 0
 	}
-	kept := s.clipped[:0]
-	from := s.polygon[len(s.polygon)-1]
-	atFrom := from.Dot(slope) + offset
-	for _, to := range s.polygon {
-		atTo := to.Dot(slope) + offset
-		if (atFrom < 0) != (atTo < 0) {
-			kept = append(kept, from.Add(to.Sub(from).Scale(atFrom/(atFrom-atTo))))
-		}
-		if atTo >= 0 {
-			kept = append(kept, to)
-		}
-		from, atFrom = to, atTo
+	if !isCut {
+		return false
 	}
-	s.polygon, s.clipped = kept, s.polygon
+	points := kept.points[:0]
+	from := o.count - 1
+	for to := range o.count {
+		if (depths[from] < 0) != (depths[to] < 0) {
+			along := o.points[to].Sub(o.points[from])
+			points = append(points, o.points[from].Add(along.Scale(depths[from]/(depths[from]-depths[to]))))
+		}
+		if !(depths[to] < 0) {
+			points = append(points, o.points[to])
+		}
+		from = to
+	}
+	kept.count = len(points)
+	return true
 }

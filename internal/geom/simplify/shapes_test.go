@@ -93,10 +93,10 @@ func randomTurn(random *rand.Rand) vec.Quat {
 }
 
 // awkward returns one or two lumps, sheets, shells or boxes, with labels, holes, spikes, fins and doubled triangles.
-func awkward(random *rand.Rand) *surface.Mesh {
+func awkward(random *rand.Rand, n int) *surface.Mesh {
 	var b builder
 	for range 1 + random.Intn(2) {
-		wave, turn, n := waves(random, 0.3*random.Float64()), randomTurn(random), 2+random.Intn(7)
+		wave, turn := waves(random, 0.3*random.Float64()), randomTurn(random)
 		size := randomPoint(random).Abs().Add(vec.One.Scale(0.01))
 		switch random.Intn(4) {
 		case 0:

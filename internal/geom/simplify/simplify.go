@@ -13,7 +13,7 @@ import (
 )
 
 // Version changes whenever the same input may give another result. It belongs in cache keys.
-const Version = 1
+const Version = 2
 
 // Options says how far a mesh may change.
 type Options struct {
@@ -50,7 +50,7 @@ type simplifier struct {
 	roles    []role      // by vertex
 	along    [][2]uint32 // by vertex on a border or seam: its neighbours there in the source
 	quadrics []quadric   // by vertex
-	limits   []float64   // by vertex: how far the surface there should move at most
+	parts    parts
 	faces    flatFaces
 	samples  samples
 	schedule schedule
@@ -71,7 +71,7 @@ func newSimplifier(m *mesh, opts Options) *simplifier {
 	s.noise = min(reach/(1<<22), s.tolerance/2)
 	s.assignRoles(opts.Locked)
 	s.faces = findFlatFaces(m.source, s.tolerance, extent)
-	s.limits = partLimits(m.source, s.tolerance)
+	s.parts = findParts(m.source, s.tolerance)
 	s.quadrics = sourceQuadrics(m.source)
 	s.samples = newSamples(m.source)
 	return s

@@ -1,6 +1,8 @@
 package simplify
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"math"
 	"math/rand"
 	"reflect"
@@ -89,7 +91,7 @@ func TestAwkwardMeshesStayWithinTheBound(t *testing.T) {
 	before, after := 0, 0
 	for seed := range int64(150) {
 		random := rand.New(rand.NewSource(seed))
-		m := awkward(random)
+		m := awkward(random, 2+random.Intn(7))
 		opts := Options{Tolerance: 0.005 * math.Pow(40, random.Float64()), Locked: make([]bool, len(m.Vertices))}
 		for range random.Intn(5) {
 			opts.Locked[m.Triangles[random.Intn(len(m.Triangles))][0]] = true
@@ -111,6 +113,17 @@ func TestAwkwardMeshesStayWithinTheBound(t *testing.T) {
 	}
 	if after > before/2 {
 		t.Errorf("%d triangles of %d are left", after, before)
+	}
+}
+
+// These are dense enough to be thinned first.
+func TestDenseAwkwardMeshesStayWithinTheBound(t *testing.T) {
+	for seed := range int64(12) {
+		random := rand.New(rand.NewSource(seed))
+		m := awkward(random, 23)
+		if out := checked(t, m, Options{Tolerance: 0.03}); len(out.Triangles) > len(m.Triangles)/2 {
+			t.Errorf("seed %d: %d triangles of %d are left", seed, len(out.Triangles), len(m.Triangles))
+		}
 	}
 }
 
@@ -211,7 +224,7 @@ func TestThinWallKeepsItsSidesApart(t *testing.T) {
 			return vec.V3{X: p.X, Y: p.Y*half + wave(flat(p.X, 0)) + wave(flat(0, p.Z)), Z: p.Z}
 		})
 		out := checked(t, &wall.Mesh, Options{Tolerance: 0.02})
-		if len(out.Triangles) > len(wall.Triangles)*3/4 {
+		if len(out.Triangles) > len(wall.Triangles)/2 {
 			t.Errorf("seed %d: %d triangles of %d are left", seed, len(out.Triangles), len(wall.Triangles))
 		}
 		for range 500 {
@@ -240,6 +253,33 @@ func TestDenseRockIsSmallAndTheSameForAnyWorkers(t *testing.T) {
 	again, boundAgain := Mesh(m, Options{Tolerance: 0.02, Workers: parallel.New(4)})
 	if !reflect.DeepEqual(out, again) || bound != boundAgain {
 		t.Error("four workers give another result")
+	}
+}
+
+func TestNoNeedlesAreMade(t *testing.T) {
+	strip := new(builder).patch(60, func(u, v float64) vec.V3 { return flat(20*u, v+u*u/2) })
+	for _, m := range []*surface.Mesh{&strip.Mesh, denseRock(24)} {
+		out := checked(t, m, Options{Tolerance: 0.05})
+		for i := range out.Triangles {
+			c := out.Corners(i)
+			longest := max(c[1].Sub(c[0]).Len(), c[2].Sub(c[1]).Len(), c[0].Sub(c[2]).Len())
+			if height := c[1].Sub(c[0]).Cross(c[2].Sub(c[0])).Len() / longest; height < longest/101 {
+				t.Fatalf("a triangle is %g long and %g high", longest, height)
+			}
+		}
+	}
+}
+
+// The hills are made of whole numbers, so that the input is the same on every CPU.
+func TestOutputIsPinned(t *testing.T) {
+	hills := new(builder).patch(64, func(u, v float64) vec.V3 {
+		i, j := int(32*u), int(32*v)
+		return vec.V3{X: u, Y: float64(i*i*j-20*j*j+(i*j)%7*64) / (1 << 16), Z: v}
+	})
+	out := checked(t, &hills.Mesh, Options{Tolerance: 0.01})
+	const want = "2 158f4d29e6de5917"
+	if got := fmt.Sprintf("%d %.8x", Version, sha256.Sum256(fmt.Append(nil, *out))); got != want {
+		t.Errorf("got %q, want %q; if the method has changed, raise Version", got, want)
 	}
 }
 

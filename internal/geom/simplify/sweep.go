@@ -42,11 +42,11 @@ func (s *simplifier) collapseAll() {
 			movable = append(movable, uint32(v))
 		}
 	}
-	// What is flat goes first, while the vertices round it are still where the designer put them.
-	limit := s.noise / s.tolerance
 	if len(s.triangles) >= leastThinned {
 		movable = s.thinAll(movable)
 	}
+	// What is flat goes first, while the vertices round it are still where the designer put them.
+	limit := s.noise / s.tolerance
 	for {
 		before := len(movable)
 		movable = s.sweep(movable, float32(limit*limit))

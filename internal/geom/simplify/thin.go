@@ -52,20 +52,23 @@ func (s *simplifier) thinAll(movable []uint32) []uint32 {
 // thinVertex merges v into its nearest neighbour that is free to take it, if that plainly does no harm.
 func (s *simplifier) thinVertex(v uint32) bool {
 	t := &s.trial
-	at, limit := s.vertices[v].at, s.limits[v]
+	at, limit := s.vertices[v].at, s.parts.limitAt(v)
 	q := &s.quadrics[v]
 	mostCost := thinLimit * thinLimit * limit * limit * q.weight()
 	shortestSq := thinLength * thinLength * limit * limit
+	switch inside, touches := s.onFace(v); {
+	case inside:
+		shortestSq = math.Inf(1) // nothing can be lost inside a plane
+	case touches:
+		s.schedule.turns[v].tried = 0
+		return false
+	}
 	t.from, t.into = v, v
 	mustWait := false
 	for _, id := range s.fan(v) {
 		tri := &s.triangles[id]
 		if tri.removed != none {
 			continue
-		}
-		if s.faces.of != nil && s.faces.of[id] != none {
-			t.into, mustWait = v, false
-			break
 		}
 		next, _ := others(&tri.corners, v)
 		if s.schedule.turns[next].changed == s.schedule.sweep {
@@ -95,10 +98,27 @@ func (s *simplifier) thinVertex(v uint32) bool {
 	return true
 }
 
+// onFace reports whether v is inside one large flat face, and whether it touches any.
+func (s *simplifier) onFace(v uint32) (inside, touches bool) {
+	if s.faces.of == nil {
+		return false, false
+	}
+	least, most := int32(math.MaxInt32), int32(none)
+	for _, id := range s.fan(v) {
+		if s.triangles[id].removed == none {
+			least, most = min(least, s.faces.of[id]), max(most, s.faces.of[id])
+		}
+	}
+	return least == most && most != none, most != none
+}
+
 // turnsLittle works out the normals of the triangles at from, and reports whether all stay plump, and they and the
 // triangles at into face much the same way as before.
 func (s *simplifier) turnsLittle() bool {
-	const leastSin = 0.1 // of the angle at the merged vertex, where the edges are equal
+	const (
+		leastSin  = 0.1 // of the angle at the merged vertex, if the edges there are equal
+		spreadCos = 0.3 // of the angle between a normal and the mean, which keeps opposed sides apart
+	)
 	t := &s.trial
 	t.normals = t.normals[:0]
 	into := s.vertices[t.into].at
@@ -117,7 +137,7 @@ func (s *simplifier) turnsLittle() bool {
 		t.normals = append(t.normals, normal)
 		sum = sum.Add(normal)
 	}
-	least := 0.3 * float64(t.atFrom)
+	least := spreadCos * float64(t.atFrom)
 	for _, id := range t.kept {
 		if s.triangles[id].normal.Dot(sum) < least {
 			return false

@@ -123,16 +123,6 @@ func (g *grid) addLowest(halves []half) {
 	}
 }
 
-func (g *grid) isMostlyFlipped() bool {
-	flipped := 0
-	for c := range g.cells {
-		if g.cells[c].isFlipped {
-			flipped++
-		}
-	}
-	return 2*flipped > len(g.cells)
-}
-
 // setPosts gives each node the height of the first corner there. Primitives that were compressed one by one have two
 // vertices at a node, a little apart.
 func (g *grid) setPosts() {

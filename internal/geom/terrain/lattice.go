@@ -44,14 +44,6 @@ func (l *lattice) nodeOf(p vec.V3) node {
 	return node{int16(i), int16(j)}
 }
 
-// quarterTurned returns the same nodes with the other diagonal, and u still not against X.
-func (l lattice) quarterTurned() lattice {
-	if l.v.X >= 0 {
-		return lattice{origin: l.origin, u: l.v, v: l.u.Neg()}
-	}
-	return lattice{origin: l.origin, u: l.v.Neg(), v: l.u}
-}
-
 // rotation turns X to u, which is not against X.
 func (l *lattice) rotation() vec.Quat {
 	direction := l.u.Unit()
@@ -75,9 +67,15 @@ func cellOf(m *surface.Mesh, triangle int) (l lattice, ok bool) {
 	return l, ok
 }
 
+// isAcross reports whether the other lattice is nearer to a quarter turn from l than to none or a half.
+func (l *lattice) isAcross(other lattice) bool {
+	along := other.u.Dot(l.u)
+	return 2*along*along < other.u.Dot(other.u)*l.u.Dot(l.u)
+}
+
 // match returns the other lattice turned to agree with l, and whether it then has about the same cell.
 func (l *lattice) match(other lattice) (lattice, bool) {
-	if d := other.u.Dot(l.u); 2*d*d < other.u.Dot(other.u)*l.u.Dot(l.u) {
+	if l.isAcross(other) {
 		other.u, other.v = other.v, other.u.Neg()
 	}
 	if other.u.Dot(l.u) < 0 {
@@ -123,9 +121,7 @@ func findLattice(m *surface.Mesh, leastCells int, tolerance float64) (lattice, b
 	}
 	// Vertices that were moved, as round a hole, would pull the lattice off the others.
 	l.fit(vertices, mostSteps, tolerance)
-	if math.Abs(l.u.X) < math.Abs(l.u.Z) {
-		l = l.quarterTurned()
-	} else if l.u.X < 0 {
+	if l.u.X < 0 {
 		l.u, l.v = l.u.Neg(), l.v.Neg()
 	}
 	return l, true
@@ -151,20 +147,29 @@ func mostVoted(samples []lattice, agrees func(guess, sample *lattice) bool) (bes
 }
 
 // meanCell returns the mean of the cells that are like a guess, and their vertices as seen from above. Jitter cancels
-// out along each row, so the mean is much better than any one cell.
+// out along each row, so the mean is much better than any one cell. It is turned to have their usual diagonal.
 func meanCell(m *surface.Mesh, guess lattice) (mean lattice, vertices []vec.V3) {
 	isUsed := make([]bool, len(m.Vertices))
-	count := 0
+	count, across := 0, 0
 	for t, corners := range m.Triangles {
 		l, ok := cellOf(m, t)
 		if !ok {
 			continue
 		}
-		if l, ok = guess.match(l); ok {
-			mean.u, mean.v = mean.u.Add(l.u), mean.v.Add(l.v)
-			count++
-			isUsed[corners[0]], isUsed[corners[1]], isUsed[corners[2]] = true, true, true
+		turned, ok := guess.match(l)
+		if !ok {
+			continue
 		}
+		mean.u, mean.v = mean.u.Add(turned.u), mean.v.Add(turned.v)
+		count++
+		if guess.isAcross(l) {
+			across++
+		}
+		isUsed[corners[0]], isUsed[corners[1]], isUsed[corners[2]] = true, true, true
+	}
+	// A triangle's long edge joins the ends of its u and v. A field's joins the two other corners.
+	if 2*across < count {
+		mean.u, mean.v = mean.v, mean.u.Neg()
 	}
 	vertices = make([]vec.V3, 0, min(len(m.Vertices), 3*count))
 	for v, p := range m.Vertices {

@@ -52,9 +52,6 @@ func Find(m *surface.Mesh, opts Options) (*Terrain, error) {
 		return nil, ErrNoGrid
 	}
 	g := newGrid(m, l)
-	if g.isMostlyFlipped() {
-		g = newGrid(m, l.quarterTurned())
-	}
 	errs := g.cellErrors()
 	rectangles := cover(g.cells, least, func(c int) bool { return errs[c] <= opts.Tolerance })
 	if len(rectangles) == 0 {
