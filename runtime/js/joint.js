@@ -56,6 +56,8 @@ class Axes {
     if (hasNoForce) return;
     const axis = along + (drive.type === "angular" ? 3 : 0);
     if (this.drives[axis]) this.warn("an axis has two drives; the last is used");
+    const aimsFar = drive.type === "angular" && stiffness > 0 && Math.abs(positionTarget) > HALF_TURN;
+    if (aimsFar) this.warn("a drive takes the shortest way to a target that is over half a turn away");
     this.drives[axis] = { ...drive, stiffness, damping, positionTarget, velocityTarget };
   }
 
@@ -158,15 +160,11 @@ function centreTwist({ frames, ranges, drives }) {
 }
 
 /** Deals with angles that are still beyond half a turn. @type {(plan: JointPlan, warn: (what: string) => void) => void} */
-function fitAngles({ ranges, drives }, warn) {
+function fitAngles({ ranges }, warn) {
   /** @param {number} angle */
   const isBeyond = (angle) => Number.isFinite(angle) && Math.abs(angle) > HALF_TURN;
   for (const axis of [3, 4, 5]) {
     const range = ranges[axis];
-    const drive = drives[axis];
-    if (drive?.stiffness && isBeyond(drive.positionTarget)) {
-      warn("a drive takes the shortest way to a target that is over half a turn away");
-    }
     if (!range) continue;
     const spansATurn = range.max - range.min > 2 * HALF_TURN;
     const isOpen = range.min === -Infinity || range.max === Infinity;

@@ -1,10 +1,11 @@
 import initJolt from "jolt-physics";
-import { ONE, RADIANS, ZERO, add, rotate, scale, unit } from "../math.js";
+import { ONE, RADIANS, ZERO, add, length, rotate, scale, unit } from "../math.js";
 import { isTriangles } from "../part.js";
 import { JoltBuilder, fromVec } from "./jolt-build.js";
 import { MOVING, SPARE_BODIES, STILL, capacityFor, createInterface, explainingAborts, needMemory } from "./jolt-capacity.js";
 import { JoltContacts } from "./jolt-contacts.js";
 import { constraintsOf } from "./jolt-joints.js";
+import { wayBack } from "./jolt-tunnelling.js";
 import { checkFriction, makeConvex, nearest } from "./shared.js";
 
 /** @import Jolt from "jolt-physics" */
@@ -100,6 +101,9 @@ function createEngine(J, host) {
   const natives = new Map();
   /** @type {Set<Jolt.BodyID>} */
   const steered = new Set();
+  /** Bodies that Jolt sweeps, in a scene with triangles. @type {Set<Body>} */
+  const continuous = new Set();
+  const hasTriangles = host.scene.shapes.some((shape) => isTriangles({ shape }));
   let optimized = false;
 
   const anyLayer = /** @type {const} */ ([new J.BroadPhaseLayerFilter(), new J.ObjectLayerFilter()]);
@@ -109,6 +113,9 @@ function createEngine(J, host) {
   raySettings.mBackFaceModeTriangles = backFaceQueries ? J.EBackFaceMode_CollideWithBackFaces : J.EBackFaceMode_IgnoreBackFaces;
   const sweepSettings = new J.ShapeCastSettings();
   sweepSettings.mReturnDeepestPoint = true;
+
+  /** @param {Body} body */
+  const isAwake = (body) => natives.get(body)?.IsActive() === true;
 
   /** @type {(body: Body, parts: Part[], pose: Pose) => Jolt.Body} */
   function createNative(body, parts, pose) {
@@ -134,6 +141,7 @@ function createEngine(J, host) {
     const ids = all.map((each) => each.GetID());
     const [native] = all;
     natives.set(body, native);
+    if (hasTriangles && type === "dynamic" && body.motion.collisionDetection !== "discrete") continuous.add(body);
     return {
       pose() {
         const q = native.GetRotation();
@@ -161,6 +169,7 @@ function createEngine(J, host) {
       measure: scratch.scoped(() => measure(build, body)),
       remove() {
         natives.delete(body);
+        continuous.delete(body);
         for (const id of ids) {
           contacts.holders.delete(id.GetIndexAndSequenceNumber());
           bodies.DestroyBody(id);
@@ -168,6 +177,24 @@ function createEngine(J, host) {
       },
     };
   }
+
+  /** @type {Engine["raycast"]} */
+  const raycast = scratch.scoped((origin, direction, reach, accept) => {
+    const ray = scratch.own(new J.RRayCast(point(origin), vec(scale(direction, reach))));
+    const collector = scratch.own(new J.CastRayAllHitCollisionCollector());
+    system.GetNarrowPhaseQuery().CastRay(ray, raySettings, collector, ...everything);
+    collector.Sort();
+    for (let i = 0; i < collector.mHits.size(); i++) {
+      const hit = collector.mHits.at(i);
+      const part = contacts.partOf(hit.mBodyID, hit.mSubShapeID2);
+      if (!accept(part)) continue;
+      const distance = hit.mFraction * reach;
+      const at = add(origin, direction, distance);
+      const normal = contacts.holderOf(hit.mBodyID).native.GetWorldSpaceSurfaceNormal(hit.mSubShapeID2, point(at));
+      return { part, distance, point: at, normal: fromVec(normal) };
+    }
+    return undefined;
+  });
 
   return {
     native: jolt,
@@ -203,7 +230,12 @@ function createEngine(J, host) {
         optimized = true;
         jolt.Step(dt, 1);
       });
-      contacts.step(advance, (part) => natives.get(part.body)?.IsActive() === true);
+      const flying = [...continuous].filter(isAwake).map((body) => ({ body, before: body.pose }));
+      contacts.step(advance, (part) => isAwake(part.body));
+      for (const { body, before } of flying) {
+        const back = wayBack(build, raycast, body, before);
+        if (length(back) > 0) body.actor.teleport({ ...body.pose, position: add(body.pose.position, back) });
+      }
       // The bindings drop the error that a full buffer gives.
       if (contacts.solved >= capacity.contacts) {
         host.warn(room, `Jolt has room for ${capacity.contacts} contacts, and bodies with more pass through each other`);
@@ -212,22 +244,7 @@ function createEngine(J, host) {
       steered.clear();
     }),
 
-    raycast: scratch.scoped((origin, direction, reach, accept) => {
-      const ray = scratch.own(new J.RRayCast(point(origin), vec(scale(direction, reach))));
-      const collector = scratch.own(new J.CastRayAllHitCollisionCollector());
-      system.GetNarrowPhaseQuery().CastRay(ray, raySettings, collector, ...everything);
-      collector.Sort();
-      for (let i = 0; i < collector.mHits.size(); i++) {
-        const hit = collector.mHits.at(i);
-        const part = contacts.partOf(hit.mBodyID, hit.mSubShapeID2);
-        if (!accept(part)) continue;
-        const distance = hit.mFraction * reach;
-        const at = add(origin, direction, distance);
-        const normal = contacts.holderOf(hit.mBodyID).native.GetWorldSpaceSurfaceNormal(hit.mSubShapeID2, point(at));
-        return { part, distance, point: at, normal: fromVec(normal) };
-      }
-      return undefined;
-    }),
+    raycast,
 
     sweep: scratch.scoped((moving, pose, direction, reach, accept) => {
       const shape = build.shape(moving);

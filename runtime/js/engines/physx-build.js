@@ -199,7 +199,9 @@ export class PhysXBuilder {
     this.#fill(desc.points, mesh.vertices);
     this.#fill(desc.triangles, mesh.indices);
     if (paletteOf(mesh.faces).length > 1) {
-      Object.assign(desc.materialIndices, { stride: 2, data: this.#copy(materialIndexes(mesh.indices.length / 3, mesh.faces)) });
+      const indexes = this.#copy(materialIndexes(mesh.indices.length / 3, mesh.faces));
+      // This binding takes the address of the pointer.
+      Object.assign(desc.materialIndices, { stride: 2, data: this.#copy(Uint32Array.of(indexes)) });
     }
     const cooking = mesh === source ? sdk.cooking : scratch.own(new P.PxCookingParams(sdk.physics.getTolerancesScale()));
     // Cleaning would weld the backs of triangles to their fronts.

@@ -8,6 +8,7 @@ import { addJoint } from "./rapier-joints.js";
 import { fromQuat, fromVec, poseOfNative, quat, vec } from "./rapier-math.js";
 import { RapierShapes } from "./rapier-shapes.js";
 import { SPARE_SLOTS, Slots } from "./rapier-slots.js";
+import { castAtHeightfield } from "./rapier-terrain.js";
 import { checkFriction, nearest } from "./shared.js";
 
 /** @import {Body, Part} from "../body.js" */
@@ -82,7 +83,7 @@ function describeCollider(part, piece) {
 function checkPart(host, part) {
   const { room } = host;
   checkFriction(host, part);
-  const hasBacks = isTriangles(part) && !(part.runs.length > 0 && part.runs.every((run) => run.twoSided));
+  const hasBacks = part.shape.type === "mesh" && !(part.runs.length > 0 && part.runs.every((run) => run.twoSided));
   if (hasBacks && !room.backFaceQueries) host.warn(part.body.entity.path, "rays hit the backs of triangles too");
   const bounces = !part.trigger && materialsOf(part).some((material) => material.restitution > 0);
   if (bounces && room.bounceThreshold > 0) host.warn(`room ${room.name}`, "bounceThreshold is ignored");
@@ -141,8 +142,8 @@ function createEngine(host) {
 
   /**
    * @param {Accept} accept
-   * @param {(test: (collider: R.Collider) => boolean) => R.Collider | undefined} inTree finds the nearest that passes
-   * @param {(collider: R.Collider, part: Part) => EngineHit[]} cast
+   * @param {(test: (collider: R.Collider) => boolean) => R.Collider[]} inTree finds those that pass and may be nearest
+   * @param {(collider: R.Collider, part: Part) => EngineHit | EngineHit[]} cast
    */
   function query(accept, inTree, cast) {
     if (moved.size) world.propagateModifiedBodyPositionsToColliders();
@@ -152,7 +153,7 @@ function createEngine(host) {
       return member !== undefined && !member.piece.repeats && member.part.body.enabled && accept(member.part);
     };
     const found = inTree((collider) => !moved.has(collider) && wanted(collider));
-    const candidates = [...(found ? [found] : []), ...moved].filter(wanted);
+    const candidates = [...found, ...moved].filter(wanted);
     return nearest(candidates.flatMap((collider) => cast(collider, contacts.member(collider.handle).part)));
   }
 
@@ -241,8 +242,19 @@ function createEngine(host) {
     raycast(origin, direction, distance, accept) {
       const ray = new R.Ray(vec(origin), vec(direction));
       /** @param {(collider: R.Collider) => boolean} test */
-      const inTree = (test) => world.castRay(ray, distance, true, undefined, undefined, undefined, undefined, test)?.collider;
+      const inTree = (test) => {
+        /** @type {R.Collider[]} */
+        const heightfields = [];
+        const found = world.castRay(ray, distance, true, undefined, undefined, undefined, undefined, (collider) => {
+          if (!test(collider)) return false;
+          if (!contacts.member(collider.handle).part.heightfield) return true;
+          heightfields.push(collider);
+          return false;
+        });
+        return found ? [found.collider, ...heightfields] : heightfields;
+      };
       return query(accept, inTree, (collider, part) => {
+        if (part.heightfield) return castAtHeightfield(part, origin, direction, distance, host.room.backFaceQueries) ?? [];
         const hit = collider.castRayAndGetNormal(ray, distance, true);
         if (!hit) return [];
         const point = add(origin, direction, hit.timeOfImpact);
@@ -255,7 +267,10 @@ function createEngine(host) {
       const motion = /** @type {const} */ ([vec(pose.position), quat(pose.rotation), vec(direction)]);
       const range = /** @type {const} */ ([0, distance, false]);
       /** @param {(collider: R.Collider) => boolean} test */
-      const inTree = (test) => world.castShape(...motion, shape, ...range, undefined, undefined, undefined, undefined, test)?.collider;
+      const inTree = (test) => {
+        const found = world.castShape(...motion, shape, ...range, undefined, undefined, undefined, undefined, test);
+        return found ? [found.collider] : [];
+      };
       return query(accept, inTree, (collider, part) => {
         const hit = collider.castShape(vec(ZERO), shape, ...motion, ...range);
         if (!hit) return [];

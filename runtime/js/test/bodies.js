@@ -125,3 +125,14 @@ conform("what an engine lacks is a warning", {
   };
   each(lacks, (text, those) => assert.equal(world.warnings.some((w) => w.startsWith(text)), those.includes(engine)));
 });
+
+conform("a default that Rapier cannot keep is a warning once it matters", {
+  project: { materials: { rubber: { restitution: 0.5 } } },
+  nodes: [floor, { name: "Shot", t: [0, 9, 0], body: "dynamic", collider: ball() }, { name: "Ball", definePrefab: "Ball", material: "rubber", collider: ball() }],
+}, (world, engine) => {
+  assert.deepEqual(world.warnings, []);
+  world.body("Shot").setVelocity([900, 0, 0], [0, 100, 0]);
+  world.spawn("Ball");
+  const expected = [/^Shot: its speed is cut to 400/, /^Shot: its angular speed/, /bounceThreshold is ignored/];
+  assert.deepEqual(expected.map((text) => world.warnings.some((w) => text.test(w))), expected.map(() => engine === "rapier"));
+});

@@ -45,13 +45,20 @@ export function publish(nodes, project = {}) {
   return join(dir, "build", "level.scene.json");
 }
 
-/** Publishes the nodes once, and calls check(world, engine) with a new world in each engine. */
-export function conform(title, { nodes, project }, check) {
+/** Publishes the nodes and loads them. `edit` may then change the scene, to give it exact shapes and faces. */
+export async function load({ nodes, project, edit }) {
+  const scene = await loadScene(publish(nodes, project));
+  edit?.(scene);
+  return scene;
+}
+
+/** Loads a level once, and calls check(world, engine) with a new world in each engine. */
+export function conform(title, level, check) {
   describe(title, () => {
     let scene;
     for (const engine of engines) {
       test(engine, async () => {
-        const world = await createWorld(await (scene ??= loadScene(publish(nodes, project))), { engine });
+        const world = await createWorld(await (scene ??= load(level)), { engine });
         try {
           await check(world, engine);
           assert.deepEqual(world.warnings.filter((w) => w.includes("PhysX says")), []);
@@ -89,6 +96,17 @@ export function run(world, seconds, eachFrame = () => {}) {
     return world.step().map((e) => `${e.type} ${e.part.body.entity.name} ${e.other.body.entity.name}`);
   }).flat();
 }
+
+/** A seeded source of numbers from 0 to 1. */
+export function random(seed) {
+  let state = seed;
+  return () => {
+    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
+    return state / 2 ** 32;
+  };
+}
+
+export const range = (count) => [...Array(count).keys()];
 
 export function near(got, want, tolerance, what = "") {
   const [a, b] = [[got].flat(2), [want].flat(2)];

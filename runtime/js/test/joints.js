@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { add, length, turn } from "../math.js";
-import { ball, box, conform, each, near, row, run } from "./harness.js";
+import { ball, box, conform, each, near, row, run, weightless } from "./harness.js";
 
 const others = (axis) => [0, 1, 2].filter((i) => i !== axis);
 const lock = (kind, axes = [0, 1, 2]) => ({ [`${kind}Axes`]: axes, min: 0, max: 0 });
@@ -53,4 +53,41 @@ conform("a joint to the world, and one whose bodies collide", { nodes: [
   run(world, 2);
   near(length(add(world.body("Lamp").pose.position, [5, 3, 0], -1)), 0, 0.02);
   near(world.body("Piston").pose.position, [0, 1, 0], 0.02);
+});
+
+const spin = (speed) => ({ angularVelocity: [0, speed, 0] });
+// A block on a joint to the world is set going. The joint measures the world from the block, so signs are reversed.
+// Each case has the joint, the block's velocity, and the furthest that it turns or slides in four seconds.
+const meanings = {
+  wide: [{ limits: hinge(1, { min: 0, max: 4.7 }) }, spin(-2), 4.7],
+  wideBackwards: [{ limits: hinge(1, { min: -5.5, max: 0.2 }) }, spin(2), 5.5],
+  wideAtItsNearEnd: [{ limits: hinge(1, { min: -0.3, max: 4.7 }) }, spin(2), 0.3],
+  halfTurn: [{ limits: hinge(1, { min: 0, max: Math.PI }) }, spin(-2), Math.PI],
+  wideServo: [{ limits: hinge(1, { min: 0, max: 4.7 }), drives: drive("angular", 1, { positionTarget: 3, stiffness: 10, damping: 4 }) }, {}, 3],
+  farServo: [{ limits: hinge(1), drives: drive("angular", 1, { positionTarget: 4, stiffness: 10, damping: 4 }) }, {}, 2 * Math.PI - 4],
+  severalTurns: [{ limits: hinge(1, { min: -7, max: 7 }) }, spin(2), 8],
+  forceless: [{ limits: hinge(1), drives: drive("angular", 1, { velocityTarget: 5 }) }, spin(2), 8],
+  forcelessSlider: [{ limits: slider(1), drives: drive("linear", 1, { positionTarget: 1 }) }, { linearVelocity: [0, 1, 0] }, 4],
+  slackLimit: [{ limits: hinge(1, { min: -0.5, max: 0.5, stiffness: 0 }) }, spin(2), 8],
+  slackLock: [{ limits: slider(1, { min: 0, max: 0, stiffness: 0 }) }, { linearVelocity: [0, 1, 0] }, 4],
+  // It coasts for its momentum over the damping.
+  damper: [{ limits: slider(1, { min: 0, max: 0, stiffness: 0, damping: 2 }) }, { linearVelocity: [0, 1, 0] }, 0.5],
+};
+
+conform("joints mean what the Khronos draft says", { project: weightless, nodes: row(meanings, ([joint, velocity]) => (
+  { joint, mass: 1, collider: box(), physics: { sleepThreshold: 0 }, body: { type: "dynamic", ...velocity } }
+)) }, (world) => {
+  const travels = Object.keys(meanings).map(() => ({ angle: 0, furthest: 0 }));
+  run(world, 4, () => each(meanings, (name, _, i) => {
+    const { position, rotation } = world.body(name).pose;
+    const travel = travels[i];
+    const change = 2 * Math.atan2(rotation[1], rotation[3]) - travel.angle;
+    travel.angle += change - 2 * Math.PI * Math.round(change / (2 * Math.PI));
+    travel.furthest = Math.max(travel.furthest, Math.abs(travel.angle), Math.abs(position[1]));
+  }));
+  each(meanings, (_, [, , furthest], i) => near(travels[i].furthest, furthest, 0.08, "the furthest"));
+  assert.deepEqual(world.warnings.sort(), [
+    "farServo: a drive takes the shortest way to a target that is over half a turn away",
+    "severalTurns: an angular limit of more than a full turn is ignored",
+  ]);
 });

@@ -23,6 +23,21 @@ export const cup = lathe(16, [[0, -0.5], [0.5, -0.5], [0.5, 0.5], [0.4, 0.5], [0
 /** Convex, and unlike its mirror image. */
 export const shard = mapped(lathe(5, [[0, -0.3], [0.6, -0.3], [0.3, 0.5], [0, 0.5]]), ([x, y, z]) => [x + 0.4 * y + 0.2, y, z + 0.3 * x]);
 
+/** Square cells about the origin, facing +Y. The triangles go along Z first, so those with a lesser X come first. */
+export function grid(columns, rows, cell, height = () => 0) {
+  const vertices = [];
+  const triangles = [];
+  for (let i = 0; i <= columns; i++) {
+    for (let j = 0; j <= rows; j++) {
+      const x = (i - columns / 2) * cell;
+      const z = (j - rows / 2) * cell;
+      const at = vertices.push([x, height(x, z), z]) - 1;
+      if (i < columns && j < rows) triangles.push([at, at + 1, at + rows + 2], [at, at + rows + 2, at + rows + 1]);
+    }
+  }
+  return { vertices, triangles };
+}
+
 /** The mesh of a node, or of its first child, in world space. */
 export function worldMesh({ t = [0, 0, 0], r = [0, 0, 0, 1], s = [1, 1, 1], mesh, children }) {
   return mapped(stretched(mesh ?? worldMesh(children[0]), s), (v) => add(t, rotate(r, v)));
