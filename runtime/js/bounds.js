@@ -10,7 +10,10 @@ const AXES = [[1, 0, 0], [0, 1, 0], [0, 0, 1]];
 /** How far a plane is taken to reach, in metres. */
 const PLANE_REACH = 1e5;
 
-/** How far a part reaches from its body's origin, in a unit direction of the body's space. @type {(part: Part, direction: Vec) => number} */
+/**
+ * How far a part reaches from its body's origin, in a unit direction of the body's space.
+ * @type {(part: Part, direction: Vec) => number}
+ */
 export function extent({ shape, mesh, position, rotation, scale: size }, direction) {
   const d = rotate(conjugate(rotation), direction).map((x, axis) => x * size[axis]);
   let reach = PLANE_REACH;
@@ -37,7 +40,10 @@ function localBox(body) {
   return { centre: scale(add(max, min), 0.5), half: scale(add(max, min, -1), 0.5) };
 }
 
-/** A box along the world's axes around a body that has parts. @type {(body: Body, pose: Pose, margin?: number) => Box} */
+/**
+ * A box along the world's axes around a body that has parts.
+ * @type {(body: Body, pose: Pose, margin?: number) => Box}
+ */
 export function boundsOf(body, { position, rotation }, margin = 0) {
   const local = localBoxes.get(body) ?? localBox(body);
   localBoxes.set(body, local);

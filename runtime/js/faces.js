@@ -12,7 +12,9 @@ import { areaNormal, cornersOf, distanceToTriangle } from "./triangles.js";
 /** @typedef {{entity: Entity, material: Material}} Face */
 /** The triangles from `start` up to `end`. @typedef {Face & {start: number, end: number, twoSided: boolean}} Run */
 
-/** Where a floor meets a wall, the face that lies across the normal wins, even if it is this much further, in metres. */
+/**
+ * Where a floor meets a wall, the face that lies across the normal wins, even if it is this much further, in metres.
+ */
 const NORMAL_WEIGHT = 0.005;
 
 /** @type {WeakMap<Mesh, TriangleTree>} */

@@ -146,7 +146,10 @@ export function planJoint(joint, bodies, warn) {
   return plan;
 }
 
-/** Engines measure angles from -pi to pi, so a twist that may go past either is measured from its middle. @param {JointPlan} plan */
+/**
+ * Engines measure angles from -pi to pi, so a twist that may go past either is measured from its middle.
+ * @param {JointPlan} plan
+ */
 function centreTwist({ frames, ranges, drives }) {
   const range = ranges[TWIST];
   if (!range || !(range.max - range.min <= 2 * HALF_TURN)) return;
@@ -159,7 +162,10 @@ function centreTwist({ frames, ranges, drives }) {
   if (drive) drives[TWIST] = { ...drive, positionTarget: drive.positionTarget - middle };
 }
 
-/** Deals with angles that are still beyond half a turn. @type {(plan: JointPlan, warn: (what: string) => void) => void} */
+/**
+ * Deals with angles that are still beyond half a turn.
+ * @type {(plan: JointPlan, warn: (what: string) => void) => void}
+ */
 function fitAngles({ ranges }, warn) {
   /** @param {number} angle */
   const isBeyond = (angle) => Number.isFinite(angle) && Math.abs(angle) > HALF_TURN;

@@ -24,7 +24,11 @@ export class Pool {
   #show;
   #hide;
 
-  /** @param {Instance[]} instances @param {(instance: Instance, pose: Partial<Pose>) => void} show @param {(instance: Instance) => void} hide */
+  /**
+   * @param {Instance[]} instances
+   * @param {(instance: Instance, pose: Partial<Pose>) => void} show
+   * @param {(instance: Instance) => void} hide
+   */
   constructor(instances, show, hide) {
     this.capacity = instances.length;
     this.#free = new Set(instances);
@@ -36,7 +40,11 @@ export class Pool {
     return this.#free.size;
   }
 
-  /** Places the instance that has waited longest, as if new. @param {Partial<Pose>} [pose] @returns {Instance | undefined} none when all are in use */
+  /**
+   * Places the instance that has waited longest, as if new.
+   * @param {Partial<Pose>} [pose]
+   * @returns {Instance | undefined} none when all are in use
+   */
   request(pose = {}) {
     const [instance] = this.#free;
     if (!instance) return undefined;

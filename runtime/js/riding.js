@@ -17,7 +17,10 @@ function displacement({ from, to }, point) {
   return add(add(to.position, rotate(to.rotation, local)), point, -1);
 }
 
-/** Whether a body follows another as its kinematic child, at any depth. @type {(body: Body, ancestor: Body) => boolean} */
+/**
+ * Whether a body follows another as its kinematic child, at any depth.
+ * @type {(body: Body, ancestor: Body) => boolean}
+ */
 export function isMountedOn({ mount }, ancestor) {
   return mount !== undefined && (mount.parent === ancestor || isMountedOn(mount.parent, ancestor));
 }

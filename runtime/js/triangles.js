@@ -30,7 +30,10 @@ export function distanceToTriangle(point, corners) {
   return isAbove ? Math.abs(dot(add(point, corners[0], -1), unit(normal))) : toEdges;
 }
 
-/** Some of a mesh's triangles, with only the vertices that they use. @type {(mesh: Mesh, triangles: ArrayLike<number>) => Mesh} */
+/**
+ * Some of a mesh's triangles, with only the vertices that they use.
+ * @type {(mesh: Mesh, triangles: ArrayLike<number>) => Mesh}
+ */
 export function subMesh(mesh, triangles) {
   const renumbered = new Int32Array(mesh.vertices.length / 3).fill(-1);
   const vertices = new Float32Array(Math.min(mesh.vertices.length, 9 * triangles.length));

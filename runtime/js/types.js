@@ -44,14 +44,23 @@
  * @typedef {{id: number, name: string, path: string, parent?: number, prefab?: number, fracture?: number, position?: Vec, rotation?: Quat, scale?: Vec,
  *   body?: Partial<Motion>, physics?: number, colliders?: Collider[], scripts?: Script[], gravity?: object, joined?: boolean}} Entity
  */
-/** @typedef {{linearAxes?: number[], angularAxes?: number[], min?: number, max?: number, stiffness?: number, damping?: number}} Limit */
+/**
+ * @typedef {{linearAxes?: number[], angularAxes?: number[], min?: number, max?: number, stiffness?: number, damping?:
+ *   number}} Limit
+ */
 /**
  * @typedef {{type: "linear" | "angular", mode: "force" | "acceleration", axis: number, maxForce?: number,
  *   positionTarget: number, velocityTarget: number, stiffness: number, damping: number}} Drive
  */
-/** @typedef {{path: string, entities: number[], frames: Partial<Pose>[], collide?: boolean, limits?: Limit[], drives?: Drive[]}} Joint */
+/**
+ * @typedef {{path: string, entities: number[], frames: Partial<Pose>[], collide?: boolean, limits?: Limit[], drives?:
+ *   Drive[]}} Joint
+ */
 /** @typedef {{id: number, name: string, entities: Entity[], joints?: Joint[]}} Prefab */
-/** @typedef {{prefab: number, path: string, position?: Vec, rotation?: Quat, scale?: Vec, ownerPermissions: number}} PlayerSpawn */
+/**
+ * @typedef {{prefab: number, path: string, position?: Vec, rotation?: Quat, scale?: Vec, ownerPermissions: number}}
+ *   PlayerSpawn
+ */
 /**
  * @typedef {{name: string, coordinates: string, groups: string[], filters: Filter[], materials: Material[], physics: Partial<Physics>[],
  *   rooms: Room[], meshes: Mesh[], heightfields: Heightfield[], shapes: Shape[], entities: Entity[], joints: Joint[],
@@ -63,7 +72,10 @@
 /** @typedef {EngineHit & {entity: Entity, material: Material}} Hit with the entity and the material of the face */
 /** @typedef {{point: Vec, normal?: Vec, gap: number}} ContactPoint in the world; the gap is negative in an overlap */
 /** @typedef {(part: Part) => boolean} Accept */
-/** @typedef {{volume: number, centerOfMass: Vec, inertia: Vec[]}} Measure at a density of 1, about the centre, in the body's axes */
+/**
+ * @typedef {{volume: number, centerOfMass: Vec, inertia: Vec[]}} Measure at a density of 1, about the centre, in the
+ *   body's axes
+ */
 
 /**
  * What a world gives to an adapter.

@@ -4,7 +4,10 @@ import { isSweepable } from "./part.js";
 /** @import {Body} from "./body.js" */
 /** @import {Scene} from "./types.js" */
 
-/** Settings that some engine lacks. At these values the author has asked for nothing. @type {Record<string, unknown>} */
+/**
+ * Settings that some engine lacks. At these values the author has asked for nothing.
+ * @type {Record<string, unknown>}
+ */
 const DEFAULTS = {
   contactOffset: 0.01,
   sleepThreshold: 0.005,

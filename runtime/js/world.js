@@ -2,10 +2,12 @@ import { Body } from "./body.js";
 import { boundsOf } from "./bounds.js";
 import { walk } from "./character.js";
 import { crossings } from "./crossings.js";
+import { cached } from "./engines/shared.js";
 import { Contacts } from "./events.js";
 import { faceAt } from "./faces.js";
 import { planJoint } from "./joint.js";
 import { add, checkedPose, compose, finite, invert, length, multiply, poseOf, scale, turn, unit } from "./math.js";
+import { isTriangles } from "./part.js";
 import { Instance, Pool } from "./pool.js";
 import { isMountedOn, ride } from "./riding.js";
 import { Warnings } from "./warnings.js";
@@ -124,7 +126,10 @@ export class World {
     return body;
   }
 
-  /** Advances time, and returns the contacts that began or ended. @param {number} [dt] seconds; by default one frame of the room */
+  /**
+   * Advances time, and returns the contacts that began or ended.
+   * @param {number} [dt] seconds; by default one frame of the room
+   */
   step(dt = 1 / this.room.frameRate) {
     if (!(dt > 0 && dt < Infinity)) throw new RangeError(`a step must be a positive number of seconds, not ${dt}`);
     const characters = [...this.#driven].filter((body) => body.type === "character");
@@ -204,7 +209,11 @@ export class World {
     return { position, grounded: true, ground: isOwnFace ? footing.part.body : this.body(entity.id), material };
   }
 
-  /** Makes a new instance. @param {string | number} prefab its name or ID @param {Partial<Pose> & {scale?: Vec}} [at] such as a player spawn */
+  /**
+   * Makes a new instance.
+   * @param {string | number} prefab its name or ID
+   * @param {Partial<Pose> & {scale?: Vec}} [at] such as a player spawn
+   */
   spawn(prefab, at = {}) {
     const pose = checkedPose(at);
     const instance = this.#instantiate(this.scene.prefabs.find((p) => p.id === prefab)?.name ?? String(prefab));
@@ -260,7 +269,11 @@ export class World {
     }
   }
 
-  /** Has the bodies that moved in this step carry and push characters. @param {Body[]} characters @param {Map<Body, Pose>} movers */
+  /**
+   * Has the bodies that moved in this step carry and push characters.
+   * @param {Body[]} characters
+   * @param {Map<Body, Pose>} movers
+   */
   #carry(characters, movers) {
     /** @type {Map<Body, Move>} */
     const moves = new Map([...movers].map(([body, from]) => [body, { from, to: body.pose }]));
@@ -279,7 +292,12 @@ export class World {
     return bumps;
   }
 
-  /** Where a kinematic body should be after this step. @param {Body} body @param {number} dt @returns {Pose | undefined} */
+  /**
+   * Where a kinematic body should be after this step.
+   * @param {Body} body
+   * @param {number} dt
+   * @returns {Pose | undefined}
+   */
   #aim(body, dt) {
     if (body.target) return body.target;
     if (body.mount) {
@@ -291,7 +309,16 @@ export class World {
 
   /** @param {Entity[]} entities @param {(entity: Entity) => number} idOf */
   #build(entities, idOf) {
-    const bodies = new Map(entities.map((entity) => [entity.id, new Body(this.#host, this.#engine, entity, idOf(entity))]));
+    const ids = new Map(entities.map((entity) => [entity, idOf(entity)]));
+    /** @type {Map<Entity, Body>} */
+    const made = new Map();
+    /** @param {Entity} entity */
+    const bodyOf = (entity) => cached(made, entity, () => new Body(this.#host, this.#engine, entity, ids.get(entity) ?? 0));
+    // Rapier wants triangles before all else, and is slower to start if it must hold places for them.
+    for (const entity of entities) {
+      if (entity.colliders?.some(({ shape }) => isTriangles({ shape: this.scene.shapes[shape] }))) bodyOf(entity);
+    }
+    const bodies = new Map(entities.map((entity) => [entity.id, bodyOf(entity)]));
     for (const body of bodies.values()) {
       this.#warnings.checkBody(this.scene, body, this.#engine.ignores);
       this.#hasTriggers ||= body.parts.some((part) => part.trigger);
@@ -311,7 +338,11 @@ export class World {
     }
   }
 
-  /** @param {Joint[]} joints @param {Map<number, Body>} bodies @param {Pose} origin of frames that are fixed to the world */
+  /**
+   * @param {Joint[]} joints
+   * @param {Map<number, Body>} bodies
+   * @param {Pose} origin of frames that are fixed to the world
+   */
   #join(joints, bodies, origin) {
     return joints.flatMap((joint) => {
       const [a, b] = joint.entities.map((id) => bodies.get(id));
@@ -378,7 +409,10 @@ export class World {
   }
 }
 
-/** Moves a character along the axes that are not frozen, and gives its position. @type {(body: Body, to: Vec) => Vec} */
+/**
+ * Moves a character along the axes that are not frozen, and gives its position.
+ * @type {(body: Body, to: Vec) => Vec}
+ */
 function shift(body, to) {
   const { support, pose: { position: from } } = body;
   const position = to.map((x, axis) => (body.motion.freezePosition[axis] ? from[axis] : x));

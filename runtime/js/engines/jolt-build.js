@@ -133,7 +133,12 @@ export class JoltBuilder {
     return times === 1 ? hull : new J.ScaledShapeSettings(hull, this.vec(scale(ONE, 1 / times)));
   }
 
-  /** One shape of several, each of whose settings is freed before the next is made. @param {(() => Jolt.ShapeSettings)[]} makers @param {string} where @param {string} what */
+  /**
+   * One shape of several, each of whose settings is freed before the next is made.
+   * @param {(() => Jolt.ShapeSettings)[]} makers
+   * @param {string} where
+   * @param {string} what
+   */
   #assemble(makers, where, what) {
     return explainingAborts(where, what, () => {
       const shapes = makers.map(this.scratch.scoped((make) => this.#create(make(), where)));
@@ -192,7 +197,13 @@ export class JoltBuilder {
     return this.#assemble(makers, where, what);
   }
 
-  /** @param {Heightfield} field @param {Vec} size @param {number} firstColumn @param {number} firstRow @param {number} cells a side */
+  /**
+   * @param {Heightfield} field
+   * @param {Vec} size
+   * @param {number} firstColumn
+   * @param {number} firstRow
+   * @param {number} cells a side
+   */
   #tileSettings({ columns, rows, samples }, size, firstColumn, firstRow, cells) {
     const { J } = this;
     const settings = new J.HeightFieldShapeSettings();

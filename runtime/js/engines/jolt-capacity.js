@@ -84,12 +84,21 @@ function outOfMemory(where, what, cause) {
   return new Error(`${where}: Jolt's 128 MB of memory has no room for ${what}; ${advice}`, { cause });
 }
 
-/** Refuses in advance what would not fit, which leaves the world usable. @type {(J: typeof Jolt, bytes: number, where: string, what: string) => void} */
+/**
+ * Refuses in advance what would not fit, which leaves the world usable.
+ * @type {(J: typeof Jolt, bytes: number, where: string, what: string) => void}
+ */
 export function needMemory(J, bytes, where, what) {
   if (bytes > J.JoltInterface.prototype.sGetFreeMemory()) throw outOfMemory(where, what);
 }
 
-/** Turns the module's abort, which is all that it does when memory runs out, into an error. @template T @param {string} where @param {string} what @param {() => T} work */
+/**
+ * Turns the module's abort, which is all that it does when memory runs out, into an error.
+ * @template T
+ * @param {string} where
+ * @param {string} what
+ * @param {() => T} work
+ */
 export function explainingAborts(where, what, work) {
   try {
     return work();

@@ -16,7 +16,10 @@ export class JoltContacts {
   holders = new Map();
   /** How many contacts the solver was given in the last step. */
   solved = 0;
-  /** Reported pairs, and whether this step saw them. @type {Map<string, {a: Part, b: Part, seen: boolean, points: ContactPoint[]}>} */
+  /**
+   * Reported pairs, and whether this step saw them.
+   * @type {Map<string, {a: Part, b: Part, seen: boolean, points: ContactPoint[]}>}
+   */
   #touching = new Map();
   #J;
   #host;
@@ -54,7 +57,11 @@ export class JoltContacts {
     }
   }
 
-  /** Runs a step, and tells the host what touches. @param {() => void} advance @param {(part: Part) => boolean} isAwake */
+  /**
+   * Runs a step, and tells the host what touches.
+   * @param {() => void} advance
+   * @param {(part: Part) => boolean} isAwake
+   */
   step(advance, isAwake) {
     this.solved = 0;
     for (const pair of this.#touching.values()) {
@@ -108,7 +115,10 @@ function pointsOf(manifold, onFirst) {
   });
 }
 
-/** A manifold has one material: that at the middle of its points. @type {(part: Part, points: ContactPoint[]) => Material} */
+/**
+ * A manifold has one material: that at the middle of its points.
+ * @type {(part: Part, points: ContactPoint[]) => Material}
+ */
 function materialAt(part, points) {
   if (!part.variesByFace) return part.runs[0]?.material ?? part.material;
   const sum = points.reduce((/** @type {Vec} */ total, { point }) => add(total, point), ZERO);

@@ -8,7 +8,10 @@ import { HUGE } from "./shared.js";
 /** @import {JointPlan, Range} from "../joint.js" */
 /** @import {JoltBuilder} from "./jolt-build.js" */
 
-/** @type {(J: typeof Jolt, spring: Jolt.SpringSettings, from: {stiffness: number, damping: number, mode?: string}) => void} */
+/**
+ * @type {(J: typeof Jolt, spring: Jolt.SpringSettings, from: {stiffness: number, damping: number, mode?: string}) =>
+ *   void}
+ */
 function setSpring(J, spring, { stiffness, damping, mode }) {
   spring.mMode = mode === "acceleration" ? J.ESpringMode_MassNormalizedStiffnessAndDamping : J.ESpringMode_StiffnessAndDamping;
   spring.mStiffness = stiffness;
@@ -25,7 +28,10 @@ function rope({ J, scratch }, range, anchors) {
   return settings;
 }
 
-/** Must be called inside `scratch.scoped`. @type {(build: JoltBuilder, plan: JointPlan, a: Jolt.Body, b: Jolt.Body) => Jolt.Constraint[]} */
+/**
+ * Must be called inside `scratch.scoped`.
+ * @type {(build: JoltBuilder, plan: JointPlan, a: Jolt.Body, b: Jolt.Body) => Jolt.Constraint[]}
+ */
 export function constraintsOf(build, plan, a, b) {
   const { J, host, scratch, vec, point, quat } = build;
   const { path, frames, ranges, drives, distance } = plan;

@@ -19,7 +19,7 @@ function centreOf(build, part, bodyPose) {
 }
 
 /**
- * The move that brings back each collider whose centre has gone through a triangle since a pose.
+ * The move that brings back each collider whose centre has gone through a triangle, or nearly so, since a pose.
  * @type {(build: JoltBuilder, raycast: Engine["raycast"], body: Body, before: Pose) => Vec}
  */
 export function wayBack(build, raycast, body, before) {
@@ -30,10 +30,12 @@ export function wayBack(build, raycast, body, before) {
     const to = add(centreOf(build, part, after), back);
     const travel = add(to, from, -1);
     if (part.trigger || length(travel) === 0) continue;
-    const hit = raycast(from, unit(travel), length(travel), (other) => isTriangles(other) && solves(part, other));
+    const radius = build.shape(part).GetInnerRadius();
+    const hit = raycast(from, unit(travel), length(travel) + radius, (other) => isTriangles(other) && solves(part, other));
     if (!hit || dot(hit.normal, travel) >= 0) continue;
-    const depth = dot(add(hit.point, to, -1), hit.normal);
-    back = add(back, hit.normal, depth + build.shape(part).GetInnerRadius());
+    const height = dot(add(to, hit.point, -1), hit.normal);
+    // Much deeper than this, some triangles push a board down and others up, and it stays wedged.
+    if (height < radius / 2) back = add(back, hit.normal, radius - height);
   }
   return back;
 }

@@ -25,7 +25,10 @@ export async function start() {
   return (/** @type {Host} */ host) => createEngine(J, host);
 }
 
-/** Bits 0 to 2 for the axes that a body moves along, and 3 to 5 for those it turns about. @type {(body: Body) => number} */
+/**
+ * Bits 0 to 2 for the axes that a body moves along, and 3 to 5 for those it turns about.
+ * @type {(body: Body) => number}
+ */
 function freedomsOf({ motion }) {
   return [...motion.freezePosition, ...motion.freezeRotation].reduce((bits, frozen, i) => (frozen ? bits : bits | (1 << i)), 0);
 }
@@ -97,7 +100,10 @@ function createEngine(J, host) {
   const build = new JoltBuilder(J, host);
   const { scratch, vec, point, quat } = build;
   const contacts = new JoltContacts(J, host, system);
-  /** The first of Jolt's bodies for each of ours. Only one with very many triangles and parts has more. @type {Map<Body | undefined, Jolt.Body>} */
+  /**
+   * The first of Jolt's bodies for each of ours. Only one with very many triangles and parts has more.
+   * @type {Map<Body | undefined, Jolt.Body>}
+   */
   const natives = new Map();
   /** @type {Set<Jolt.BodyID>} */
   const steered = new Set();

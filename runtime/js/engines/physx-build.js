@@ -16,9 +16,15 @@ import { Scratch, cached, enlargement } from "./shared.js";
  * @typedef {Awaited<ReturnType<typeof PhysX>> & {HEAPU8: Uint8Array, _webidl_malloc(size: number): number, _webidl_free(pointer: number): void,
  *   getPointer(object: unknown): number, wrapPointer<T>(pointer: unknown, type: Function & {prototype: T}): T}} Module
  */
-/** @typedef {{P: Module, physics: PhysX.PxPhysics, cooking: PhysX.PxCookingParams, dispatcher: PhysX.PxCpuDispatcher, errors: string[]}} Sdk */
+/**
+ * @typedef {{P: Module, physics: PhysX.PxPhysics, cooking: PhysX.PxCookingParams, dispatcher: PhysX.PxCpuDispatcher,
+ *   errors: string[]}} Sdk
+ */
 
-/** A class's static functions, which the module keeps on its prototype. @type {<T extends {prototype: unknown}>(type: T) => T} */
+/**
+ * A class's static functions, which the module keeps on its prototype.
+ * @type {<T extends {prototype: unknown}>(type: T) => T}
+ */
 export const statics = (type) => /** @type {typeof type} */ (type.prototype);
 
 /** PhysX's capsules and planes lie along X. */
@@ -39,7 +45,10 @@ export function geometryPose({ shape }, pose) {
   return compose(pose, { position: corner, rotation: IDENTITY });
 }
 
-/** The indexes of the materials that faces name, each once. undefined is the collider's. @type {(faces?: Faces[]) => (number | undefined)[]} */
+/**
+ * The indexes of the materials that faces name, each once. undefined is the collider's.
+ * @type {(faces?: Faces[]) => (number | undefined)[]}
+ */
 export const paletteOf = (faces = []) => [...new Set(faces.map((run) => run.material))];
 
 /** Each triangle's place in the palette of its faces. @type {(triangles: number, faces?: Faces[]) => Uint16Array} */
@@ -54,7 +63,10 @@ function materialIndexes(triangles, faces = []) {
   return indexes;
 }
 
-/** The bytes of a PxHeightFieldSample for each sample. PhysX's rows lie along X. @type {(field: Heightfield) => DataView} */
+/**
+ * The bytes of a PxHeightFieldSample for each sample. PhysX's rows lie along X.
+ * @type {(field: Heightfield) => DataView}
+ */
 function packSamples({ columns, rows, samples, faces }) {
   const materials = materialIndexes(2 * (columns - 1) * (rows - 1), faces);
   const packed = new DataView(new ArrayBuffer(4 * columns * rows));

@@ -43,7 +43,10 @@ function pointsOf(P, pair) {
   return points;
 }
 
-/** @type {(P: Module, host: Host, partOf: (shape: PhysX.PxShape) => Part | undefined) => PhysX.PxSimulationEventCallbackImpl} */
+/**
+ * @type {(P: Module, host: Host, partOf: (shape: PhysX.PxShape) => Part | undefined) =>
+ *   PhysX.PxSimulationEventCallbackImpl}
+ */
 export function createListener(P, host, partOf) {
   const F = P.PxPairFlagEnum;
   const helpers = /** @type {unknown} */ (P.NativeArrayHelpers);

@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import initPhysX from "physx-js-webidl";
 import { IDENTITY, RADIANS, ZERO, poseOf, scale, tensor } from "../math.js";
-import { useTriangles } from "../part.js";
+import { isTriangles, useTriangles } from "../part.js";
 import { MOST_HEIGHTFIELD_MATERIALS, PhysXBuilder, geometryPose, paletteOf, statics } from "./physx-build.js";
 import { createListener, createShader, fromVec } from "./physx-contacts.js";
 import { jointsOf } from "./physx-joints.js";
@@ -25,7 +25,11 @@ export async function start() {
   return (/** @type {Host} */ host) => createEngine(sdk, host);
 }
 
-/** The module is built for browsers, and looks for one before its first await. No other code runs while the globals are changed. @param {Buffer} wasmBinary */
+/**
+ * The module is built for browsers, and looks for one before its first await. No other code runs while the globals are
+ * changed.
+ * @param {Buffer} wasmBinary
+ */
 function initAsBrowser(wasmBinary) {
   const saved = Object.entries({ process: undefined, window: {} }).map(([name, value]) => {
     const descriptor = Object.getOwnPropertyDescriptor(globalThis, name);
@@ -74,6 +78,16 @@ function makeDynamic({ P, vec, pose }, actor, { motion: m, physics }) {
   actor.setSolverIterationCounts(physics.positionIterations, physics.velocityIterations);
   if (m.collisionDetection === "continuousSpeculative") actor.setRigidBodyFlag(P.PxRigidBodyFlagEnum.eENABLE_SPECULATIVE_CCD, true);
   else if (m.collisionDetection !== "discrete") actor.setRigidBodyFlag(P.PxRigidBodyFlagEnum.eENABLE_CCD, true);
+}
+
+/**
+ * PhysX smooths an edge for a sphere only between two triangles of one shape.
+ * @type {(host: Host, body: Body) => void}
+ */
+function checkSeams(host, { parts, entity }) {
+  const sheets = parts.filter((part) => isTriangles(part) && !part.trigger);
+  if (sheets.length < 2 || !sheets.some((part) => part.heightfield)) return;
+  host.warn(entity.path, "a rolling ball may hop where the heightfields and the mesh of a terrain meet");
 }
 
 /** @type {(sdk: Sdk, host: Host) => Engine} */
@@ -144,6 +158,7 @@ function createEngine(sdk, host) {
         parts.set(address, part);
         return address;
       });
+      checkSeams(host, body);
       natives.set(body, native);
       scene.addActor(native);
       drainErrors(body.entity.path);

@@ -22,7 +22,10 @@ export class RapierContacts {
   members = new Map();
   /** The pairs of pieces that touch, for each pair of parts. @type {Map<string, Map<string, Member[]>>} */
   #touching = new Map();
-  /** Pieces enabled since the last step. Rapier does not announce again a contact that it never saw end. @type {Set<Member>} */
+  /**
+   * Pieces enabled since the last step. Rapier does not announce again a contact that it never saw end.
+   * @type {Set<Member>}
+   */
   #revived = new Set();
   /** What takes a point of the world into each heightfield that has layers. @type {Map<Part, Pose>} */
   #layered = new Map();
@@ -81,7 +84,7 @@ export class RapierContacts {
   /** Steps the world, and tells the host what touches. @param {Map<Body, R.RigidBody>} dynamics */
   step(dynamics) {
     if (this.#layered.size > 0) this.#locate(dynamics);
-    this.#world.step(this.#queue, this.#hooks);
+    this.#advance();
     this.#queue.drainCollisionEvents((first, second, started) => {
       const a = this.members.get(first);
       const b = this.members.get(second);
@@ -101,6 +104,16 @@ export class RapierContacts {
     this.#queue.free();
   }
 
+  /** World.step also visits every body and collider from JavaScript, for the sake of soft bodies that have torn. */
+  #advance() {
+    const w = this.#world;
+    if (w.softBodies.len() > 0) return w.step(this.#queue, this.#hooks);
+    w.physicsPipeline.step(
+      w.gravity, w.integrationParameters, w.islands, w.broadPhase, w.narrowPhase, w.bodies, w.colliders, w.softBodies,
+      w.impulseJoints, w.multibodyJoints, w.ccdSolver, this.#queue, this.#hooks,
+    );
+  }
+
   /** @param {Map<Body, R.RigidBody>} dynamics */
   #locate(dynamics) {
     for (const part of this.#layered.keys()) this.#layered.set(part, invert(worldPose(part)));
@@ -110,7 +123,11 @@ export class RapierContacts {
     }
   }
 
-  /** Of a heightfield's layers, a body meets that of the material under its centre. @param {Member} ground @param {Member} other */
+  /**
+   * Of a heightfield's layers, a body meets that of the material under its centre.
+   * @param {Member} ground
+   * @param {Member} other
+   */
   #isLayerUnder({ part, piece }, other) {
     const toLocal = piece.isLayer && this.#layered.get(part);
     if (!toLocal) return true;

@@ -7,7 +7,10 @@ import { HUGE } from "./shared.js";
 /** @import {JointPlan} from "../joint.js" */
 /** @import {Host} from "../types.js" */
 
-/** Returns what removes it. @type {(host: Host, world: R.World, plan: JointPlan, a: R.RigidBody, b: R.RigidBody) => () => void} */
+/**
+ * Returns what removes it.
+ * @type {(host: Host, world: R.World, plan: JointPlan, a: R.RigidBody, b: R.RigidBody) => () => void}
+ */
 export function addJoint(host, world, plan, a, b) {
   const { path, frames, ranges, drives, distance } = plan;
   if ([...ranges, distance].some((range) => range?.stiffness)) host.warn(path, "a soft limit is hard");

@@ -24,7 +24,9 @@ import { cached } from "./shared.js";
  * @property {boolean} [isLayer] it is one of several copies of a heightfield, which differ in their material
  */
 
-/** Rapier cuts its cells along the other diagonal, so the samples are laid out a quarter turn round, and turned back. */
+/**
+ * Rapier cuts its cells along the other diagonal, so the samples are laid out a quarter turn round, and turned back.
+ */
 const QUARTER_TURN = turn([0, Math.PI / 2, 0]);
 /** The axes, and directions spread evenly over a hemisphere by the golden angle. Each gives a hull one chord. */
 const CHORD_DIRECTIONS = [[1, 0, 0], [0, 1, 0], [0, 0, 1], ...Array.from({ length: 48 }, (_, i) => {
@@ -100,14 +102,20 @@ function meshOfRuns(mesh, runs) {
   return triangles.length === mesh.indices.length / 3 ? mesh : subMesh(mesh, triangles);
 }
 
-/** Whether more of a mesh's area faces along a direction than against it. @type {(mesh: Mesh, direction: Vec) => boolean} */
+/**
+ * Whether more of a mesh's area faces along a direction than against it.
+ * @type {(mesh: Mesh, direction: Vec) => boolean}
+ */
 function facesAlong(mesh, direction) {
   let sum = 0;
   for (let i = 0; i < mesh.indices.length / 3; i++) sum += dot(areaNormal(cornersOf(mesh, i)), direction);
   return sum > 0;
 }
 
-/** The flag keeps bodies from catching on edges, those at the border of the mesh included. @type {(mesh: Mesh) => R.Shape} */
+/**
+ * The flag keeps bodies from catching on edges, those at the border of the mesh included.
+ * @type {(mesh: Mesh) => R.Shape}
+ */
 const triangleShape = ({ vertices, indices }) => new R.TriMesh(vertices, indices, R.TriMeshFlags.FIX_INTERNAL_EDGES);
 
 /**

@@ -10,14 +10,19 @@ import { isTriangles } from "../part.js";
 /** Room for the triangle colliders of spawned prefabs, beyond those of the scene and its pools. */
 export const SPARE_SLOTS = 2000;
 
-/** No fewer than the pieces that a collider's triangles are split into. @type {(scene: Scene, collider: Collider) => number} */
+/**
+ * No fewer than the pieces that a collider's triangles are split into.
+ * @type {(scene: Scene, collider: Collider) => number}
+ */
 function mostPieces(scene, collider) {
   const shape = scene.shapes[collider.shape];
   if (!isTriangles({ shape })) return 0;
   const source = shape.type === "heightfield" ? scene.heightfields[shape.heightfield ?? 0] : undefined;
   const { faces = [] } = source ?? scene.meshes["mesh" in shape ? shape.mesh : 0];
   const materials = new Set(faces.map((run) => run.material)).size || 1;
-  return faces.some((run) => run.twoSided) ? 3 * materials : materials;
+  const sides = new Set(faces.map((run) => run.twoSided === true));
+  // A two-sided sheet has a piece for each side, and the one-sided triangles may have another.
+  return materials * (sides.has(true) ? 1 + sides.size : 1);
 }
 
 /** @type {(scene: Scene, entities: Entity[]) => number} */
@@ -27,36 +32,52 @@ function slotsOf(scene, entities) {
 
 /** Rapier reuses the handle that was freed last, so a disabled collider holds each slot until it is needed. */
 export class Slots {
-  /** @type {R.Collider[]} */
-  #holders = [];
+  /**
+   * Undefined while every collider is one of triangles, when no slot needs holding.
+   * @type {R.Collider[] | undefined}
+   */
+  #holders;
   /** @type {Set<R.Collider>} */
   #claimed = new Set();
   #holder = R.ColliderDesc.ball(1).setEnabled(false);
+  #count;
   #world;
 
   /** @param {R.World} world with no collider yet @param {Scene} scene */
   constructor(world, scene) {
     this.#world = world;
-    let count = slotsOf(scene, scene.entities);
+    this.#count = slotsOf(scene, scene.entities);
     let spare = 0;
     for (const prefab of scene.prefabs) {
       const each = slotsOf(scene, prefab.entities);
-      count += each * (scene.pools.get(prefab.name) ?? 0);
+      this.#count += each * (scene.pools.get(prefab.name) ?? 0);
       if (each > 0) spare = SPARE_SLOTS;
     }
-    for (let i = 0; i < count + spare; i++) this.#holders.push(world.createCollider(this.#holder));
+    this.#count += spare;
   }
 
-  get available() {
-    return this.#holders.length;
+  get isFull() {
+    return this.#holders?.length === 0;
   }
 
-  /** Makes a collider, in a slot if one is left. @param {R.ColliderDesc} desc @param {R.RigidBody} parent */
-  create(desc, parent) {
-    const holder = this.#holders.pop();
+  /** Makes a collider that is not of triangles. @param {R.ColliderDesc} desc @param {R.RigidBody} parent */
+  createAbove(desc, parent) {
+    const unclaimed = Math.max(0, this.#count - this.#claimed.size);
+    this.#holders ??= Array.from({ length: unclaimed }, () => this.#world.createCollider(this.#holder));
+    return this.#world.createCollider(desc, parent);
+  }
+
+  /**
+   * Makes a collider of triangles, in a slot if one is left.
+   * @param {R.ColliderDesc} desc
+   * @param {R.RigidBody} parent
+   */
+  createWithin(desc, parent) {
+    if (this.isFull) return this.#world.createCollider(desc, parent);
+    const holder = this.#holders?.pop();
     if (holder) this.#world.removeCollider(holder, false);
     const collider = this.#world.createCollider(desc, parent);
-    if (holder) this.#claimed.add(collider);
+    this.#claimed.add(collider);
     return collider;
   }
 
@@ -64,6 +85,6 @@ export class Slots {
   release(collider) {
     if (!this.#claimed.delete(collider)) return;
     this.#world.removeCollider(collider, true);
-    this.#holders.push(this.#world.createCollider(this.#holder));
+    this.#holders?.push(this.#world.createCollider(this.#holder));
   }
 }

@@ -13,7 +13,10 @@ import { add, conjugate, rotate, unit } from "../math.js";
 /** How far outside a triangle a ray still hits it, in cells. It covers the rounding of a tile's pose to float32. */
 const OVERLAP = 1e-4;
 
-/** The distances at which a ray enters and leaves a box. @type {(ray: GridRay, min: Vec, max: Vec, reach: number) => number[]} */
+/**
+ * The distances at which a ray enters and leaves a box.
+ * @type {(ray: GridRay, min: Vec, max: Vec, reach: number) => number[]}
+ */
 function clip({ from, along }, min, max, reach) {
   let enter = 0;
   let leave = reach;

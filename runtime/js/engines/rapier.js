@@ -130,10 +130,10 @@ function createEngine(host) {
   /** @type {(native: R.RigidBody, part: Part, piece: Piece) => Member} */
   function addPiece(native, part, piece) {
     const desc = describeCollider(part, piece);
-    if (isTriangles(part) && slots.available === 0) {
+    if (isTriangles(part) && slots.isFull) {
       host.warn(part.body.entity.path, `beyond ${SPARE_SLOTS} spawned triangle meshes, bodies may tip and sink on them; use a pool`);
     }
-    const collider = isTriangles(part) ? slots.create(desc, native) : world.createCollider(desc, native);
+    const collider = isTriangles(part) ? slots.createWithin(desc, native) : slots.createAbove(desc, native);
     const member = { part, piece, collider };
     contacts.add(member);
     moved.add(collider);

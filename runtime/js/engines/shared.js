@@ -10,7 +10,10 @@ export const PLANE_SIZE = 2000;
 /** Stands in for endless forces and distances, which engines refuse. */
 export const HUGE = 1e30;
 
-/** Makes a part's triangle mesh a hull, or its plane a box, where an engine takes neither. @type {(host: Host, part: Part, where: string) => void} */
+/**
+ * Makes a part's triangle mesh a hull, or its plane a box, where an engine takes neither.
+ * @type {(host: Host, part: Part, where: string) => void}
+ */
 export function makeConvex(host, part, where) {
   const { shape, body } = part;
   if (shape.type === "mesh") {
@@ -70,7 +73,13 @@ export class Scratch {
     return object;
   }
 
-  /** Wraps a function so that what it owns is freed when it returns. @template {unknown[]} A @template R @param {(...args: A) => R} f @returns {(...args: A) => R} */
+  /**
+   * Wraps a function so that what it owns is freed when it returns.
+   * @template {unknown[]} A
+   * @template R
+   * @param {(...args: A) => R} f
+   * @returns {(...args: A) => R}
+   */
   scoped(f) {
     return (...args) => {
       const mark = this.#objects.length;
