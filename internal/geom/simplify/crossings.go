@@ -36,14 +36,16 @@ func (c *crossings) find(s *simplifier, changed []int32) (failed, culprits []int
 	tree := bvh.New(boxes)
 	isTested := make([]bool, len(s.triangles))
 	for _, t := range changed {
-		if s.isOriginal(t) {
-			continue
-		}
+		// One that is back as it was in the source may still cross another that is not.
+		isOriginal := s.isOriginal(t)
 		isTested[t] = true
 		tree.Query(boxAround(s.corners(t)), func(item int32) bool {
 			other := left[item]
 			c.testsLeft--
-			if c.testsLeft > 0 && (isTested[other] || !c.clash(s, t, other)) {
+			if isTested[other] || isOriginal && s.isOriginal(other) {
+				return true
+			}
+			if c.testsLeft > 0 && !c.clash(s, t, other) {
 				return true
 			}
 			isTested[t] = false

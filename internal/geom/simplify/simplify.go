@@ -13,7 +13,7 @@ import (
 )
 
 // Version changes whenever the same input may give another result. It belongs in cache keys.
-const Version = 2
+const Version = 3
 
 // Options says how far a mesh may change.
 type Options struct {

@@ -236,6 +236,47 @@ func TestThinWallKeepsItsSidesApart(t *testing.T) {
 	}
 }
 
+// crosses reports whether an edge passes through a triangle that it has no vertex of, by trying every pair.
+func crosses(m *surface.Mesh) bool {
+	const slack = 1e-5
+	for edge := range edgeCounts(m) {
+		p, q := m.Vertices[edge[0]], m.Vertices[edge[1]]
+		for t, corners := range m.Triangles {
+			c := m.Corners(t)
+			normal := c[1].Sub(c[0]).Cross(c[2].Sub(c[0])).Unit()
+			atP, atQ := p.Sub(c[0]).Dot(normal), q.Sub(c[0]).Dot(normal)
+			if min(atP, atQ) > -slack || max(atP, atQ) < slack || slices.Contains(corners[:], edge[0]) || slices.Contains(corners[:], edge[1]) {
+				continue
+			}
+			hit := p.Add(q.Sub(p).Scale(atP / (atP - atQ)))
+			isInside := func(k int) bool { return c[(k+1)%3].Sub(c[k]).Unit().Cross(hit.Sub(c[k])).Dot(normal) > slack }
+			if isInside(0) && isInside(1) && isInside(2) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func TestNestedShellsDoNotCross(t *testing.T) {
+	for seed := range int64(12) {
+		random := rand.New(rand.NewSource(seed))
+		wave, gap := waves(random, 0.2), 0.003+0.03*random.Float64()
+		var b builder
+		for _, scale := range []float64{1, 1 + gap} {
+			b.cube(6, func(p vec.V3) vec.V3 { return p.Unit().Scale((1 + wave(p)) * scale / 2) })
+		}
+		if seed%2 == 0 { // the inner one faces inwards, as in a hollow ball
+			for i := range b.Triangles[:len(b.Triangles)/2] {
+				slices.Reverse(b.Triangles[i][:])
+			}
+		}
+		if crosses(checked(t, &b.Mesh, Options{Tolerance: 0.03})) {
+			t.Errorf("seed %d: the shells cross", seed)
+		}
+	}
+}
+
 func TestPartSmallerThanTheToleranceKeepsItsBulk(t *testing.T) {
 	pebble := &new(builder).cube(6, func(p vec.V3) vec.V3 { return p.Unit().Scale(0.004) }).Mesh
 	out := checked(t, pebble, Options{Tolerance: 0.02})
@@ -277,7 +318,7 @@ func TestOutputIsPinned(t *testing.T) {
 		return vec.V3{X: u, Y: float64(i*i*j-20*j*j+(i*j)%7*64) / (1 << 16), Z: v}
 	})
 	out := checked(t, &hills.Mesh, Options{Tolerance: 0.01})
-	const want = "2 158f4d29e6de5917"
+	const want = "3 158f4d29e6de5917"
 	if got := fmt.Sprintf("%d %.8x", Version, sha256.Sum256(fmt.Append(nil, *out))); got != want {
 		t.Errorf("got %q, want %q; if the method has changed, raise Version", got, want)
 	}
