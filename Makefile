@@ -3,7 +3,7 @@ GORELEASER ?= goreleaser
 SHARED ?= ../shared
 CONFORM_GROUPS = levels ids corpus geometry errors variants hints physics files scripts prefabs
 
-.PHONY: build test lint conform bench generate release
+.PHONY: build test lint conform playtest bench generate release
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o bin/ksbuild ./cmd/ksbuild
@@ -24,6 +24,11 @@ lint: node_modules
 # Checks the binary from the outside, on files that are not part of this repository.
 conform: build
 	python3 $(SHARED)/tools/conform.py bin/ksbuild $(CONFORM_GROUPS)
+
+# Plays levels that are not part of this repository in three engines.
+playtest: build node_modules
+	node $(SHARED)/tools/playtest/run.mjs . bin/ksbuild engines cook
+	.ci/levels bin/ksbuild $(SHARED)
 
 bench: node_modules
 	go run ./bench -shared $(SHARED) $(SUITES)

@@ -25,8 +25,8 @@ type Options struct {
 	Project string
 	// Collider and Coordinates override the project's `unmarked` and `coordinates`.
 	Collider, Coordinates string
-	// Cook cooks the scenes, whatever the project says.
-	Cook bool
+	// Cook turns cooking on or off, whatever the project says, unless it is nil.
+	Cook *bool
 
 	Validate bool // check only, and write nothing, not even to a cache
 	Locked   bool // fail if an ID lock would change

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"ksbuild/collider"
 	"ksbuild/internal/diag"
 	"ksbuild/internal/geom/vec"
 	"ksbuild/internal/settings/keys"
@@ -134,21 +135,22 @@ func (a authored) surfaces(i int32, sources bool) (out []surface) {
 	if owner < 0 || !sources && a.entity(i) == nil {
 		return nil
 	}
-	e, built := &a.Level.Resolved.Entities[owner], &a.Level.Built.Entities[owner]
-	for j, c := range built.From {
+	e := &a.Level.Resolved.Entities[owner]
+	shapes := a.shapesOf(owner)
+	for j, c := range shapes.From {
 		if e.Node != i && c.Node != i {
 			continue
 		}
-		part := &built.Parts[j]
+		part := &shapes.Parts[j]
 		s := surface{style: look.StyleFor(e.Body, c.Spec.Solid()), kind: part.Shape.Type.String()}
-		s.world = built.Pose().Mul(vec.TRS(vec.From64(part.Position), vec.QuatFrom64(part.Rotation), vec.From64(part.Scale)))
-		if mesh := part.Shape.Mesh; mesh != nil {
-			s.vertices, s.triangles = mesh.Vertices, mesh.Triangles
-		} else {
-			s.vertices, s.triangles = look.Primitive(&sceneconfig.Shape{Type: sceneconfig.ShapeType(s.kind), Size: part.Shape.Size, Radius: part.Shape.Radius, Height: part.Shape.Height})
-		}
+		s.world = shapes.Pose().Mul(vec.TRS(vec.From64(part.Position), vec.QuatFrom64(part.Rotation), vec.From64(part.Scale)))
+		s.vertices, s.triangles = a.trianglesOf(&part.Shape)
 		s.off, _ = a.Level.Built.FitError(a.Level.Resolved, c)
-		if out = append(out, s); !sources || j > 0 && built.From[j-1] == c {
+		if cooked := a.Level.Cooked.Outcome(c); cooked != nil {
+			s.off += float64(cooked.Error)
+		}
+		out = append(out, s)
+		if !sources || j > 0 && shapes.From[j-1] == c {
 			continue
 		}
 		if source, _, err := build.ReadMesh(&a.Level.Resolved.Jobs[c.Job]); err == nil { // else it is among the problems
@@ -157,6 +159,34 @@ func (a authored) surfaces(i int32, sources bool) (out []surface) {
 		}
 	}
 	return out
+}
+
+// shapesOf returns the cooked shapes of an entity. A piece of joined scenery has none
+// that are its own, so it is shown as it was before.
+func (a authored) shapesOf(entity int32) *build.Entity {
+	cooked := &a.Level.Cooked.Entities[entity]
+	isScenery := func(p collider.Part) bool { return a.Level.Cooked.Detail(p.Shape.Mesh).Scenery }
+	if a.Level.Cooked.IsJoined(entity) || slices.ContainsFunc(cooked.Parts, isScenery) {
+		return &a.Level.Built.Entities[entity]
+	}
+	return cooked
+}
+
+func (a authored) trianglesOf(shape *collider.Shape) (vertices [][3]float32, triangles [][3]uint32) {
+	if field := a.Level.Cooked.Detail(shape.Mesh).Field; field != nil {
+		unplaced := *field // the part has its pose
+		unplaced.Center = vec.V3{}
+		unplaced.Rotation = vec.NoRotation
+		mesh := unplaced.Mesh()
+		for _, v := range mesh.Vertices {
+			vertices = append(vertices, v.To32())
+		}
+		return vertices, mesh.Triangles
+	}
+	if shape.Mesh != nil {
+		return shape.Mesh.Vertices, shape.Mesh.Triangles
+	}
+	return look.Primitive(&sceneconfig.Shape{Type: sceneconfig.ShapeType(shape.Type.String()), Size: shape.Size, Radius: shape.Radius, Height: shape.Height})
 }
 
 // choices returns the names that a setting may refer to, and whether it is such a setting.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -57,7 +58,11 @@ func (f *sceneFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.choices.Project, "project", "", "the project `file` (default: the nearest ksbuild.yaml at or above the scene)")
 	choiceFlag(cmd, &f.choices.Collider, "collider", "the collider of unmarked meshes", keys.Unmarked.Type.Enum.Names()...)
 	choiceFlag(cmd, &f.choices.Coordinates, "coordinates", "the published coordinate system", keys.Coordinates.Type.Enum.Names()...)
-	flags.BoolVar(&f.choices.Cook, "cook", false, "cook the scenes, whatever the project says")
+	flags.BoolFunc("cook", "cook the scenes, or with =false do not, whatever the project says", func(text string) error {
+		cook, err := strconv.ParseBool(text)
+		f.choices.Cook = &cook
+		return err
+	})
 	flags.StringVar(&f.choices.CacheDir, "cache-dir", "", "the geometry cache's `folder` (default: $KSBUILD_CACHE_DIR, or in the user's cache folder)")
 	flags.BoolVar(&f.choices.NoCache, "no-cache", false, "build all geometry afresh, and use neither the local nor the remote cache")
 	f.remote.register(cmd)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
+	"strconv"
 	"sync"
 
 	"ksbuild/internal/diag"
@@ -54,9 +55,13 @@ func (j *job) usesReceipts() bool {
 
 // receiptKey names the receipt of the scene for the choices of this run. An option that can change the result belongs here.
 func (j *job) receiptKey() cache.Key {
-	return sha256.Sum256(fmt.Appendf(nil, "receipt %q %q %q %q %q %q %t %t %t",
+	cook := ""
+	if j.opts.Cook != nil {
+		cook = strconv.FormatBool(*j.opts.Cook)
+	}
+	return sha256.Sum256(fmt.Appendf(nil, "receipt %q %q %q %q %q %q %q %t %t",
 		j.batch.wd, j.target.Path, j.target.Project.File, j.dir,
-		j.opts.Unmarked, j.opts.Coordinates, j.opts.Cook, j.opts.Locked, j.batch.Measure))
+		j.opts.Unmarked, j.opts.Coordinates, cook, j.opts.Locked, j.batch.Measure))
 }
 
 // recall returns what another publish would give, if the scene has a receipt that still holds.

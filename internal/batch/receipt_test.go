@@ -100,6 +100,7 @@ func TestAReceiptStandsForAPublishOnlyWhileNothingChanges(t *testing.T) {
 		"the manifest":     {remove("build/.ksbuild.json"), "Ps"},
 		"the coordinates":  {func(_ *testing.T, b *batch.Options) { b.Pipeline.Coordinates = "unity" }, "Ps"},
 		"the collider":     {func(_ *testing.T, b *batch.Options) { b.Pipeline.Unmarked = "box" }, "Ps"},
+		"cooking":          {func(_ *testing.T, b *batch.Options) { b.Pipeline.Cook = new(true) }, "Ps"},
 		"the folder":       {func(_ *testing.T, b *batch.Options) { b.Dir = "other" }, "Ps"},
 		"measuring":        {func(_ *testing.T, b *batch.Options) { b.Measure = true }, "Ps"},
 		"locked":           {func(_ *testing.T, b *batch.Options) { b.Pipeline.Locked = true }, "Ps"},

@@ -87,7 +87,7 @@ Third mesh=cube t=9,0,0
 `}.Write(t)
 	proj, _ := project.Of(path, "")
 	publish := func(sidecar string, cook bool) []byte { // nil after an error
-		r := pipeline.Run(t.Context(), path, proj, pipeline.Options{Sidecar: []byte(sidecar), Cook: cook})
+		r := pipeline.Run(t.Context(), path, proj, pipeline.Options{Sidecar: []byte(sidecar), Cook: &cook})
 		defer r.Close()
 		var files bytes.Buffer
 		if !r.Diagnostics.Fails(false) {

@@ -32,7 +32,7 @@ type Options struct {
 	Unmarked    string // overrides the project's, unless empty
 	Coordinates string // overrides the project's, unless empty
 	Sidecar     []byte // stands for the sidecar's file, unless nil
-	Cook        bool   // cook whatever the project says
+	Cook        *bool  // overrides the project's, unless nil
 	Locked      bool   // the lock may not change
 	Strict      bool   // warnings stop a publish
 

@@ -24,7 +24,7 @@ const (
 
 // advise adds one note if cooking would help a level much, unless its project has decided against it.
 func (c *cooker) advise() {
-	if c.Resolved.IsPrefab || c.Authored.Declared.Project.Settings.Has(keys.Cooking) {
+	if c.Resolved.IsPrefab || c.Asked != nil || c.Authored.Declared.Project.Settings.Has(keys.Cooking) {
 		return
 	}
 	if node, reason := c.reasonToCook(); reason != "" {

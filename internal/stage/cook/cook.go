@@ -31,8 +31,8 @@ type Input struct {
 	Resolved *resolve.Scene
 	Identity *identify.Result
 	Built    *build.Scene
-	// Asked turns cooking on, whatever the project says.
-	Asked   bool
+	// Asked turns cooking on or off, whatever the project says, unless it is nil.
+	Asked   *bool
 	Cache   Cache
 	Workers *parallel.Workers
 }
@@ -152,10 +152,13 @@ func newCooker(ctx context.Context, in Input, out *Scene, diags *diag.List) *coo
 		ctx:        ctx,
 		diags:      diags,
 		out:        out,
-		enabled:    in.Asked || proj.Cooks(),
+		enabled:    proj.Cooks(),
 		tolerance:  proj.Settings.Float(keys.CookTolerance),
 		asAuthored: make([]bool, len(in.Authored.Nodes)),
 		replaced:   map[partRef][]placedPart{},
+	}
+	if in.Asked != nil {
+		c.enabled = *in.Asked
 	}
 	if !c.anySetting(func(s keys.Set) bool { return s.Get(keys.Cook) != nil }) {
 		return c

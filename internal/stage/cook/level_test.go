@@ -84,7 +84,7 @@ func run(t *testing.T, path string, opts pipeline.Options) *pipeline.Result {
 	return r
 }
 
-var cooked = pipeline.Options{Cook: true}
+var cooked = pipeline.Options{Cook: new(true)}
 
 // face is what a label of a world stands for.
 type face struct {

@@ -58,7 +58,7 @@ func TestTerrainBecomesHeightfieldsHoweverItIsPlaced(t *testing.T) {
 				t.Run(fmt.Sprint(name, " ", coordinates, " ", hole), func(t *testing.T) {
 					l := terrainLevel(node, hole)
 					authored := worldOf(l.run(t, pipeline.Options{Coordinates: coordinates}).Published)
-					r := l.run(t, pipeline.Options{Cook: true, Coordinates: coordinates})
+					r := l.run(t, pipeline.Options{Cook: new(true), Coordinates: coordinates})
 					if !slices.Equal(r.Published.Requires, []string{"heightfield"}) || !hole && len(r.Published.Shapes) != 1 {
 						t.Fatalf("%d shapes, requiring %v", len(r.Published.Shapes), r.Published.Requires)
 					}
@@ -149,7 +149,7 @@ func TestOnlyOpenSheetsGetASecondSide(t *testing.T) {
 		l.add(fmt.Sprint("N", i), mixed, 0, 0, float64(10*i), extras)
 	}
 	for cook, want := range map[bool]string{true: "2-- --- 222 --- ", false: "--- --- 222 --- "} {
-		w, got := worldOf(l.run(t, pipeline.Options{Cook: cook}).Published), ""
+		w, got := worldOf(l.run(t, pipeline.Options{Cook: &cook}).Published), ""
 		for i := range 4 {
 			for _, x := range []float64{0, 3, 6} {
 				f, _ := w.below(x, float64(10*i)+0.1)

@@ -11,6 +11,7 @@ import "math"
 //	ball       dense: 1,106 vertices
 //	cup        closed and concave, 1 m high, with walls and a floor of 0.1 m
 //	ring       closed, 0.2 m high, with a hole 0.6 m wide
+//	hill       a height grid of 16 by 16 cells, which rises 0.25 m to its middle
 func Stock(name string) (p Primitive, ok bool) {
 	switch name {
 	case "cube":
@@ -37,10 +38,26 @@ func Stock(name string) (p Primitive, ok bool) {
 		p = lathe(16, [][2]float64{{0, -0.5}, {0.5, -0.5}, {0.5, 0.5}, {0.4, 0.5}, {0.4, -0.4}, {0, -0.4}})
 	case "ring":
 		p = lathe(16, [][2]float64{{0.3, -0.1}, {0.5, -0.1}, {0.5, 0.1}, {0.3, 0.1}, {0.3, -0.1}})
+	case "hill":
+		p = hill(16)
 	default:
 		return p, false
 	}
 	return p, true
+}
+
+func hill(cells uint32) (p Primitive) {
+	row := cells + 1
+	rise := func(i uint32) float32 { return float32(i*(cells-i)) / float32(cells*cells) }
+	place := func(i uint32) float32 { return float32(i)/float32(cells) - 0.5 }
+	for v := range row * row {
+		i, j := v%row, v/row
+		p.Vertices = append(p.Vertices, [3]float32{place(i), 4 * rise(i) * rise(j), place(j)})
+		if i < cells && j < cells {
+			p.Triangles = append(p.Triangles, [3]uint32{v, v + row, v + row + 1}, [3]uint32{v, v + row + 1, v + 1})
+		}
+	}
+	return p
 }
 
 // turn returns the sine and cosine of i nths of a turn, rounded so that they are the same on every machine.
