@@ -45,7 +45,7 @@ func describeCommand(cmd *cobra.Command) []string {
 			}
 		}
 	}
-	addFlag := func(flag *pflag.Flag) { facts = append(facts, describeFlag(cmd, flag)...) }
+	addFlag := func(flag *pflag.Flag) { facts = append(facts, flagLines(cmd, flag)...) }
 	cmd.LocalFlags().VisitAll(addFlag)
 	cmd.InheritedFlags().VisitAll(addFlag)
 
@@ -59,7 +59,7 @@ func describeCommand(cmd *cobra.Command) []string {
 	return lines
 }
 
-func describeFlag(cmd *cobra.Command, flag *pflag.Flag) []string {
+func flagLines(cmd *cobra.Command, flag *pflag.Flag) []string {
 	name := "--" + flag.Name
 	facts := []string{fmt.Sprintf("%s is a %s, by default %q", name, flag.Value.Type(), flag.DefValue)}
 	if flag.Shorthand != "" {

@@ -10,9 +10,10 @@ const TOLERANCE = 0.02;
 // A ray may graze an edge that has moved, and then finds another surface.
 const LEAST_AGREEMENT = 0.99;
 
-/** Origins of rays, on a grid above all entities. */
-function gridOver(scene) {
-  const range = (axis) => [Math.min, Math.max].map((pick) => pick(...scene.entities.map((e) => e.position[axis])));
+/** Origins of rays, on a grid above all bodies. */
+function gridOver(world) {
+  const positions = [...world.bodies.values()].map((body) => body.pose.position);
+  const range = (axis) => [Math.min, Math.max].map((pick) => pick(...positions.map((position) => position[axis])));
   const [[west, east], [, top], [north, south]] = [0, 1, 2].map(range);
   const origins = [];
   for (let i = 0; i < RAYS_ACROSS; i++) {
@@ -29,13 +30,13 @@ const groundBelow = (world, origin) => world.raycast(origin, [0, -1, 0]);
 function agree(authored, cooked) {
   if (!authored || !cooked) return !authored && !cooked;
   const across = Math.abs((authored.distance - cooked.distance) * authored.normal[1]);
-  return across <= TOLERANCE && authored.part.body.id === cooked.part.body.id;
+  return across <= TOLERANCE && authored.entity.id === cooked.entity.id;
 }
 
 const [cookedPath, uncookedPath] = process.argv.slice(2);
 const cooked = await loadScene(cookedPath);
-const origins = gridOver(cooked);
 const reference = await createWorld(await loadScene(uncookedPath), { engine: "rapier" });
+const origins = gridOver(reference);
 const authoredHits = origins.map((origin) => groundBelow(reference, origin));
 const heights = authoredHits.filter(Boolean).map((hit) => hit.point[1]);
 assert.ok(heights.length > origins.length / 4, "too few rays find the level");
