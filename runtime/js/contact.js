@@ -11,7 +11,10 @@ const filtersCollide = (a, b) => (a.filter.group & b.filter.collide) !== 0 && (b
 export const hears = (a, b) => (a.filter.notify & b.filter.group) !== 0 || (a.trigger && filtersCollide(a, b));
 
 /** Whether each is an obstacle to the other. @type {(a: Part, b: Part) => boolean} */
-export const blocks = (a, b) => canMeet(a, b) && !a.trigger && !b.trigger && filtersCollide(a, b) && !a.body.jointed.has(b.body);
+export function blocks(a, b) {
+  const areSolid = !a.trigger && !b.trigger;
+  return canMeet(a, b) && areSolid && filtersCollide(a, b) && !a.body.jointed.has(b.body);
+}
 /** Whether the solver keeps the two apart. @type {(a: Part, b: Part) => boolean} */
 export const solves = (a, b) => (a.body.type === "dynamic" || b.body.type === "dynamic") && blocks(a, b);
 /** Whether either is told when they touch. @type {(a: Part, b: Part) => boolean} */

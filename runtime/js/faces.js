@@ -89,4 +89,6 @@ export function faceAt(part, point, normal = ZERO) {
 }
 
 /** The materials of a part's faces, each once. @type {(part: Part) => Material[]} */
-export const materialsOf = ({ runs, material }) => (runs.length ? [...new Set(runs.map((run) => run.material))] : [material]);
+export function materialsOf({ runs, material }) {
+  return runs.length > 0 ? [...new Set(runs.map((run) => run.material))] : [material];
+}

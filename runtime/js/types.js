@@ -41,12 +41,13 @@
  *   slopeLimit: number, stepOffset: number, skinWidth: number, minMoveDistance: number}} Motion
  */
 /**
- * @typedef {{id: number, name: string, path: string, parent?: number, prefab?: number, fracture?: number, position?: Vec, rotation?: Quat, scale?: Vec,
- *   body?: Partial<Motion>, physics?: number, colliders?: Collider[], scripts?: Script[], gravity?: object, joined?: boolean}} Entity
+ * @typedef {{id: number, name: string, path: string, parent?: number, prefab?: number, fracture?: number,
+ *   position?: Vec, rotation?: Quat, scale?: Vec, body?: Partial<Motion>, physics?: number, colliders?: Collider[],
+ *   scripts?: Script[], gravity?: object, joined?: boolean}} Entity
  */
 /**
- * @typedef {{linearAxes?: number[], angularAxes?: number[], min?: number, max?: number, stiffness?: number, damping?:
- *   number}} Limit
+ * @typedef {{linearAxes?: number[], angularAxes?: number[], min?: number, max?: number, stiffness?: number,
+ *   damping?: number}} Limit
  */
 /**
  * @typedef {{type: "linear" | "angular", mode: "force" | "acceleration", axis: number, maxForce?: number,
@@ -62,9 +63,10 @@
  *   PlayerSpawn
  */
 /**
- * @typedef {{name: string, coordinates: string, groups: string[], filters: Filter[], materials: Material[], physics: Partial<Physics>[],
- *   rooms: Room[], meshes: Mesh[], heightfields: Heightfield[], shapes: Shape[], entities: Entity[], joints: Joint[],
- *   prefabs: Prefab[], playerSpawns: PlayerSpawn[], pools: Map<string, number>, requires?: string[], assets?: {id?: number}[]}} Scene
+ * @typedef {{name: string, coordinates: string, groups: string[], filters: Filter[], materials: Material[],
+ *   physics: Partial<Physics>[], rooms: Room[], meshes: Mesh[], heightfields: Heightfield[], shapes: Shape[],
+ *   entities: Entity[], joints: Joint[], prefabs: Prefab[], playerSpawns: PlayerSpawn[], pools: Map<string, number>,
+ *   requires?: string[], assets?: {id?: number}[]}} Scene
  */
 
 /** @typedef {{linear: Vec, angular: Vec}} Velocity */

@@ -194,11 +194,13 @@ export class World {
    * @returns {{position: Vec, grounded: boolean, ground?: Body, material?: Material}} with what it stands on
    */
   moveCharacter(body, delta) {
-    if (body.type !== "character") throw new Error(`moveCharacter needs a character, and ${body.entity.path} is ${body.type}`);
-    if (!body.enabled) throw new Error(`moveCharacter: ${body.entity.path} has been released or removed`);
+    const { path } = body.entity;
+    if (body.type !== "character") throw new Error(`moveCharacter needs a character, and ${path} is ${body.type}`);
+    if (!body.enabled) throw new Error(`moveCharacter: ${path} has been released or removed`);
     const wanted = finite("delta", delta).map((x, axis) => (body.motion.freezePosition[axis] ? 0 : x));
     const isStill = length(wanted) < body.motion.minMoveDistance;
-    const { position: to, footing, bumps } = walk(this.#engine, body, isStill ? scale(this.#up, -GROUND_PROBE) : wanted, this.#up);
+    const tried = isStill ? scale(this.#up, -GROUND_PROBE) : wanted;
+    const { position: to, footing, bumps } = walk(this.#engine, body, tried, this.#up);
     const position = isStill ? body.pose.position : shift(body, to);
     if (!isStill) body.bumps = bumps;
     body.support = footing?.part.body;
@@ -217,7 +219,8 @@ export class World {
   spawn(prefab, at = {}) {
     const pose = checkedPose(at);
     const instance = this.#instantiate(this.scene.prefabs.find((p) => p.id === prefab)?.name ?? String(prefab));
-    if (at.scale?.some((x) => x !== 1)) this.#host.warn(instance.prefab.name, "a spawn's scale is not applied to its colliders");
+    const isScaled = at.scale?.some((x) => x !== 1);
+    if (isScaled) this.#host.warn(instance.prefab.name, "a spawn's scale is not applied to its colliders");
     this.#show(instance, pose);
     this.#spawned.add(instance);
     return instance;

@@ -19,14 +19,14 @@ export const childBits = (children) => 32 - Math.clz32(children - 1);
 
 /** Jolt rounds edges by 5 cm unless told otherwise, which a small prop would show. */
 const ROUNDING = 0.005;
-/** Building a mesh takes some ten times the memory that it keeps, so a larger one is built in chunks. */
+/** Building a mesh takes many times the memory that it keeps, so a larger one is built in chunks. */
 const CHUNK_TRIANGLES = 100000;
 /** Jolt's heightfields are square. An oblong or a larger one is built in tiles of at most this many cells a side. */
 const LARGEST_TILE = 1023;
 const SMALLEST_TILE = 127;
 /** The sample that marks padding: HeightFieldShapeConstants::cNoCollisionValue, the largest float32. */
 const NO_COLLISION = 3.4028234663852886e38;
-/** Bytes that a shape keeps, and that its builder needs for a while, as measured and rounded up. */
+/** Bytes that a shape keeps, and that its builder needs for a while: estimates, on the high side. */
 const TRIANGLE_BYTES = { kept: 20, building: 250 };
 const SAMPLE_BYTES = { kept: 4, building: 24 };
 
@@ -73,7 +73,9 @@ export class JoltBuilder {
   compound(parts) {
     if (!parts.length) return this.#create(new this.J.EmptyShapeSettings(), "");
     const settings = new this.J.StaticCompoundShapeSettings();
-    for (const part of parts) settings.AddShapeShape(this.vec(part.position), this.quat(part.rotation), this.shape(part), 0);
+    for (const part of parts) {
+      settings.AddShapeShape(this.vec(part.position), this.quat(part.rotation), this.shape(part), 0);
+    }
     return this.#create(settings, parts[0].body.entity.path);
   }
 
@@ -156,7 +158,8 @@ export class JoltBuilder {
   #mesh(mesh, where) {
     const count = mesh.indices.length / 3;
     const what = `its mesh of ${count} triangles`;
-    needMemory(this.J, count * TRIANGLE_BYTES.kept + Math.min(count, CHUNK_TRIANGLES) * TRIANGLE_BYTES.building, where, what);
+    const bytes = count * TRIANGLE_BYTES.kept + Math.min(count, CHUNK_TRIANGLES) * TRIANGLE_BYTES.building;
+    needMemory(this.J, bytes, where, what);
     if (count <= CHUNK_TRIANGLES) return this.#assemble([() => this.#meshSettings(mesh)], where, what);
     const chunks = new TriangleTree(mesh).groups(CHUNK_TRIANGLES);
     return this.#assemble(chunks.map((triangles) => () => this.#meshSettings(subMesh(mesh, triangles))), where, what);
@@ -190,7 +193,9 @@ export class JoltBuilder {
     const cells = Math.ceil(longer / Math.ceil(longer / mostCells));
     const makers = [];
     for (let row = 0; row < rows - 1; row += cells) {
-      for (let column = 0; column < columns - 1; column += cells) makers.push(() => this.#tileSettings(field, size, column, row, cells));
+      for (let column = 0; column < columns - 1; column += cells) {
+        makers.push(() => this.#tileSettings(field, size, column, row, cells));
+      }
     }
     const what = `its heightfield of ${columns} by ${rows} samples`;
     needMemory(this.J, (cells + 1) ** 2 * (makers.length * SAMPLE_BYTES.kept + SAMPLE_BYTES.building), where, what);

@@ -20,9 +20,9 @@ const CONTACTS_PER_COLLIDER = 4;
 const PAIRS_PER_CONTACT = 2;
 /** Contacts for what may be spawned, if the scene has a prefab that moves. */
 const SPARE_CONTACTS = 20000;
-/** With their pairs, these take 63 MB, which leaves half of the heap to bodies and shapes. */
+/** With their pairs, these take about 64 MB, which leaves half of the heap to bodies and shapes. */
 const MOST_CONTACTS = 64000;
-/** What a step sets aside, in bytes, as measured in jolt-physics 1.1.2 and rounded up. */
+/** What a step sets aside, in bytes. In jolt-physics 1.1.2, 50,000 contacts took from 24 to 26 million. */
 const STEP_BYTES_PER_CONTACT = 512;
 const STEP_BYTES_PER_BODY = 160;
 const STEP_BYTES_BESIDES = 2 * MEGABYTE;
@@ -55,8 +55,11 @@ export function capacityFor(scene) {
  */
 function setStepBytes(J, settings, bytes) {
   const word = J.getPointer(settings) / 4 + 3;
-  if (J.HEAPU32[word] === DEFAULT_STEP_BYTES) J.HEAPU32[word] = bytes;
-  else if (bytes > DEFAULT_STEP_BYTES) throw new Error("this build of jolt-physics cannot be sized for the scene; use version 1.1.2");
+  if (J.HEAPU32[word] === DEFAULT_STEP_BYTES) {
+    J.HEAPU32[word] = bytes;
+  } else if (bytes > DEFAULT_STEP_BYTES) {
+    throw new Error("this build of jolt-physics cannot be sized for the scene; use version 1.1.2");
+  }
 }
 
 /** @type {(J: typeof Jolt, capacity: Capacity) => Jolt.JoltInterface} */

@@ -13,7 +13,8 @@ import { HUGE } from "./shared.js";
  *   void}
  */
 function setSpring(J, spring, { stiffness, damping, mode }) {
-  spring.mMode = mode === "acceleration" ? J.ESpringMode_MassNormalizedStiffnessAndDamping : J.ESpringMode_StiffnessAndDamping;
+  const ignoresMass = mode === "acceleration";
+  spring.mMode = ignoresMass ? J.ESpringMode_MassNormalizedStiffnessAndDamping : J.ESpringMode_StiffnessAndDamping;
   spring.mStiffness = stiffness;
   spring.mDamping = damping;
 }

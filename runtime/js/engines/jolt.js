@@ -2,7 +2,9 @@ import initJolt from "jolt-physics";
 import { ONE, RADIANS, ZERO, add, length, rotate, scale, unit } from "../math.js";
 import { isTriangles } from "../part.js";
 import { JoltBuilder, fromVec } from "./jolt-build.js";
-import { MOVING, SPARE_BODIES, STILL, capacityFor, createInterface, explainingAborts, needMemory } from "./jolt-capacity.js";
+import {
+  MOVING, SPARE_BODIES, STILL, capacityFor, createInterface, explainingAborts, needMemory,
+} from "./jolt-capacity.js";
 import { JoltContacts } from "./jolt-contacts.js";
 import { constraintsOf } from "./jolt-joints.js";
 import { wayBack } from "./jolt-tunnelling.js";
@@ -30,7 +32,8 @@ export async function start() {
  * @type {(body: Body) => number}
  */
 function freedomsOf({ motion }) {
-  return [...motion.freezePosition, ...motion.freezeRotation].reduce((bits, frozen, i) => (frozen ? bits : bits | (1 << i)), 0);
+  const frozenAxes = [...motion.freezePosition, ...motion.freezeRotation];
+  return frozenAxes.reduce((bits, frozen, i) => (frozen ? bits : bits | (1 << i)), 0);
 }
 
 /** @type {(build: JoltBuilder, body: Body, parts: Part[], pose: Pose) => Jolt.BodyCreationSettings} */
@@ -115,8 +118,9 @@ function createEngine(J, host) {
   const anyLayer = /** @type {const} */ ([new J.BroadPhaseLayerFilter(), new J.ObjectLayerFilter()]);
   const everything = /** @type {const} */ ([...anyLayer, new J.BodyFilter(), new J.ShapeFilter()]);
   const raySettings = new J.RayCastSettings();
-  const { backFaceQueries } = host.room;
-  raySettings.mBackFaceModeTriangles = backFaceQueries ? J.EBackFaceMode_CollideWithBackFaces : J.EBackFaceMode_IgnoreBackFaces;
+  raySettings.mBackFaceModeTriangles = host.room.backFaceQueries
+    ? J.EBackFaceMode_CollideWithBackFaces
+    : J.EBackFaceMode_IgnoreBackFaces;
   const sweepSettings = new J.ShapeCastSettings();
   sweepSettings.mReturnDeepestPoint = true;
 
@@ -127,7 +131,8 @@ function createEngine(J, host) {
   function createNative(body, parts, pose) {
     const native = bodies.CreateBody(describeBody(build, body, parts, pose));
     if (!J.getPointer(native)) {
-      throw new Error(`${body.entity.path}: Jolt has room for only ${SPARE_BODIES} spawned bodies; despawn some, or use a pool`);
+      const problem = `Jolt has room for only ${SPARE_BODIES} spawned bodies; despawn some, or use a pool`;
+      throw new Error(`${body.entity.path}: ${problem}`);
     }
     if (body.type === "dynamic") setMass(build, native, body);
     contacts.holders.set(native.GetID().GetIndexAndSequenceNumber(), { native, parts });
@@ -164,7 +169,9 @@ function createEngine(J, host) {
         }
       }),
       velocity: () => ({ linear: fromVec(native.GetLinearVelocity()), angular: fromVec(native.GetAngularVelocity()) }),
-      setVelocity: scratch.scoped(({ linear, angular }) => bodies.SetLinearAndAngularVelocity(ids[0], vec(linear), vec(angular))),
+      setVelocity: scratch.scoped(({ linear, angular }) => {
+        bodies.SetLinearAndAngularVelocity(ids[0], vec(linear), vec(angular));
+      }),
       enable(enabled) {
         for (const id of ids) {
           if (enabled) bodies.AddBody(id, J.EActivation_Activate);

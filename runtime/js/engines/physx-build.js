@@ -13,8 +13,9 @@ import { Scratch, cached, enlargement } from "./shared.js";
 
 /**
  * The module, with what its declarations leave out.
- * @typedef {Awaited<ReturnType<typeof PhysX>> & {HEAPU8: Uint8Array, _webidl_malloc(size: number): number, _webidl_free(pointer: number): void,
- *   getPointer(object: unknown): number, wrapPointer<T>(pointer: unknown, type: Function & {prototype: T}): T}} Module
+ * @typedef {Awaited<ReturnType<typeof PhysX>> & {HEAPU8: Uint8Array, _webidl_malloc(size: number): number,
+ *   _webidl_free(pointer: number): void, getPointer(object: unknown): number,
+ *   wrapPointer<T>(pointer: unknown, type: Function & {prototype: T}): T}} Module
  */
 /**
  * @typedef {{P: Module, physics: PhysX.PxPhysics, cooking: PhysX.PxCookingParams, dispatcher: PhysX.PxCpuDispatcher,
@@ -135,9 +136,11 @@ export class PhysXBuilder {
     const times = shape.type === "mesh" ? 1 : enlargement(mesh.vertices);
     const size = scratch.own(new P.PxMeshScale(this.vec(scale.map((x) => x / times)), this.quat(IDENTITY)));
     if (shape.type === "mesh") {
-      return scratch.own(new P.PxTriangleMeshGeometry(cached(this.#meshes, mesh, () => this.#cookMesh(mesh, path)), size));
+      const cooked = cached(this.#meshes, mesh, () => this.#cookMesh(mesh, path));
+      return scratch.own(new P.PxTriangleMeshGeometry(cooked, size));
     }
-    return scratch.own(new P.PxConvexMeshGeometry(cached(this.#hulls, mesh, () => this.#cookHull(mesh, times, path)), size));
+    const hull = cached(this.#hulls, mesh, () => this.#cookHull(mesh, times, path));
+    return scratch.own(new P.PxConvexMeshGeometry(hull, size));
   }
 
   /** Adds a part's shape to an actor, which then owns it. @param {PhysX.PxRigidActor} actor @param {Part} part */
@@ -180,7 +183,8 @@ export class PhysXBuilder {
     const palette = part.runs.length > 0 ? paletteOf((part.heightfield ?? part.mesh)?.faces) : [];
     const named = palette.map((index) => (index === undefined ? part.material : scene.materials[index]));
     const usesPalette = named.length > 1 && part.shape.type !== "convex";
-    return (usesPalette ? named : materialsOf(part)).map((each) => cached(this.#materials, each, () => this.#material(each)));
+    const materials = usesPalette ? named : materialsOf(part);
+    return materials.map((each) => cached(this.#materials, each, () => this.#material(each)));
   }
 
   /** @param {Material} material */

@@ -23,11 +23,14 @@ function limitLines(build, joint, plan) {
   const { P, scratch, host } = build;
   const ranges = plan.ranges.slice(0, 3);
   const tube = plan.tube && ranges.filter(hasPlay).length === 2;
-  if (plan.tube && !tube) host.warn(plan.path, "a limit on two linear axes is square and not round when the third is limited too");
+  if (plan.tube && !tube) {
+    host.warn(plan.path, "a limit on two linear axes is square and not round when the third is limited too");
+  }
   ranges.forEach((range, axis) => {
     if (!hasPlay(range)) return;
-    if (tube) joint.setDistanceLimit(scratch.own(new P.PxJointLinearLimit(range.max, spring(build, range))));
-    else joint.setLinearLimit(axis, scratch.own(new P.PxJointLinearLimitPair(...clamped(range, HUGE), spring(build, range))));
+    const softness = spring(build, range);
+    if (tube) joint.setDistanceLimit(scratch.own(new P.PxJointLinearLimit(range.max, softness)));
+    else joint.setLinearLimit(axis, scratch.own(new P.PxJointLinearLimitPair(...clamped(range, HUGE), softness)));
   });
 }
 
@@ -35,7 +38,9 @@ function limitLines(build, joint, plan) {
 function limitAngles(build, joint, plan) {
   const { P, scratch, host } = build;
   const [twist, ...swings] = plan.ranges.slice(3);
-  if (hasPlay(twist)) joint.setTwistLimit(scratch.own(new P.PxJointAngularLimitPair(twist.min, twist.max, spring(build, twist))));
+  if (hasPlay(twist)) {
+    joint.setTwistLimit(scratch.own(new P.PxJointAngularLimitPair(twist.min, twist.max, spring(build, twist))));
+  }
   const first = swings.find(hasPlay);
   if (!first) return;
   if (swings.some((range) => hasPlay(range) && range.stiffness !== first.stiffness)) {
@@ -57,7 +62,9 @@ function setDrives({ P, scratch, vec, pose }, joint, plan) {
     const { stiffness, damping, maxForce = HUGE, mode } = drive;
     joint.setDrive(name, scratch.own(new P.PxD6JointDrive(stiffness, damping, maxForce, mode === "acceleration")));
   });
-  joint.setDrivePosition(pose({ position: targets(plan, "positionTarget", 0), rotation: turn(targets(plan, "positionTarget", 3)) }));
+  const position = targets(plan, "positionTarget", 0);
+  const rotation = turn(targets(plan, "positionTarget", 3));
+  joint.setDrivePosition(pose({ position, rotation }));
   // PhysX takes an angular velocity as that of the first frame, seen from the second.
   joint.setDriveVelocity(vec(targets(plan, "velocityTarget", 0)), vec(targets(plan, "velocityTarget", 3).map((x) => -x)));
 }

@@ -133,7 +133,8 @@ function createEngine(sdk, host) {
     for (let i = 0; i < result.getNbAnyHits(); i++) {
       const hit = result.getAnyHit(i);
       const part = partOf(hit.shape);
-      if (part && accept(part)) hits.push({ part, distance: Math.max(hit.distance, 0), point: fromVec(hit.position), normal: fromVec(hit.normal) });
+      if (!part || !accept(part)) continue;
+      hits.push({ part, distance: Math.max(hit.distance, 0), point: fromVec(hit.position), normal: fromVec(hit.normal) });
     }
     return nearest(hits);
   }
@@ -152,8 +153,9 @@ function createEngine(sdk, host) {
       } else moving?.setRigidBodyFlag(P.PxRigidBodyFlagEnum.eKINEMATIC, true);
       const shapes = body.parts.map((part) => {
         if (paletteOf(part.heightfield?.faces).length > MOST_HEIGHTFIELD_MATERIALS) useTriangles(part);
+        const isMovingPlane = moving && part.shape.type === "plane";
         if (part.trigger) makeConvex(host, part, "that is a trigger");
-        else if (body.type === "dynamic" || (moving && part.shape.type === "plane")) makeConvex(host, part, `on a ${body.type} body`);
+        else if (body.type === "dynamic" || isMovingPlane) makeConvex(host, part, `on a ${body.type} body`);
         const address = P.getPointer(build.attach(native, part));
         parts.set(address, part);
         return address;
@@ -178,7 +180,8 @@ function createEngine(sdk, host) {
           for (const part of body.parts) if (!part.trigger) build.attach(sample, part);
           statics(P.PxRigidBodyExt).updateMassAndInertia(sample, 1);
           const { position, rotation } = fromPose(sample.getCMassLocalPose());
-          const measure = { volume: sample.getMass(), centerOfMass: position, inertia: tensor(fromVec(sample.getMassSpaceInertiaTensor()), rotation) };
+          const inertia = tensor(fromVec(sample.getMassSpaceInertiaTensor()), rotation);
+          const measure = { volume: sample.getMass(), centerOfMass: position, inertia };
           sample.release();
           drainErrors(body.entity.path);
           return measure;
@@ -233,13 +236,15 @@ function createEngine(sdk, host) {
 
     raycast: scratch.scoped((origin, direction, distance, accept) => {
       const result = scratch.own(new P.PxRaycastResult());
-      scene.raycast(vec(origin), vec(direction), distance, result, hitFlags(room.backFaceQueries ? P.PxHitFlagEnum.eMESH_BOTH_SIDES : 0));
+      const flags = hitFlags(room.backFaceQueries ? P.PxHitFlagEnum.eMESH_BOTH_SIDES : 0);
+      scene.raycast(vec(origin), vec(direction), distance, result, flags);
       return best(result, accept);
     }),
 
     sweep: scratch.scoped((part, from, direction, distance, accept) => {
       const result = scratch.own(new P.PxSweepResult());
-      scene.sweep(build.geometry(part), pose(geometryPose(part, from)), vec(direction), distance, result, hitFlags(P.PxHitFlagEnum.eMTD));
+      const flags = hitFlags(P.PxHitFlagEnum.eMTD);
+      scene.sweep(build.geometry(part), pose(geometryPose(part, from)), vec(direction), distance, result, flags);
       return best(result, accept);
     }),
 

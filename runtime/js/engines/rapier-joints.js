@@ -33,6 +33,9 @@ export function addJoint(host, world, plan, a, b) {
     raw.jointSetMotorMaxForce(joint.handle, axis, drive.maxForce ?? HUGE);
   });
   const joints = [joint];
-  if (distance) joints.push(world.createImpulseJoint(R.JointData.rope(Math.min(distance.max, HUGE), ...anchors), a, b, true));
+  if (distance) {
+    const rope = R.JointData.rope(Math.min(distance.max, HUGE), ...anchors);
+    joints.push(world.createImpulseJoint(rope, a, b, true));
+  }
   return () => joints.forEach((each) => world.removeImpulseJoint(each, true));
 }

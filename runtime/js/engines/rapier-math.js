@@ -12,4 +12,6 @@ export const fromVec = (v) => [v.x, v.y, v.z];
 /** @type {(q: R.Rotation) => Quat} */
 export const fromQuat = (q) => [q.x, q.y, q.z, q.w];
 /** @type {(object: R.RigidBody | R.Collider) => Pose} */
-export const poseOfNative = (object) => ({ position: fromVec(object.translation()), rotation: fromQuat(object.rotation()) });
+export function poseOfNative(object) {
+  return { position: fromVec(object.translation()), rotation: fromQuat(object.rotation()) };
+}

@@ -91,9 +91,12 @@ function heightfieldShape({ columns, rows, samples }, size) {
   const heights = new Float32Array(samples.length);
   for (let row = 0; row < rows; row++) {
     const from = (rows - 1 - row) * columns;
-    for (let column = 0; column < columns; column++) heights[row * columns + column] = heightOf(samples[from + column], size);
+    for (let column = 0; column < columns; column++) {
+      heights[row * columns + column] = heightOf(samples[from + column], size);
+    }
   }
-  return new R.Heightfield(columns - 1, rows - 1, heights, vec([size[2], 1, size[0]]), R.HeightFieldFlags.FIX_INTERNAL_EDGES);
+  const extent = vec([size[2], 1, size[0]]);
+  return new R.Heightfield(columns - 1, rows - 1, heights, extent, R.HeightFieldFlags.FIX_INTERNAL_EDGES);
 }
 
 /** @type {(mesh: Mesh, runs: Run[]) => Mesh} */
@@ -170,14 +173,16 @@ export class RapierShapes {
     const whole = { shape: this.solid(part), material, meetsChords: shape.type === "plane" };
     const mayRest = shape.type === "convex" && body.type === "dynamic" && !part.trigger;
     if (!mayRest || !this.#needsChords) return [whole];
-    const chords = cached(this.#shapes, `chords ${part.collider.shape} ${part.scale}`, () => chordsOf(scaledMesh(part).vertices));
+    const key = `chords ${part.collider.shape} ${part.scale}`;
+    const chords = cached(this.#shapes, key, () => chordsOf(scaledMesh(part).vertices));
     return [whole, { shape: chords, material, repeats: true, isChords: true }];
   }
 
   /** @param {Part} part @returns {Piece[]} */
   #meshPieces(part) {
     const mesh = scaledMesh(part);
-    if (part.runs.length === 0 || part.trigger) return [{ shape: triangleShape(mesh), material: part.material, meetsChords: true }];
+    const isOnePiece = part.runs.length === 0 || part.trigger;
+    if (isOnePiece) return [{ shape: triangleShape(mesh), material: part.material, meetsChords: true }];
     /** @type {Map<string, Run[]>} */
     const groups = new Map();
     for (const run of part.runs) cached(groups, responseOf(run.material), () => []).push(run);

@@ -31,7 +31,8 @@ function clip({ from, along }, min, max, reach) {
 
 /**
  * Where a ray meets the two triangles of a cell, and how far each rises over the cell in X and in Z.
- * @type {(field: Heightfield, size: Vec, ray: GridRay, column: number, row: number) => {distance: number, rise: number[], isFront: boolean}[]}
+ * @type {(field: Heightfield, size: Vec, ray: GridRay, column: number, row: number) =>
+ *   {distance: number, rise: number[], isFront: boolean}[]}
  */
 function castAtCell({ columns, samples }, size, { from, along }, column, row) {
   /** @type {(i: number, j: number) => number} */
@@ -70,7 +71,10 @@ export function castAtHeightfield(part, origin, direction, reach, hitsBacks) {
 
   const cell = add(ray.from, ray.along, enter).map((x, axis) => Math.min(Math.max(Math.floor(x), 0), cells[axis] - 1));
   /** @param {number} axis */
-  const exitAlong = (axis) => (ray.along[axis] ? (cell[axis] + Number(ray.along[axis] > 0) - ray.from[axis]) / ray.along[axis] : Infinity);
+  const exitAlong = (axis) => {
+    const border = cell[axis] + Number(ray.along[axis] > 0);
+    return ray.along[axis] === 0 ? Infinity : (border - ray.from[axis]) / ray.along[axis];
+  };
   for (;;) {
     const [hit] = castAtCell(field, size, ray, cell[0], cell[2])
       .filter(({ distance, isFront }) => distance <= reach && (isFront || hitsBacks))

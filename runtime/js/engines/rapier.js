@@ -58,7 +58,8 @@ function describeBody({ type, motion: m, physics }) {
 
 /** @type {(part: Part, piece: Piece) => R.ColliderDesc} */
 function place({ position: [x, y, z], rotation }, piece) {
-  return new R.ColliderDesc(piece.shape).setTranslation(x, y, z).setRotation(quat(multiply(rotation, piece.rotation ?? IDENTITY)));
+  const turned = multiply(rotation, piece.rotation ?? IDENTITY);
+  return new R.ColliderDesc(piece.shape).setTranslation(x, y, z).setRotation(quat(turned));
 }
 
 /** @type {(part: Part, piece: Piece) => R.ColliderDesc} */
@@ -92,7 +93,8 @@ function checkPart(host, part) {
 /** @type {(host: Host, body: Body, velocity: Velocity) => void} */
 function checkSpeed(host, { entity }, { linear, angular }) {
   if (length(linear) > TOP_SPEED) host.warn(entity.path, `its speed is cut to ${TOP_SPEED} m/s`);
-  if (length(angular) > TOP_TURN * host.room.frameRate) host.warn(entity.path, "its angular speed is cut to 45 degrees a step");
+  const turnPerStep = length(angular) / host.room.frameRate;
+  if (turnPerStep > TOP_TURN) host.warn(entity.path, "its angular speed is cut to 45 degrees a step");
 }
 
 /** @type {(members: Member[]) => Measure} */
@@ -131,7 +133,8 @@ function createEngine(host) {
   function addPiece(native, part, piece) {
     const desc = describeCollider(part, piece);
     if (isTriangles(part) && slots.isFull) {
-      host.warn(part.body.entity.path, `beyond ${SPARE_SLOTS} spawned triangle meshes, bodies may tip and sink on them; use a pool`);
+      const problem = `beyond ${SPARE_SLOTS} spawned triangle meshes, bodies may tip and sink on them; use a pool`;
+      host.warn(part.body.entity.path, problem);
     }
     const collider = isTriangles(part) ? slots.createWithin(desc, native) : slots.createAbove(desc, native);
     const member = { part, piece, collider };

@@ -19,8 +19,9 @@ export function makeConvex(host, part, where) {
   if (shape.type === "mesh") {
     host.warn(body.entity.path, `a triangle mesh ${where} is replaced by its hull`);
     part.shape = { type: "convex", mesh: shape.mesh };
-    if (part.variesByFace && !part.trigger) host.warn(body.entity.path, "the hull of a mesh has one material: the collider's");
-    if (part.variesByFace) part.runs = [];
+    if (!part.variesByFace) return;
+    if (!part.trigger) host.warn(body.entity.path, "the hull of a mesh has one material: the collider's");
+    part.runs = [];
     part.variesByFace = false;
   } else if (shape.type === "plane") {
     host.warn(body.entity.path, `a plane ${where} is replaced by a box ${PLANE_SIZE} m wide and 10 m deep`);

@@ -1,6 +1,8 @@
 // Scenes at the edge of what Jolt holds.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import initJolt from "jolt-physics";
+import { explainingAborts } from "../engines/jolt-capacity.js";
 import { createWorld } from "../index.js";
 import { box, load, near, range, run } from "./harness.js";
 import { grid } from "./meshes.js";
@@ -75,4 +77,10 @@ test("a shape that Jolt has no memory for is an error that names it, and later w
   };
   await assert.rejects(createWorld(dense, { engine: "jolt" }), /^Error: Terrain: .* memory .* mesh of 10000000 triangles/);
   await inJolt({ nodes: [slab] }, (world) => near(world.raycast([0, 1, 0], DOWN).distance, 1, 1e-3));
+});
+
+test("an allocation that no estimate foresaw is the same error, and not an abort", async () => {
+  const J = await initJolt({ printErr: () => {} });
+  const exhaust = () => new J.ArrayFloat().resize(2 ** 26);
+  assert.throws(() => explainingAborts("Rock", "its mesh", exhaust), /^Error: Rock: .* memory has no room for its mesh/);
 });
