@@ -155,7 +155,8 @@ func startMeshopt(m *surface.Mesh) (*meshopt, error) {
 	for _, v := range m.Vertices {
 		source.Vertices = append(source.Vertices, v.To32())
 	}
-	return &meshopt{mesh: m, cmd: cmd, input: input, answers: json.NewDecoder(output)}, json.NewEncoder(input).Encode(source)
+	peer := &meshopt{mesh: m, cmd: cmd, input: input, answers: json.NewDecoder(output)}
+	return peer, json.NewEncoder(input).Encode(source)
 }
 
 func (p *meshopt) stop() {

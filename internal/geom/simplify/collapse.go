@@ -14,6 +14,9 @@ const (
 	opposedCos = -0.866
 	// leastPlumpness is the least height of a new triangle over its longest edge, unless it replaces a thinner one.
 	leastPlumpness = 0.01
+	// mostLift is how far a collapse may lift a corner off the plane of a triangle that has changed before, over how
+	// far a sample may be. It is more than 1 because that plane may itself be off to the other side.
+	mostLift = 1.4
 )
 
 // mostSpokes is the most triangles at a vertex that others merge into. It bounds the cost of a collapse.
@@ -149,12 +152,14 @@ func (s *simplifier) choosePoint() bool {
 func (s *simplifier) leavesPlanes() bool {
 	t := &s.trial
 	limit := s.parts.limitAt(t.from)
+	movedLimit := mostLift * s.samples.share * limit
 	move := t.at.Sub(s.vertices[t.from].at)
 	for i, id := range t.changed {
 		if i == t.atFrom {
 			move = t.at.Sub(s.vertices[t.into].at)
 		}
-		if math.Abs(move.Dot(s.triangles[id].normal)) > limit {
+		lift := math.Abs(move.Dot(s.triangles[id].normal))
+		if lift > movedLimit || lift > limit && s.latestAt(id) == none {
 			return true
 		}
 	}

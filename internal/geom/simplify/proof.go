@@ -16,6 +16,7 @@ type proof struct {
 	*simplifier
 	workers          *parallel.Workers
 	limitSq, boundSq float64
+	undone           int // collapses
 
 	unprovedMesh   []int32 // triangles of the mesh that are not yet known to be near the source
 	unprovedSource []int32 // and the other way round, with some that isProved has caught up with
@@ -95,6 +96,9 @@ func (p *proof) establish() float64 {
 			return math.Sqrt(p.boundSq) * (1 + roundingShare)
 		}
 		p.undo(culprits)
+		if p.undone == len(p.history) {
+			return 0
+		}
 	}
 }
 
@@ -244,6 +248,7 @@ func (p *proof) undo(culprits []int32) {
 			continue
 		}
 		split = p.split(id, split[:0])
+		p.undone++
 		for _, t := range split {
 			p.restored[t] = true
 		}

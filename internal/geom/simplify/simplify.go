@@ -13,7 +13,7 @@ import (
 )
 
 // Version changes whenever the same input may give another result. It belongs in cache keys.
-const Version = 3
+const Version = 4
 
 // Options says how far a mesh may change.
 type Options struct {
@@ -67,7 +67,7 @@ func newSimplifier(m *mesh, opts Options) *simplifier {
 	reach := extent.Largest()
 	s := &simplifier{mesh: m}
 	// No two points are further apart than four times the reach, and a finite tolerance can be squared.
-	s.tolerance = min(opts.Tolerance, 4*reach)
+	s.tolerance = min(opts.Tolerance, max(4*reach, 1))
 	s.noise = min(reach/(1<<22), s.tolerance/2)
 	s.assignRoles(opts.Locked)
 	s.faces = findFlatFaces(m.source, s.tolerance, extent)

@@ -18,7 +18,11 @@ import (
 // checked simplifies a mesh, and checks the bound and the topology.
 func checked(t *testing.T, m *surface.Mesh, opts Options) *surface.Mesh {
 	t.Helper()
-	before := surface.Mesh{Vertices: slices.Clone(m.Vertices), Triangles: slices.Clone(m.Triangles), Labels: slices.Clone(m.Labels)}
+	before := surface.Mesh{
+		Vertices:  slices.Clone(m.Vertices),
+		Triangles: slices.Clone(m.Triangles),
+		Labels:    slices.Clone(m.Labels),
+	}
 	out, bound := Mesh(m, opts)
 	if !reflect.DeepEqual(&before, m) {
 		t.Fatal("the input changed")
@@ -245,7 +249,7 @@ func crosses(m *surface.Mesh) bool {
 			c := m.Corners(t)
 			normal := c[1].Sub(c[0]).Cross(c[2].Sub(c[0])).Unit()
 			atP, atQ := p.Sub(c[0]).Dot(normal), q.Sub(c[0]).Dot(normal)
-			if min(atP, atQ) > -slack || max(atP, atQ) < slack || slices.Contains(corners[:], edge[0]) || slices.Contains(corners[:], edge[1]) {
+			if min(atP, atQ) > -slack || max(atP, atQ) < slack || has(&corners, edge[0]) || has(&corners, edge[1]) {
 				continue
 			}
 			hit := p.Add(q.Sub(p).Scale(atP / (atP - atQ)))
@@ -318,7 +322,7 @@ func TestOutputIsPinned(t *testing.T) {
 		return vec.V3{X: u, Y: float64(i*i*j-20*j*j+(i*j)%7*64) / (1 << 16), Z: v}
 	})
 	out := checked(t, &hills.Mesh, Options{Tolerance: 0.01})
-	const want = "3 158f4d29e6de5917"
+	const want = "4 e0933fc96057a5f4"
 	if got := fmt.Sprintf("%d %.8x", Version, sha256.Sum256(fmt.Append(nil, *out))); got != want {
 		t.Errorf("got %q, want %q; if the method has changed, raise Version", got, want)
 	}
@@ -336,6 +340,17 @@ func TestOddInput(t *testing.T) {
 	}
 	if out, _ := Mesh(&surface.Mesh{}, Options{Tolerance: 1}); len(out.Triangles) != 0 {
 		t.Error("an empty mesh has grown")
+	}
+	for _, scale := range []float64{0, 1e-200, 1e-30, 1e30, 1e200} {
+		m := denseRock(24)
+		for v := range m.Vertices {
+			m.Vertices[v] = m.Vertices[v].Scale(scale)
+		}
+		for _, tolerance := range []float64{1e-300, 0.02, 1e300} {
+			if out, bound := Mesh(m, Options{Tolerance: tolerance}); len(out.Triangles) < 4 || !(bound <= tolerance) {
+				t.Errorf("at a scale of %g, %d triangles are within %g", scale, len(out.Triangles), bound)
+			}
+		}
 	}
 	// Triangles at random among few points on a coarse grid repeat corners, have no area, and tangle.
 	for seed := range int64(300) {

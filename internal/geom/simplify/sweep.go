@@ -7,7 +7,7 @@ import "math"
 const (
 	firstLimit = 1.0 / 8 // in tolerances
 	lastLimit  = 2.5
-	limitStep  = 1.3
+	limitStep  = 1.5
 	// busyShare is the part of the vertices that a sweep must remove to be repeated at the same limit.
 	busyShare = 0.08
 )

@@ -10,9 +10,9 @@ const (
 	// leastThinned is the least number of triangles for which thinning saves time.
 	leastThinned = 2000
 	// thinLimit is the cost up to which a mesh is thinned, in tolerances.
-	thinLimit = 0.2
+	thinLimit = 0.3
 	// thinLength is the longest edge that thinning collapses, in tolerances.
-	thinLength = 6.0
+	thinLength = 8.0
 	// thinTurnCos is the cosine of the greatest angle by which thinning may turn a triangle: 45 degrees.
 	thinTurnCos = 0.7
 	// thinnedShare takes the place of sampleShare where the samples are already a little off the source.

@@ -110,7 +110,8 @@ func (g *grid) addLowest(halves []half) {
 			if a.missing > 1 || a.missing+b.missing != 3 {
 				continue
 			}
-			c := cell{node: a.node, corners: a.corners, triangles: [2]uint32{a.triangle, b.triangle}, isFlipped: a.missing == 0}
+			c := cell{node: a.node, corners: a.corners, triangles: [2]uint32{a.triangle, b.triangle}}
+			c.isFlipped = a.missing == 0
 			c.corners[a.missing] = b.corners[a.missing]
 			b.corners[b.missing] = a.corners[b.missing]
 			if y := g.mesh.Vertices[c.corners[0]].Y; c.corners == b.corners && y < lowest {

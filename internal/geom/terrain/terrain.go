@@ -59,7 +59,8 @@ func Find(m *surface.Mesh, opts Options) (*Terrain, error) {
 	}
 	t := g.build(rectangles, opts.Tolerance)
 	if !(t.Error <= opts.Tolerance) {
-		return nil, fmt.Errorf("it is a grid, but so far from the origin that a heightfield would be %s off", inMillimetres(t.Error))
+		off := inMillimetres(t.Error)
+		return nil, fmt.Errorf("it is a grid, but so far from the origin that a heightfield would be %s off", off)
 	}
 	return t, nil
 }

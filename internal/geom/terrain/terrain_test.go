@@ -143,7 +143,8 @@ func TestAnyGridIsOneField(t *testing.T) {
 		scale := vec.V3{X: 0.6 + 3*random.Float64(), Y: 1, Z: 0.6 + 3*random.Float64()}
 		shift := vec.V3{X: random.NormFloat64(), Y: random.Float64(), Z: random.NormFloat64()}.Scale(3000)
 		isFlipped, isQuantized := random.Intn(2) == 0, random.Intn(2) == 0
-		l := land{width: 1 + random.Intn(30), depth: 1 + random.Intn(30), isFlipped: func(int, int) bool { return isFlipped }}
+		l := land{width: 1 + random.Intn(30), depth: 1 + random.Intn(30)}
+		l.isFlipped = func(int, int) bool { return isFlipped }
 		l.place = func(i, j int) vec.V3 {
 			p := turn.Rotate(hills(i, j).Mul(scale))
 			if isQuantized {
@@ -210,9 +211,11 @@ func TestWhatIsNoFieldStaysWithNoCrack(t *testing.T) {
 		m.Vertices[overhang] = m.Vertices[overhang].Add(vec.V3{X: 0.9, Y: 1})
 		for i := range uint32(32) { // a skirt
 			m.Vertices = append(m.Vertices, m.Vertices[i].Sub(vec.V3{Y: 2}))
-			m.Triangles, m.Labels = append(m.Triangles, [3]uint32{i, i + 1, uint32(len(m.Vertices) - 1)}), append(m.Labels, 1)
+			m.Triangles = append(m.Triangles, [3]uint32{i, i + 1, uint32(len(m.Vertices) - 1)})
+			m.Labels = append(m.Labels, 1)
 		}
-		bridge := land{width: 4, depth: 2, place: func(i, j int) vec.V3 { return turn.Rotate(hills(i+9, j+9)).Add(vec.V3{Y: 5}) }}
+		bridge := land{width: 4, depth: 2}
+		bridge.place = func(i, j int) vec.V3 { return turn.Rotate(hills(i+9, j+9)).Add(vec.V3{Y: 5}) }
 		m = join(m, bridge.mesh())
 		shuffle(m, random)
 
@@ -269,7 +272,8 @@ func TestErrorsSayWhy(t *testing.T) {
 	} {
 		l.width, l.depth = 24, 24
 		_, err := Find(l.mesh(), Options{Tolerance: 0.02})
-		if err == nil || !strings.Contains(err.Error(), want) || errors.Is(err, ErrNoGrid) != strings.Contains(want, "grid") {
+		isNoGrid := strings.Contains(want, "grid")
+		if err == nil || !strings.Contains(err.Error(), want) || errors.Is(err, ErrNoGrid) != isNoGrid {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -278,7 +282,8 @@ func TestErrorsSayWhy(t *testing.T) {
 func TestScatteredCellsTakeLittleMemory(t *testing.T) {
 	var parts []*surface.Mesh
 	for n := range 2000 {
-		parts = append(parts, land{width: 1, depth: 1, place: func(i, j int) vec.V3 { return hills(i+15*n, j+15*n) }}.mesh())
+		place := func(i, j int) vec.V3 { return hills(i+15*n, j+15*n) }
+		parts = append(parts, land{width: 1, depth: 1, place: place}.mesh())
 	}
 	m := join(parts...)
 	var before, after runtime.MemStats

@@ -32,7 +32,12 @@ type collector struct {
 
 // colliders returns what there is to draw of some entities, and the keys of its legend.
 func colliders(s *sceneconfig.Scene, entities []*sceneconfig.Entity, opts Options) (objects, planes []object, keys []key) {
-	all := collector{scene: s, by: opts.By, styles: make([]int, len(look.Styles)), materials: make([]bool, len(s.Materials))}
+	all := collector{
+		scene:     s,
+		by:        opts.By,
+		styles:    make([]int, len(look.Styles)),
+		materials: make([]bool, len(s.Materials)),
+	}
 	// A picture of everything shows joined scenery as the one surface that it is, with no outlines at its seams.
 	var pieces map[uint32][]look.Piece
 	if opts.Entity != "" {

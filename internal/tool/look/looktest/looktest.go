@@ -32,7 +32,10 @@ func Cooked() *sceneconfig.Scene {
 		Meshes: []sceneconfig.Mesh{{
 			Vertices:  [][3]float32{{0, 0, 0}, {0, 0, 1}, {1, 0, 0}, {1, 0, 1}, {2, 0, 0}, {2, 0, 1}},
 			Triangles: [][3]uint32{{0, 1, 3}, {0, 3, 2}, {2, 3, 5}, {2, 5, 4}},
-			Faces:     []sceneconfig.Faces{{Count: 2, Material: none}, {Count: 2, Material: Mud, Entity: 2, TwoSided: true}},
+			Faces: []sceneconfig.Faces{
+				{Count: 2, Material: none},
+				{Count: 2, Material: Mud, Entity: 2, TwoSided: true},
+			},
 		}},
 		Heightfields: []sceneconfig.HeightGrid{{
 			Columns: 3, Rows: 2, Samples: []uint16{0, 65535, 0, 0, 30000, 0},
