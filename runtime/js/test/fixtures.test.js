@@ -39,6 +39,12 @@ describe("good fixtures", () => {
   }
 });
 
+test("the cooked fixture has its samples and its faces", async () => {
+  const { meshes, heightfields } = await loadScene(new URL("cooked.scene.json", good));
+  assert.deepEqual([...heightfields[0].samples], [0, 1, 258, 32768, 65534, 65535]);
+  assert.deepEqual(meshes[0].faces, [{ count: 1, twoSided: true }, { count: 1, material: 1, entity: 2 }]);
+});
+
 describe("damaged fixtures", () => {
   const faults = readJson("faults.json", damaged);
   test("each has a fault", () => assert.deepEqual(scenesIn(damaged).sort(), Object.keys(faults).sort()));
