@@ -49,7 +49,7 @@ func Watch(ctx context.Context, opts Options, done func(*Result) error) error {
 	for plan := scenes.Next(ctx); plan != nil; plan = scenes.Next(ctx) {
 		report := batch.Run(ctx, plan, batchOptions)
 		if ctx.Err() != nil {
-			break
+			return nil //nolint:nilerr // ending ctx is how a watch is stopped
 		}
 		scenes.Done(report)
 		if err := done(finish(report, &opts)); err != nil {

@@ -76,11 +76,14 @@ func viaJSON(v any) (plain any) {
 
 func meaningOfScene(s *Scene) any {
 	meaning := meaningOf(format.Of[Scene](), reflect.ValueOf(s).Elem()).(map[string]any)
-	meshes := []any{}
-	for _, m := range s.Meshes {
-		meshes = append(meshes, viaJSON(map[string]any{"vertices": m.Vertices, "triangles": m.Triangles}))
+	meshes := meaning["meshes"].([]any)
+	for i, m := range s.Meshes {
+		faces := meshes[i].(map[string]any)["faces"]
+		meshes[i] = viaJSON(map[string]any{"vertices": m.Vertices, "triangles": m.Triangles, "faces": faces})
 	}
-	meaning["meshes"] = meshes
+	for i, field := range meaning["heightfields"].([]any) {
+		field.(map[string]any)["samples"] = viaJSON(s.Heightfields[i].Samples)
+	}
 	return meaning
 }
 

@@ -157,6 +157,9 @@ func TestEncodingJSONKeepsAScene(t *testing.T) {
 			for i := range loaded.Meshes {
 				loaded.Meshes[i].Vertices, loaded.Meshes[i].Triangles = nil, nil
 			}
+			for i := range loaded.Heightfields {
+				loaded.Heightfields[i].Samples = nil
+			}
 			if diff := cmp.Diff(loaded, unmarshalled, sameContent); diff != "" {
 				t.Errorf("%s (-Load +Unmarshal):\n%s", file, diff)
 			}

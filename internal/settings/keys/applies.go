@@ -55,8 +55,8 @@ func (k *Key) whenTyped() *Key {
 }
 
 // forTypes makes k apply where its group has one of some types.
-func (k *Key) forTypes(types ...string) *Key {
-	return k.when(func(s *Subject) string {
+func (k *Key) forTypes(types ...string) {
+	k.when(func(s *Subject) string {
 		used := slices.Contains(types, s.Settings.Word(k.Parent.Short))
 		return unless(used, k.Parent.Path+" is not set to a type that uses it")
 	})

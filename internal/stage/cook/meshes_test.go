@@ -18,8 +18,8 @@ import (
 	"ksbuild/sceneconfig"
 )
 
-func moved(m *surface.Mesh, x, y, z float64) *surface.Mesh {
-	return m.Transformed(vec.Affine{M: vec.Identity.M, T: vec.V3{X: x, Y: y, Z: z}})
+func movedEast(m *surface.Mesh, x float64) *surface.Mesh {
+	return m.Transformed(vec.Affine{M: vec.Identity.M, T: vec.V3{X: x}})
 }
 
 func hills(x, z float64) float64 { return math.Sin(x/5)*math.Cos(z/7) + x/10 }
@@ -114,7 +114,7 @@ surfaces: [{match: "M*", material: ice}, {match: "Mud*", material: mud}, {match:
 	plain, mud, leaves := l.material("Plain", nil), l.material("Mud.001", nil), l.material("Leaves", nil)
 	marked := l.material("Mud.002", map[string]any{"extras": map[string]any{"ks.material": "ice"}})
 	strip := func(x, width float64, material gltftest.Ref) gltftest.Primitive {
-		return solids.Primitive(moved(solids.Box(width, 0.2, 2), x, 0, 0), material)
+		return solids.Primitive(movedEast(solids.Box(width, 0.2, 2), x), material)
 	}
 	path := l.Mesh("Path", strip(0, 1, plain), strip(3, 3, mud), strip(6, 1, marked), strip(9, 1, leaves))
 	for i, extras := range []string{`{"ks.material": "stone"}`, `{"ks.collider.material": "stone"}`, `{"ks.collider": "box", "ks.material": "stone"}`} {
@@ -143,8 +143,8 @@ surfaces: [{match: "M*", material: ice}, {match: "Mud*", material: mud}, {match:
 func TestOnlyOpenSheetsGetASecondSide(t *testing.T) {
 	l := &level{}
 	both := l.material("Both", map[string]any{"doubleSided": true})
-	sheet, box := solids.Sheet(1, 1), moved(solids.Box(1, 1, 1), 3, 0, 0)
-	mixed := l.Mesh("Mixed", solids.Primitive(sheet, both), solids.Primitive(box, both), solids.Primitive(moved(sheet, 6, 0, 0), 0))
+	sheet, box := solids.Sheet(1, 1), movedEast(solids.Box(1, 1, 1), 3)
+	mixed := l.Mesh("Mixed", solids.Primitive(sheet, both), solids.Primitive(box, both), solids.Primitive(movedEast(sheet, 6), 0))
 	for i, extras := range []string{"", `{"ks.collider.twoSided": false}`, `{"ks.collider.twoSided": true}`, `{"ks.cook": false}`} {
 		l.add(fmt.Sprint("N", i), mixed, 0, 0, float64(10*i), extras)
 	}
@@ -200,7 +200,7 @@ func TestThinBodiesBecomeContinuousUnlessTheySayOtherwise(t *testing.T) {
 
 func TestAMeshThatFloat32CannotHoldIsPublishedAsAuthored(t *testing.T) {
 	l := &level{}
-	l.add("Far", l.Mesh("Far", solids.Primitive(moved(solids.Hills(4, 4, 1, hills), 1e5, 0, 0), 0)), -1e5, 0, 0, "")
+	l.add("Far", l.Mesh("Far", solids.Primitive(movedEast(solids.Hills(4, 4, 1, hills), 1e5), 0)), -1e5, 0, 0, "")
 	r := l.run(t, cooked)
 	if codes := stagetest.Codes(r.Diagnostics); !slices.Equal(codes, []string{"not-cooked Far"}) || len(r.Published.Meshes[0].Triangles) != 32 {
 		t.Errorf("got %v and %d triangles", codes, len(r.Published.Meshes[0].Triangles))

@@ -224,7 +224,9 @@ func TestTheResultDependsOnNeitherCacheNorWorkersNorNodeOrder(t *testing.T) {
 			reflect.DeepEqual(a.Cooked(), b.Cooked())
 	}
 	plain := build(false, 0).run(t, cooked)
-	if !same(plain, build(false, 0).run(t, cached)) || !same(plain, build(false, 0).run(t, cached)) || !same(plain, build(true, 0).run(t, cooked)) {
+	cold := build(false, 0).run(t, cached)
+	warm := build(false, 0).run(t, cached)
+	if !same(plain, cold) || !same(plain, warm) || !same(plain, build(true, 0).run(t, cooked)) {
 		t.Error("the results differ")
 	}
 	before := entriesIn(t, dir)

@@ -86,8 +86,8 @@ func (r *resolver) resolve(lo, hi int32) {
 	r.Jobs = r.jobs.list
 }
 
-func (r *resolver) reportNode(code *diag.Code, node int32, format string, args ...any) *diag.Diagnostic {
-	return r.ReportNode(r.diags, code, node, format, args...)
+func (r *resolver) reportNode(code *diag.Code, node int32, message string) *diag.Diagnostic {
+	return r.ReportNode(r.diags, code, node, "%s", message)
 }
 
 func (r *resolver) reportSetting(code *diag.Code, node int32, at *keys.Setting, format string, args ...any) *diag.Diagnostic {

@@ -51,10 +51,10 @@ func Find(r *pipeline.Result, query string, diags *diag.List) (int32, bool) {
 func Role(r *pipeline.Result, node int32) string {
 	resolved, ids := r.Level.Resolved, r.Level.Identity.IDs
 	owner := resolved.Owner[node]
-	switch {
-	case owner == resolve.LeftOut:
+	switch owner {
+	case resolve.LeftOut:
 		return "left out of the scene"
-	case owner == graph.None:
+	case graph.None:
 		return "not an entity"
 	}
 	switch e := &resolved.Entities[owner]; {

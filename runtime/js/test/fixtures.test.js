@@ -13,8 +13,14 @@ const readJson = (name, folder) => JSON.parse(readFileSync(new URL(name, folder)
 const triples = (list) => Array.from({ length: list.length / 3 }, (_, i) => [...list.subarray(3 * i, 3 * i + 3)]);
 
 function meaningOf(scene) {
-  const meshes = scene.meshes.map((mesh) => ({ vertices: triples(mesh.vertices), triangles: triples(mesh.indices) }));
-  return { ...withDefaults("Scene", { ...scene, meshes: [] }), meshes };
+  const meaning = withDefaults("Scene", { ...scene, meshes: [] });
+  meaning.meshes = scene.meshes.map((mesh) => ({
+    vertices: triples(mesh.vertices),
+    triangles: triples(mesh.indices),
+    faces: (mesh.faces ?? []).map((faces) => withDefaults("Faces", faces)),
+  }));
+  meaning.heightfields = meaning.heightfields.map((field, i) => ({ ...field, samples: [...scene.heightfields[i].samples] }));
+  return meaning;
 }
 
 /** An object that is not empty may have more keys than its meaning, since later releases add some. */
@@ -37,12 +43,6 @@ describe("good fixtures", () => {
       assertMeans(meaningOf(scene), readJson(name.replace(".scene.", ".meaning."), good), "");
     });
   }
-});
-
-test("the cooked fixture has its samples and its faces", async () => {
-  const { meshes, heightfields } = await loadScene(new URL("cooked.scene.json", good));
-  assert.deepEqual([...heightfields[0].samples], [0, 1, 258, 32768, 65534, 65535]);
-  assert.deepEqual(meshes[0].faces, [{ count: 1, twoSided: true }, { count: 1, material: 1, entity: 2 }]);
 });
 
 describe("damaged fixtures", () => {

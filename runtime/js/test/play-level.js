@@ -49,6 +49,7 @@ for (const engine of engines) {
 
   for (let frame = 0; frame < FRAMES; frame++) world.step();
   const dynamic = [...world.bodies.values()].filter((body) => body.type === "dynamic");
+  assert.ok(dynamic.length > 0, "the level has no dynamic bodies");
   const lost = dynamic.filter((body) => !(body.pose.position[1] > lowest - 1));
   assert.deepEqual(lost.map((body) => body.entity.path), [], `${engine}: bodies fell through the level`);
 

@@ -21,9 +21,9 @@ import (
 
 const ring = `Ring mesh=ring s=-2,1,3 extras={"ks.body": "dynamic", "ks.mass": 30, "ks.fracture": 9, "ks.fracture.hit": [1, 0, 0]}`
 
-func run(t testing.TB, level string, shapes *cache.Cache) (*Result, Scene) {
+func shatterRing(t testing.TB, shapes *cache.Cache) (*Result, Scene) {
 	t.Helper()
-	authored, diags := stagetest.Files{"level.glb": level}.Author(t)
+	authored, diags := stagetest.Files{"ring.glb": level}.Author(t)
 	scene := Scene{Authored: authored.Scenes[0], Diagnostics: &diags}
 	scene.Resolved = resolve.Run(scene.Authored, nil, &diags)
 	scene.Built = build.NewBuilder(build.Options{}).Run(t.Context(), scene.Resolved, &diags)
@@ -35,7 +35,7 @@ func run(t testing.TB, level string, shapes *cache.Cache) (*Result, Scene) {
 }
 
 func TestFragmentsShareMassAndMatchTheirMeshes(t *testing.T) {
-	result, scene := run(t, ring, nil)
+	result, scene := shatterRing(t, nil)
 	prefab := result.Prefabs[0]
 	if len(prefab.Fragments) != 9 || result.Of[&scene.Resolved.Entities[0]] != prefab.ID {
 		t.Fatalf("got %+v", result)
@@ -54,7 +54,7 @@ func TestFragmentsShareMassAndMatchTheirMeshes(t *testing.T) {
 func cachedEntry(t testing.TB) (*cache.Cache, cache.Key, []byte) {
 	dir := t.TempDir()
 	shapes := cache.Open(dir)
-	run(t, ring, shapes)
+	shatterRing(t, shapes)
 	paths, _ := filepath.Glob(filepath.Join(dir, "*", "*", "*"))
 	if len(paths) != 1 {
 		t.Fatal("entries:", paths)
@@ -66,9 +66,9 @@ func cachedEntry(t testing.TB) (*cache.Cache, cache.Key, []byte) {
 }
 
 func TestFragmentsComeFromTheCache(t *testing.T) {
-	fresh, _ := run(t, ring, nil)
+	fresh, _ := shatterRing(t, nil)
 	shapes, key, entry := cachedEntry(t)
-	warm, _ := run(t, ring, shapes)
+	warm, _ := shatterRing(t, shapes)
 	if diff := cmp.Diff(fresh.Prefabs, warm.Prefabs, cmpopts.IgnoreUnexported(collider.Part{}, collider.Mesh{})); diff != "" {
 		t.Errorf("(-fresh +cached):\n%s", diff)
 	}
@@ -81,7 +81,7 @@ func TestFragmentsComeFromTheCache(t *testing.T) {
 		if err := shapes.Put(key, planted); err != nil {
 			t.Fatal(err)
 		}
-		if got, _ := run(t, ring, shapes); len(got.Prefabs[0].Fragments) != want {
+		if got, _ := shatterRing(t, shapes); len(got.Prefabs[0].Fragments) != want {
 			t.Errorf("%d fragments, want %d", len(got.Prefabs[0].Fragments), want)
 		}
 	}
