@@ -55,7 +55,7 @@ type archetypeIndex struct {
 // Components returns the names that a query may use:
 //
 //   - static, kinematic, dynamic, character: the body type; body: any but static
-//   - collider: it has one, solid or not; trigger: it has one that is a trigger
+//   - collider: it has one, solid or not, or is joined scenery; trigger: it has one that is a trigger
 //   - joint: a joint holds it; gravity: it is a gravity volume
 //   - network: it has its own network settings
 //   - prefab: it is an instance; parent: it is below another entity
@@ -93,10 +93,10 @@ func (s *Scene) group() *archetypeIndex {
 			x.script(t.Name)
 		}
 	}
-	joined := map[uint32]bool{}
+	inJoint := map[uint32]bool{}
 	for i := range s.Joints {
 		for _, id := range s.Joints[i].Entities {
-			joined[id] = true
+			inJoint[id] = true
 		}
 	}
 	// The tables hold each set of settings once, so equal values have equal indexes.
@@ -109,7 +109,7 @@ func (s *Scene) group() *archetypeIndex {
 	var key []byte
 	for i := range s.Entities {
 		e := &s.Entities[i]
-		set, key = s.appendComponents(set[:0], x, e, joined[e.ID]), key[:0]
+		set, key = s.appendComponents(set[:0], x, e, inJoint[e.ID]), key[:0]
 		for _, c := range set {
 			key = binary.AppendUvarint(key, uint64(c))
 		}
@@ -136,7 +136,7 @@ func (s *Scene) group() *archetypeIndex {
 }
 
 // appendComponents returns an entity's components, sorted.
-func (s *Scene) appendComponents(set []component, x *archetypeIndex, e *Entity, joined bool) []component {
+func (s *Scene) appendComponents(set []component, x *archetypeIndex, e *Entity, inJoint bool) []component {
 	add := func(c component, has bool) {
 		if has {
 			set = append(set, c)
@@ -145,9 +145,9 @@ func (s *Scene) appendComponents(set []component, x *archetypeIndex, e *Entity, 
 	bodyType := slices.Index(builtIn[:hasBody], string(e.BodyType()))
 	add(component(bodyType), bodyType >= 0)
 	add(hasBody, e.BodyType() != Static)
-	add(hasCollider, len(e.Colliders) > 0)
+	add(hasCollider, len(e.Colliders) > 0 || e.Joined)
 	add(hasTrigger, slices.ContainsFunc(e.Colliders, func(c Collider) bool { return c.Trigger }))
-	add(hasJoint, joined)
+	add(hasJoint, inJoint)
 	add(hasNetwork, e.Network != None)
 	add(hasPrefab, e.Prefab != 0)
 	add(hasGravity, e.Gravity != nil)

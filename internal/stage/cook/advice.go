@@ -34,6 +34,7 @@ func (c *cooker) advise() {
 
 func (c *cooker) reasonToCook() (node int32, reason string) {
 	floors := map[[2]vec.V3]bool{} // the top edges of the pieces so far
+	boxes := meshBoxes{}
 	seams, looked := 0, 0
 	anyDense := slices.ContainsFunc(c.Built.Fits, func(fit build.Fit) bool {
 		return fit.Collider != nil && trianglesOf(&fit.Collider.Parts[0]) >= denseTriangles
@@ -54,10 +55,11 @@ func (c *cooker) reasonToCook() (node int32, reason string) {
 		if looked > partsLookedAt {
 			continue
 		}
-		if hasHugeTriangles(part) {
+		lo, hi := boxes.of(part)
+		if hi.Sub(lo).Len() > hugeLength && hasHugeTriangles(part) {
 			return from.Node, "the mesh has triangles so large that characters sink into them; cooking would split them"
 		}
-		for _, edge := range c.topEdges(ref) {
+		for _, edge := range topEdges(lo, hi, c.poseOf(ref)) {
 			if back := [2]vec.V3{edge[1], edge[0]}; floors[back] && back != edge {
 				seams++
 			}
@@ -70,30 +72,39 @@ func (c *cooker) reasonToCook() (node int32, reason string) {
 	return 0, ""
 }
 
+// meshBoxes spares the copies of a mesh a search for its bounds.
+type meshBoxes map[*collider.Mesh][2]vec.V3
+
+// of returns the bounds of a part at its scale, before it is turned and moved.
+func (b meshBoxes) of(part *collider.Part) (lo, hi vec.V3) {
+	box, known := b[part.Shape.Mesh]
+	if !known || part.Shape.Mesh == nil {
+		unplaced := collider.Part{Shape: part.Shape, Scale: vec.One.To64(), Rotation: vec.NoRotation.To64()}
+		lo, hi := unplaced.Bounds()
+		box = [2]vec.V3{vec.From64(lo), vec.From64(hi)}
+		b[part.Shape.Mesh] = box
+	}
+	scale := vec.Affine{M: vec.Diagonal(vec.From64(part.Scale))}
+	from, to := scale.Apply(box[0]), scale.Apply(box[1])
+	return from.Min(to), from.Max(to)
+}
+
 func hasHugeTriangles(part *collider.Part) bool {
 	if part.Shape.Type != collider.TriangleMesh {
-		return false
-	}
-	lo, hi := part.Bounds()
-	if vec.From64(hi).Sub(vec.From64(lo)).Len() <= hugeLength {
 		return false
 	}
 	scale := vec.Affine{M: vec.Diagonal(vec.From64(part.Scale))}
 	return toSurface(part.Shape.Mesh, nil).Transformed(scale).LongestEdge() > hugeLength
 }
 
-// topEdges returns the four edges of the top of a part's box in the world, to the nearest 2 cm.
+// topEdges returns the four edges of the top of a box in the world, to the nearest 2 cm.
 // They run round it, so those of two pieces side by side run against each other.
-func (c *cooker) topEdges(ref partRef) (edges [4][2]vec.V3) {
-	part, _ := c.part(ref)
-	unposed := collider.Part{Shape: part.Shape, Scale: part.Scale, Rotation: vec.NoRotation.To64()}
-	lo, hi := unposed.Bounds()
-	pose := c.poseOf(ref)
+func topEdges(lo, hi vec.V3, pose vec.Affine) (edges [4][2]vec.V3) {
 	corner := func(x, z float64) vec.V3 {
-		p := pose.Apply(vec.V3{X: x, Y: hi[1], Z: z}).Scale(50)
+		p := pose.Apply(vec.V3{X: x, Y: hi.Y, Z: z}).Scale(50)
 		return vec.V3{X: math.Round(p.X), Y: math.Round(p.Y), Z: math.Round(p.Z)}
 	}
-	corners := [4]vec.V3{corner(lo[0], lo[2]), corner(hi[0], lo[2]), corner(hi[0], hi[2]), corner(lo[0], hi[2])}
+	corners := [4]vec.V3{corner(lo.X, lo.Z), corner(hi.X, lo.Z), corner(hi.X, hi.Z), corner(lo.X, hi.Z)}
 	for k, from := range corners {
 		edges[k] = [2]vec.V3{from, corners[(k+1)%4]}
 	}
