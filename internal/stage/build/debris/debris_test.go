@@ -23,7 +23,7 @@ const ring = `Ring mesh=ring s=-2,1,3 extras={"ks.body": "dynamic", "ks.mass": 3
 
 func shatterRing(t testing.TB, shapes *cache.Cache) (*Result, Scene) {
 	t.Helper()
-	authored, diags := stagetest.Files{"ring.glb": ring}.Author(t)
+	authored, diags := stagetest.Files{"level.glb": ring}.Author(t)
 	scene := Scene{Authored: authored.Scenes[0], Diagnostics: &diags}
 	scene.Resolved = resolve.Run(scene.Authored, nil, &diags)
 	scene.Built = build.NewBuilder(build.Options{}).Run(t.Context(), scene.Resolved, &diags)
