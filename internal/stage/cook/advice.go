@@ -35,6 +35,7 @@ func (c *cooker) advise() {
 func (c *cooker) reasonToCook() (node int32, reason string) {
 	floors := map[[2]vec.V3]bool{} // the top edges of the pieces so far
 	boxes := meshBoxes{}
+	measured := map[scaledMesh]bool{} // those whose triangles are known not to be huge
 	seams, looked := 0, 0
 	anyDense := slices.ContainsFunc(c.Built.Fits, func(fit build.Fit) bool {
 		return fit.Collider != nil && trianglesOf(&fit.Collider.Parts[0]) >= denseTriangles
@@ -56,8 +57,11 @@ func (c *cooker) reasonToCook() (node int32, reason string) {
 			continue
 		}
 		lo, hi := boxes.of(part)
-		if hi.Sub(lo).Len() > hugeLength && hasHugeTriangles(part) {
-			return from.Node, "the mesh has triangles so large that characters sink into them; cooking would split them"
+		if mesh := (scaledMesh{part.Shape.Mesh, part.Scale}); hi.Sub(lo).Len() > hugeLength && !measured[mesh] {
+			if hasHugeTriangles(part) {
+				return from.Node, "the mesh has triangles so large that characters sink into them; cooking would split them"
+			}
+			measured[mesh] = true
 		}
 		for _, edge := range topEdges(lo, hi, c.poseOf(ref)) {
 			if back := [2]vec.V3{edge[1], edge[0]}; floors[back] && back != edge {
@@ -72,6 +76,11 @@ func (c *cooker) reasonToCook() (node int32, reason string) {
 	return 0, ""
 }
 
+type scaledMesh struct {
+	mesh  *collider.Mesh
+	scale [3]float64
+}
+
 // meshBoxes spares the copies of a mesh a search for its bounds.
 type meshBoxes map[*collider.Mesh][2]vec.V3
 
@@ -84,7 +93,7 @@ func (b meshBoxes) of(part *collider.Part) (lo, hi vec.V3) {
 		box = [2]vec.V3{vec.From64(lo), vec.From64(hi)}
 		b[part.Shape.Mesh] = box
 	}
-	scale := vec.Affine{M: vec.Diagonal(vec.From64(part.Scale))}
+	scale := scaling(part.Scale)
 	from, to := scale.Apply(box[0]), scale.Apply(box[1])
 	return from.Min(to), from.Max(to)
 }
@@ -93,8 +102,7 @@ func hasHugeTriangles(part *collider.Part) bool {
 	if part.Shape.Type != collider.TriangleMesh {
 		return false
 	}
-	scale := vec.Affine{M: vec.Diagonal(vec.From64(part.Scale))}
-	return toSurface(part.Shape.Mesh, nil).Transformed(scale).LongestEdge() > hugeLength
+	return toSurface(part.Shape.Mesh, nil).Transformed(scaling(part.Scale)).LongestEdge() > hugeLength
 }
 
 // topEdges returns the four edges of the top of a box in the world, to the nearest 2 cm.

@@ -160,6 +160,8 @@ func (c *cooker) entityPose(entity int32) vec.Affine {
 	return vec.TRS(vec.From32(e.Position), vec.QuatFrom32(e.Rotation).Unit(), vec.One)
 }
 
+func scaling(scale [3]float64) vec.Affine { return vec.Affine{M: vec.Diagonal(vec.From64(scale))} }
+
 // splitByFrame takes from an order the users that its result does not serve, and returns an order for each of their frames.
 func (c *cooker) splitByFrame(o *order) (others []*order) {
 	if !o.cooked.Framed {

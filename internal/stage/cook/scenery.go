@@ -127,7 +127,7 @@ func (c *cooker) handledByGame() []bool {
 }
 
 func (c *cooker) newPieceShape(key pieceShapeKey) *pieceShape {
-	scale := vec.Affine{M: vec.Diagonal(vec.From64(key.scale))}
+	scale := scaling(key.scale)
 	if key.order != nil {
 		return c.meshShape(key.order, scale)
 	}
