@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"unsafe"
+
+	"ksbuild/internal/sys/filemode"
 )
 
 const (
@@ -32,7 +34,7 @@ func statRegular(path string) (size int64, err error) {
 	if err != nil {
 		return 0, err
 	}
-	if !info.Mode().IsRegular() {
+	if !filemode.IsFile(info.Mode()) {
 		return 0, errors.New("it is not a regular file")
 	}
 	return info.Size(), nil

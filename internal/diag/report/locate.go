@@ -11,6 +11,7 @@ import (
 
 	"ksbuild/internal/diag"
 	"ksbuild/internal/settings/tree"
+	"ksbuild/internal/sys/filemode"
 	"ksbuild/internal/sys/jsonscan"
 )
 
@@ -61,7 +62,7 @@ func locate(diags diag.List, quote bool) (diag.List, []excerpt) {
 
 // readSource returns a file's text, or nothing if it is binary, gone or a pipe.
 func readSource(file string) string {
-	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() || info.Size() > mostFileBytes || strings.EqualFold(filepath.Ext(file), ".glb") {
+	if info, err := os.Stat(file); err != nil || !filemode.IsFile(info.Mode()) || info.Size() > mostFileBytes || strings.EqualFold(filepath.Ext(file), ".glb") {
 		return ""
 	}
 	data, ok := tree.ReadText(file, mostFileBytes, nil, new(diag.List))

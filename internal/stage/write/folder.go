@@ -19,6 +19,7 @@ import (
 
 	"ksbuild/internal/settings/project"
 	"ksbuild/internal/store/atomicfile"
+	"ksbuild/internal/sys/filemode"
 )
 
 // An output folder's own files: the one that publishes lock, and the list of the
@@ -174,7 +175,7 @@ func (f *folder) removeGeometry(name string, keep ...string) {
 		rest, ours := strings.CutPrefix(entry.Name(), name+".")
 		sum, geometry := strings.CutSuffix(rest, ".geom")
 		path := filepath.Join(f.dir, entry.Name())
-		if ours && geometry && len(sum) == 8 && entry.Type().IsRegular() && !slices.Contains(keep, entry.Name()) && strings.HasPrefix(checksum(path), sum) {
+		if ours && geometry && len(sum) == 8 && filemode.IsFile(entry.Type()) && !slices.Contains(keep, entry.Name()) && strings.HasPrefix(checksum(path), sum) {
 			_ = os.Remove(path) // the next publish tries again
 		}
 	}

@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"sync"
 	"time"
+
+	"ksbuild/internal/sys/filemode"
 )
 
 const maxLinks = 40
@@ -134,7 +136,7 @@ func follow(path string) (string, fs.FileInfo, error) {
 			return path, nil, nil
 		case err != nil:
 			return "", nil, err
-		case info.Mode().IsRegular():
+		case filemode.IsFile(info.Mode()):
 			return path, info, nil
 		case info.Mode()&fs.ModeSymlink == 0:
 			return "", nil, errors.New("it is not a regular file")

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"ksbuild/internal/sys/filemode"
 )
 
 const (
@@ -103,7 +105,7 @@ func RemoveStale(dir string) {
 		}
 		path := dir + string(filepath.Separator) + name
 		switch info, err := os.Lstat(path); {
-		case err != nil || !info.Mode().IsRegular():
+		case err != nil || !filemode.IsFile(info.Mode()):
 		case time.Since(info.ModTime()) > staleAfter:
 			os.Remove(path)
 		case strings.HasPrefix(name, heldPrefix):

@@ -6,6 +6,8 @@ import (
 	"io"
 	"os"
 	"slices"
+
+	"ksbuild/internal/sys/filemode"
 )
 
 // StageChange is Stage, but gives nil and touches nothing if the file already holds
@@ -13,7 +15,7 @@ import (
 func StageChange(path string, write func(io.Writer) error) (*Staged, error) {
 	c := change{path: path}
 	defer c.close() // also when write panics
-	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+	if info, err := os.Stat(path); err == nil && filemode.IsFile(info.Mode()) {
 		c.old, _ = os.Open(path) // one that cannot be read is replaced
 	}
 	if err := c.run(write); err != nil {

@@ -22,6 +22,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"ksbuild/internal/store/atomicfile"
+	"ksbuild/internal/sys/filemode"
 )
 
 const (
@@ -162,7 +163,7 @@ func (c *Cache) eachShard(visit func(dir string, entries []fs.DirEntry) error) e
 		}
 		entries := files[:0]
 		for _, file := range files {
-			if file.Type().IsRegular() && isHex(file.Name(), 2*len(Key{})) && strings.HasPrefix(file.Name(), shard.Name()) {
+			if filemode.IsFile(file.Type()) && isHex(file.Name(), 2*len(Key{})) && strings.HasPrefix(file.Name(), shard.Name()) {
 				entries = append(entries, file)
 			}
 		}

@@ -19,6 +19,8 @@ import (
 	"slices"
 	"sync"
 
+	"ksbuild/internal/sys/filemode"
+
 	"github.com/zeebo/xxh3"
 )
 
@@ -174,7 +176,7 @@ func sizeOf(path string) int64 {
 	if err == nil && info.Mode()&fs.ModeSymlink != 0 {
 		info, err = os.Stat(path)
 	}
-	if err != nil || !info.Mode().IsRegular() {
+	if err != nil || !filemode.IsFile(info.Mode()) {
 		return notRegular
 	}
 	return info.Size()

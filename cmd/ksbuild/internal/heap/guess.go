@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"ksbuild/internal/sys/filemode"
 )
 
 // What a publish allocates for each byte of a scene.
@@ -51,7 +53,7 @@ func sceneSizes(path string) (text, buffers int64) {
 // regularSize is 0 for a pipe or a device, where opening could hang.
 func regularSize(path string) int64 {
 	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() {
+	if err != nil || !filemode.IsFile(info.Mode()) {
 		return 0
 	}
 	return info.Size()
