@@ -22,20 +22,23 @@ func newDiff() *cobra.Command {
 		Short: "Compare two published scenes, and find what breaks old clients",
 		Long: `Diff lists what was added, removed, renamed, moved and changed, by entity ID,
 and marks the changes that break clients built for OLD. Each scene needs its
-geometry file beside it.`,
+geometry file beside it.
+
+--fail-on collision fails on breaking changes, and also on those to what clients
+predict against, such as a wall that has moved.`,
 		Example: "  ksbuild diff released/arena.scene.json build/arena.scene.json --fail-on breaking",
 		Args:    cobra.ExactArgs(2),
 		RunE:    func(cmd *cobra.Command, args []string) error { return diffScenes(cmd, args, format, failOn) },
 	}
 	choiceFlag(cmd, &format, "format", "the form of the report", "text", "json")
-	choiceFlag(cmd, &failOn, "fail-on", "exit with 1 on such changes", "breaking", "any")
+	choiceFlag(cmd, &failOn, "fail-on", "exit with 1 on such changes", "breaking", "collision", "any")
 	return cmd
 }
 
 func diffScenes(cmd *cobra.Command, files []string, format, failOn string) error {
 	var diags diag.List
 	before, after := loadPublished(files[0], &diags), loadPublished(files[1], &diags)
-	changes, breaking := []scenediff.Change{}, 0
+	changes, breaking, collision := []scenediff.Change{}, 0, 0
 	if diags == nil {
 		changes = scenediff.Compare(before, after)
 	}
@@ -43,8 +46,16 @@ func diffScenes(cmd *cobra.Command, files []string, format, failOn string) error
 		if c.Breaking != nil {
 			breaking++
 		}
+		if c.Collision != nil {
+			collision++
+		}
 	}
-	failed := diags != nil || failOn == "breaking" && breaking > 0 || failOn == "any" && len(changes) > 0
+	failures := map[string]int{"breaking": breaking, "collision": breaking + collision, "any": len(changes)}
+	failed := diags != nil || failures[failOn] > 0
+	totals := fmt.Sprintf("%s, %d breaking", text.Count(len(changes), "change"), breaking)
+	if failOn == "collision" {
+		totals += fmt.Sprintf(", %d to collision", collision)
+	}
 	var err error
 	switch {
 	case format == "json":
@@ -52,12 +63,13 @@ func diffScenes(cmd *cobra.Command, files []string, format, failOn string) error
 			Diagnostics []report.Entry     `json:"diagnostics"`
 			OK          bool               `json:"ok"`
 			Breaking    int                `json:"breaking"`
+			Collision   int                `json:"collision"`
 			Changes     []scenediff.Change `json:"changes"`
-		}{report.Entries(diags), !failed, breaking, changes})
+		}{report.Entries(diags), !failed, breaking, collision, changes})
 	case diags != nil:
 		err = showDiagnostics(cmd, diags)
 	default:
-		err = showChanges(cmd.OutOrStdout(), changes, breaking)
+		err = showChanges(cmd.OutOrStdout(), changes, totals, failOn == "collision")
 	}
 	if err == nil && failed {
 		return errReported
@@ -65,7 +77,7 @@ func diffScenes(cmd *cobra.Command, files []string, format, failOn string) error
 	return err
 }
 
-func showChanges(out io.Writer, changes []scenediff.Change, breaking int) error {
+func showChanges(out io.Writer, changes []scenediff.Change, totals string, withCollision bool) error {
 	w := bufio.NewWriter(out)
 	for _, c := range changes {
 		subject := c.Kind + " " + c.Name
@@ -83,11 +95,14 @@ func showChanges(out io.Writer, changes []scenediff.Change, breaking int) error 
 		for _, why := range c.Breaking {
 			fmt.Fprintf(w, "  BREAKING: %s\n", report.Plain(why))
 		}
+		if withCollision && c.Collision != nil {
+			fmt.Fprintf(w, "  COLLISION: %s\n", strings.Join(c.Collision, "; "))
+		}
 	}
 	if len(changes) == 0 {
 		fmt.Fprintln(w, "No changes")
 	} else {
-		fmt.Fprintf(w, "%s, %d breaking\n", text.Count(len(changes), "change"), breaking)
+		fmt.Fprintln(w, totals)
 	}
 	return w.Flush()
 }

@@ -30,6 +30,8 @@ type Change struct {
 	Actions  []string `json:"actions"`
 	Values   []Value  `json:"values,omitempty"`
 	Breaking []string `json:"breaking,omitempty"` // why old clients break
+	// Collision is why old clients, which predict against what they were built with, no longer agree with the server.
+	Collision []string `json:"collision,omitempty"`
 }
 
 // Value is one difference, as text. A side is empty where the key is not set.
@@ -68,6 +70,7 @@ type table[T any] struct {
 	describe     func(*side, *T) fields      // nil for its JSON keys
 	check        func(c *Change, was, is *T) // adds what breaks; may be nil
 	known        bool                        // clients know it, so removing it breaks them
+	except       func(*T) bool               // those that clients do not know after all; may be nil
 }
 
 func (t table[T]) compare(d *differ, before, after []T) {
@@ -80,7 +83,8 @@ func (t table[T]) compare(d *differ, before, after []T) {
 		case was == nil:
 			c.Actions[0] = added
 		case is == nil:
-			if c.Actions[0], is = removed, was; t.known {
+			c.Actions[0], is = removed, was
+			if t.known && (t.except == nil || !t.except(was)) {
 				c.breaks("the %s is gone", t.kind)
 			}
 		default:

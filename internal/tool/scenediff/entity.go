@@ -36,6 +36,8 @@ func (d *differ) entities(prefab string, before, after []sceneconfig.Entity) {
 			}
 		}
 		if c.Kind, c.Prefab = "entity", prefab; c.Actions != nil {
+			hasScenery := prefab == "" && (d.before.pieces[c.ID] != nil || d.after.pieces[c.ID] != nil)
+			d.checkCollision(&c, was, is, scenery != nil || hasScenery && (was == nil || is == nil))
 			d.changes = append(d.changes, c)
 		}
 	}

@@ -64,20 +64,35 @@ func (d *differ) header() {
 			}
 		},
 	}.compare(d, before.groups(), after.groups())
+	used := after.inUse()
 	table[sceneconfig.Filter]{
 		kind: "filter",
 		name: func(f *sceneconfig.Filter) string { return f.Name },
 		describe: func(s *side, f *sceneconfig.Filter) fields {
 			return fields{"group": s.mask(f.Group), "collide": s.mask(f.Collide), "notify": s.mask(f.Notify)}
 		},
+		check: func(c *Change, _, is *sceneconfig.Filter) {
+			if used.filters[is.Name] {
+				checkKeys(c, "group", "collide")
+			}
+		},
 	}.compare(d, before.Filters, after.Filters)
-	table[sceneconfig.Material]{kind: "material", name: func(m *sceneconfig.Material) string { return m.Name }}.compare(d, before.Materials, after.Materials)
+	table[sceneconfig.Material]{
+		kind: "material",
+		name: func(m *sceneconfig.Material) string { return m.Name },
+		check: func(c *Change, _, is *sceneconfig.Material) {
+			if used.materials[is.Name] && c.Values != nil {
+				c.collides("something solid is made of it")
+			}
+		},
+	}.compare(d, before.Materials, after.Materials)
 	table[sceneconfig.Room]{
 		kind: "room", known: true,
 		name: func(r *sceneconfig.Room) string { return r.Name },
 		check: func(c *Change, was, is *sceneconfig.Room) {
 			checkSynced(c, "synced property", was.Properties, is.Properties)
 			checkSynced(c, "player property", was.PlayerProperties, is.PlayerProperties)
+			checkKeys(c, physicsKeys...)
 		},
 	}.compare(d, before.Rooms, after.Rooms)
 	table[sceneconfig.Input]{

@@ -13,9 +13,15 @@ func (d *differ) prefabs() {
 			s.prefabs[p.ID] = p.Name
 		}
 	}
+	// A prefab of fragments is named after its content, and clients reach it only through the fracture key.
+	isDebris := map[uint32]bool{}
+	for e := range d.before.allEntities {
+		isDebris[e.Fracture] = true
+	}
 	name := func(p *sceneconfig.Prefab) string { return p.Name }
 	table[sceneconfig.Prefab]{
 		kind: "prefab", known: true, name: name,
+		except:   func(p *sceneconfig.Prefab) bool { return isDebris[p.ID] },
 		id:       func(p *sceneconfig.Prefab) uint32 { return p.ID },
 		describe: func(_ *side, p *sceneconfig.Prefab) fields { return fields{"id": fmt.Sprint(p.ID)} },
 	}.compare(d, d.before.Prefabs, d.after.Prefabs)
