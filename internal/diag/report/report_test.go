@@ -148,7 +148,16 @@ func TestSARIFPathsAndFingerprints(t *testing.T) {
 	if want := `"uri": "./a:b,%20100%25%23%C3%A9.yaml"`; !strings.Contains(before, want) {
 		t.Errorf("no %s in\n%s", want, before)
 	}
-	prints := func(log string) []string { return regexp.MustCompile(`"ksbuild/v1": .*`).FindAllString(log, -1) }
+	both := regexp.MustCompile(`"ksbuild/v1": (".*"),\s*"primaryLocationLineHash": (".*")`)
+	prints := func(log string) (all []string) {
+		for _, match := range both.FindAllStringSubmatch(log, -1) {
+			if match[1] != match[2] {
+				t.Errorf("GitHub gets the fingerprint %s, and others %s", match[2], match[1])
+			}
+			all = append(all, match[2])
+		}
+		return all
+	}
 	run.Diagnostics[0].Line, run.Diagnostics[1].Pointer = 9, "/nodes/7"
 	run.Diagnostics[1].File, _ = filepath.Abs("s.glb")
 	run.Diagnostics = append(run.Diagnostics, run.Diagnostics[0])

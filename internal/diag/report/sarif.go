@@ -36,10 +36,12 @@ func (r *Run) SARIF(w io.Writer) error {
 		}
 		hash := fingerprint(r.path(d.File), d)
 		seen[hash]++
+		numbered := fmt.Sprintf("%s:%d", hash, seen[hash])
 		result := object{
 			"ruleId": d.Code.Name, "ruleIndex": ruleIndex[d.Code], "level": sarifLevels[r.severity(d)],
-			"message":             object{"text": sarifEscapes.Replace(message)},
-			"partialFingerprints": object{"ksbuild/v1": fmt.Sprintf("%s:%d", hash, seen[hash])},
+			"message": object{"text": sarifEscapes.Replace(message)},
+			// GitHub reads only the second. Left to itself it hashes the line, and a .glb has but one.
+			"partialFingerprints": object{"ksbuild/v1": numbered, "primaryLocationLineHash": numbered},
 		}
 		if d.File != "" {
 			result["locations"] = []object{r.sarifLocation(d)}
