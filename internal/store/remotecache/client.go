@@ -50,11 +50,12 @@ type run struct {
 	uploads       sync.WaitGroup
 
 	// Client.mu guards the rest.
-	failure   *Failure
-	sent      map[cache.Key]bool
-	queued    int
-	late      time.Duration
-	lateUntil time.Time
+	failure    *Failure
+	closedLane bool // by that failure
+	sent       map[cache.Key]bool
+	queued     int
+	late       time.Duration
+	lateUntil  time.Time
 }
 
 // lane is one direction of traffic.
@@ -191,8 +192,13 @@ func (r *run) failUpload(err error) {
 		r.fail("did not take every upload", err, hint(err), &r.reads, &r.writes)
 	case status == http.StatusRequestEntityTooLarge: // the smaller ones still fit
 		r.fail("refused an upload", err, "raise the server's limit on the size of a request")
-	case status/100 == 4:
+	case status == http.StatusBadRequest || status == http.StatusUnprocessableEntity:
+		// These are about one entry too. bazel-remote answers 400 to a blob over its limit.
+		r.fail("refused an upload", err, "raise the server's limit on the size of a blob, or see its log for the reason")
+	case status == http.StatusUnauthorized || status == http.StatusForbidden:
 		r.fail("refused an upload", err, "give credentials that may write, or pass --remote-cache-read-only", &r.writes)
+	case status == http.StatusNotFound || status == http.StatusMethodNotAllowed:
+		r.fail("refused an upload", err, "let the server take PUT at this URL, or pass --remote-cache-read-only", &r.writes)
 	default:
 		r.fail("refused an upload", err, hint(err), &r.writes)
 	}
@@ -210,11 +216,12 @@ func hint(err error) string {
 	return ""
 }
 
-// fail keeps the run's first failure, and closes the lanes.
+// fail closes the lanes. It keeps the run's first failure, unless that lost only one upload and this loses more.
 func (r *run) fail(what string, err error, hint string, lanes ...*lane) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.failure == nil {
+	if r.failure == nil || !r.closedLane && len(lanes) > 0 {
+		r.closedLane = len(lanes) > 0
 		r.failure = &Failure{fmt.Sprintf("the remote cache at %s %s: %v", r.name, what, err), hint}
 	}
 	for _, l := range lanes {

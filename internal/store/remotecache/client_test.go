@@ -246,7 +246,7 @@ func TestLargeEntryHasLonger(t *testing.T) {
 }
 
 func TestRefusedUploadLeavesLookups(t *testing.T) {
-	for status, wantPuts := range map[int]int32{401: 1, 403: 1, 405: 1, 302: 1, 507: 1, 413: 3} {
+	for status, wantPuts := range map[int]int32{401: 1, 403: 1, 405: 1, 302: 1, 507: 1, 413: 3, 400: 3} {
 		var s store
 		var puts atomic.Int32
 		blob := wrap(cache.Key{}, []byte("hull"))
@@ -318,6 +318,28 @@ func TestConfig(t *testing.T) {
 		}
 		if !strings.Contains(got, want) || strings.Contains(got, secret) {
 			t.Errorf("%+v: got %q, want %q", config, got, want)
+		}
+	}
+}
+
+func TestAdviceSuitsTheWorstRefusal(t *testing.T) {
+	for advice, statuses := range map[string][]int{
+		"the size of a blob":         {400, 200, 200},
+		"the size of a request":      {413, 400},
+		"credentials that may write": {400, 403},
+		"take PUT":                   {405},
+	} {
+		var puts atomic.Int32
+		c := connect(t, Config{}, func(w http.ResponseWriter, _ *http.Request) {
+			w.WriteHeader(statuses[min(int(puts.Add(1)), len(statuses))-1])
+		})
+		for i := range byte(2) {
+			c.Put(t.Context(), cache.Key{i}, nil)
+			c.current.uploads.Wait()
+		}
+		failure := c.Finish()
+		if failure == nil || !strings.Contains(failure.Hint, advice) || int(puts.Load()) != len(statuses) {
+			t.Errorf("%v gave %+v after %d requests", statuses, failure, puts.Load())
 		}
 	}
 }
