@@ -131,12 +131,9 @@ func lists(proj *project.Project, rel string) bool {
 
 func (p *Plan) addGlob(dir, pattern string, place diag.Place) {
 	files, err := project.Glob(dir, pattern)
-	if err != nil {
-		p.Diagnostics.Add(diag.BadPattern, place, "%q is not a valid glob", pattern)
-		return
-	}
+	project.ReportGlob(err, pattern, place, &p.Diagnostics)
 	files = slices.DeleteFunc(files, func(file string) bool { return !IsScene(file) })
-	if len(files) == 0 {
+	if len(files) == 0 && err == nil {
 		p.Diagnostics.Add(diag.NoScenes, place, "%q matches no .gltf or .glb file", pattern).Fix("correct the pattern")
 	}
 	for _, file := range files {

@@ -21,9 +21,8 @@ func (p *Project) loadScripts(seen *ledger.Ledger, diags *diag.List) {
 			ext := strings.ToLower(filepath.Ext(file))
 			return ext != ".cs" && ext != ".go"
 		})
-		if err != nil {
-			diags.Add(diag.BadPattern, at, "%q is not a valid glob", pattern)
-		} else if len(files) == 0 {
+		ReportGlob(err, pattern, at, diags)
+		if len(files) == 0 && err == nil {
 			diags.Add(diag.Unreadable, at, "%q matches no .cs or .go file", pattern).Fix("correct the pattern; it starts at the project's folder")
 		}
 		p.Sources = append(p.Sources, files...)
