@@ -32,9 +32,11 @@ type Scene struct {
 	Entities  int `json:"entities"`
 	Colliders int `json:"colliders"`
 	Shapes    int `json:"shapes"`
-	// Built and Cached count the shapes that came from meshes.
+	// Built, Cached and Reused count the shapes that came from meshes. A cached one is from
+	// an earlier run, and a reused one was built in this run, for an equal mesh.
 	Built     int         `json:"built"`
 	Cached    int         `json:"cached"`
+	Reused    int         `json:"reused,omitempty"`
 	Generated []Generated `json:"generated,omitempty"` // see Options.Measure
 	Cooked    *Cooked     `json:"cooked,omitempty"`    // nil if cooking is off
 
@@ -127,6 +129,7 @@ func newScene(s batch.Summary) Scene {
 		Shapes:    s.Shapes,
 		Built:     s.Built,
 		Cached:    s.Cached,
+		Reused:    s.Reused,
 		Inputs:    s.Inputs,
 		Took:      s.Took,
 	}

@@ -47,7 +47,7 @@ type Summary struct {
 	Bytes   int64
 
 	Entities, Colliders, Shapes int
-	Built, Cached               int
+	Built, Cached, Reused       int
 	Generated                   []build.Generated // see Options.Measure
 	Cooked                      *cook.Report      // nil if cooking is off
 
@@ -63,6 +63,9 @@ type batch struct {
 	rules   *ruleUse
 	folders write.Folders
 	wd      string // the working directory; without one, no receipt is used
+
+	stopped  map[*project.Project]bool // by a warning that only all of its scenes together give
+	recalled []*outcome                // by target: what a receipt gave, if it was checked ahead of the scene's turn
 }
 
 // Run takes every scene of a plan through the pipeline. One that fails does not stop the others.
@@ -71,10 +74,14 @@ func Run(ctx context.Context, plan *Plan, opts Options) Report {
 	b := &batch{Options: opts, plan: plan, rules: newRuleUse(plan)}
 	b.clashes = b.findClashes()
 	b.wd, _ = os.Getwd()
+	b.recalled = make([]*outcome, len(plan.Targets))
+	if opts.Publish && opts.Pipeline.Strict && len(plan.Targets) > 1 {
+		b.stopped = b.projectsWithUnusedRules(ctx)
+	}
 
 	outcomes := make([]*outcome, len(plan.Targets))
 	opts.Pipeline.Build.EachScene(len(plan.Targets), func(i int, shapes build.Options) {
-		if opts.Only != nil && !opts.Only(plan.Targets[i].Path) {
+		if !b.runs(plan.Targets[i]) {
 			return
 		}
 		start := time.Now()
@@ -96,6 +103,7 @@ func Run(ctx context.Context, plan *Plan, opts Options) Report {
 	if opts.Publish && succeeded && plan.Whole != nil {
 		report.Removed = b.removeGone(ctx, plan.Whole, &report.Diagnostics)
 	}
+	b.folders.Close()
 	if len(plan.Targets) > 0 {
 		first := plan.Targets[0]
 		remoteProblems := opts.Pipeline.Build.Finish(first.Path, opts.Pipeline.Strict)
@@ -105,12 +113,14 @@ func Run(ctx context.Context, plan *Plan, opts Options) Report {
 	return report
 }
 
+func (b *batch) runs(t Target) bool { return b.Only == nil || b.Only(t.Path) }
+
 func (b *batch) dir(proj *project.Project) string { return cmp.Or(b.Dir, proj.Output()) }
 
 // removeGone removes the output of a project's scenes that no longer exist, and returns their names.
 func (b *batch) removeGone(ctx context.Context, proj *project.Project, diags *diag.List) []string {
 	isListed := func(rel string) bool { return lists(proj, rel) }
-	removed, err := write.RemoveGone(ctx, b.dir(proj), proj.Dir(), isListed)
+	removed, err := b.folders.RemoveGone(ctx, b.dir(proj), proj.Dir(), isListed)
 	if err != nil {
 		diags.Add(diag.Unwritable, diag.Place{File: b.dir(proj)}, "cannot remove old output: %v", err)
 	}

@@ -21,6 +21,8 @@ type job struct {
 	opts    pipeline.Options
 	dir     string
 	clashes diag.List
+	// recalled is what the scene's receipt gave, if that is known already.
+	recalled *outcome
 }
 
 // outcome is what a scene gave.
@@ -34,12 +36,16 @@ func (b *batch) newJob(i int, shapes build.Options) *job {
 	target := b.plan.Targets[i]
 	j := &job{batch: b, target: target, opts: b.Pipeline, dir: b.dir(target.Project), clashes: b.clashes[i]}
 	j.opts.Build = shapes
+	j.recalled = b.recalled[i]
 	return j
 }
 
 func (j *job) run(ctx context.Context) *outcome {
-	if recalled := j.recall(); recalled != nil {
-		return j.withBatchProblems(*recalled)
+	if j.recalled == nil {
+		j.recalled = j.recall()
+	}
+	if j.recalled != nil {
+		return j.withBatchProblems(*j.recalled)
 	}
 	for attempt := 1; ; attempt++ {
 		out, staleLock := j.attempt(ctx)
@@ -87,7 +93,8 @@ func (j *job) attempt(ctx context.Context) (_ *outcome, staleLock bool) {
 
 func (j *job) summarize(result *pipeline.Result) Summary {
 	stats := result.Stats()
-	s := Summary{Scene: result.Path, Built: stats.Built, Cached: stats.Cached, Inputs: result.Inputs()}
+	s := Summary{Scene: result.Path, Built: stats.Built, Cached: stats.Cached, Reused: stats.Reused}
+	s.Inputs = result.Inputs()
 	if result.Published == nil {
 		return s
 	}
@@ -112,7 +119,8 @@ func (j *job) withBatchProblems(out outcome) *outcome {
 	if len(b.plan.Targets) == 1 { // unused rules are then known in time for --strict to stop the write
 		out.diagnostics.Join(b.rules.unused())
 	}
-	if b.plan.blocks(j.target.Project, j.opts.Strict) || out.diagnostics.Fails(j.opts.Strict) {
+	isBlocked := b.stopped[j.target.Project] || b.plan.blocks(j.target.Project, j.opts.Strict)
+	if isBlocked || out.diagnostics.Fails(j.opts.Strict) {
 		out.summary.OK = false
 		out.summary.Output = ""
 		out.summary.Bytes = 0

@@ -92,8 +92,9 @@ func (j *job) recall() *outcome {
 func (r *receipt) outcome() *outcome {
 	out := &outcome{summary: r.Summary, matchedRules: r.MatchedRules}
 	out.summary.Changed = false
-	out.summary.Cached += out.summary.Built
+	out.summary.Cached += out.summary.Built + out.summary.Reused
 	out.summary.Built = 0
+	out.summary.Reused = 0
 	for _, d := range r.Diagnostics {
 		out.diagnostics.Add(diag.Lookup(d.Code), d.Place, "%s", d.Message).On(d.Entity).Fix("%s", d.Hint)
 	}

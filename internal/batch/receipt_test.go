@@ -118,7 +118,7 @@ func TestAReceiptStandsForAPublishOnlyWhileNothingChanges(t *testing.T) {
 					report := batch.Run(t.Context(), batch.NewPlan(nil, ""), b)
 					s := &report.Scenes[0]
 					runs += map[bool]string{true: "P", false: "s"}[s.Built > 0] // the arena has shapes that are never cached
-					s.Built, s.Cached, s.Took = s.Built+s.Cached, 0, 0
+					s.Built, s.Cached, s.Reused, s.Took = s.Built+s.Cached+s.Reused, 0, 0, 0
 					states = append(states, report, folderContent(t))
 				}
 				return states, runs

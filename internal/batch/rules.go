@@ -1,9 +1,12 @@
 package batch
 
 import (
+	"context"
 	"path/filepath"
 	"slices"
 	"sync"
+
+	"ksbuild/internal/pipeline"
 
 	"ksbuild/internal/diag"
 	"ksbuild/internal/settings/keys"
@@ -44,16 +47,55 @@ func (u *ruleUse) record(t Target, matched []bool) {
 	}
 }
 
+// hasUnmatched reports whether some rule of a project has matched nothing so far.
+func (u *ruleUse) hasUnmatched(proj *project.Project) bool {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	return slices.Contains(u.matched[proj], false)
+}
+
 // unused returns the warnings for each project all of whose scenes were read.
 func (u *ruleUse) unused() (all diag.List) {
-	for proj, matched := range u.matched { // the caller sorts
-		if len(u.left[proj]) == 0 && slices.Contains(matched, false) && u.plan.covers(proj) {
-			var found diag.List
-			check.UnusedRules(proj.Rules, matched, &found)
-			all.Join(proj.Silence(found))
-		}
+	for proj := range u.matched { // the caller sorts
+		all.Join(u.unusedIn(proj))
 	}
 	return all
+}
+
+func (u *ruleUse) unusedIn(proj *project.Project) (found diag.List) {
+	if len(u.left[proj]) == 0 && u.hasUnmatched(proj) && u.plan.covers(proj) {
+		check.UnusedRules(proj.Rules, u.matched[proj], &found)
+	}
+	return proj.Silence(found)
+}
+
+// projectsWithUnusedRules finds them before any scene is written. To hold every built scene until the last is
+// known would take too much memory, so it reads scenes ahead of their turn, until each rule has matched.
+func (b *batch) projectsWithUnusedRules(ctx context.Context) map[*project.Project]bool {
+	canTell := map[*project.Project]bool{}
+	for proj := range b.rules.matched {
+		canTell[proj] = len(proj.Rules) > 0 && b.plan.covers(proj)
+	}
+	for _, t := range b.plan.Targets {
+		canTell[t.Project] = canTell[t.Project] && b.runs(t)
+	}
+	b.Pipeline.Build.Workers.Each(len(b.plan.Targets), func(i int) {
+		t := b.plan.Targets[i]
+		if !canTell[t.Project] || !b.rules.hasUnmatched(t.Project) || ctx.Err() != nil {
+			return
+		}
+		b.recalled[i] = b.newJob(i, b.Pipeline.Build).recall()
+		if b.recalled[i] != nil {
+			b.rules.record(t, b.recalled[i].matchedRules)
+		} else {
+			b.rules.record(t, pipeline.MatchedRules(t.Path, t.Project, b.Pipeline))
+		}
+	})
+	stopped := map[*project.Project]bool{}
+	for proj := range canTell {
+		stopped[proj] = b.rules.unusedIn(proj).Fails(true)
+	}
+	return stopped
 }
 
 // covers reports whether the plan has every scene of a project: those that it
@@ -64,7 +106,10 @@ func (p *Plan) covers(proj *project.Project) bool {
 		patterns = []string{"**/*.{gltf,glb}"}
 	}
 	for _, pattern := range patterns {
-		files, _ := project.Glob(proj.Dir(), pattern) // a bad pattern is reported where it is used
+		files, err := project.Glob(proj.Dir(), pattern)
+		if err != nil { // it is reported where the pattern is used
+			return false
+		}
 		for _, file := range files {
 			abs, _ := filepath.Abs(file)
 			holdsPrefab := func(prefab project.Prefab) bool { return project.SameFile(prefab.File, file) }

@@ -50,6 +50,11 @@ var (
 	MisnamedFile = code("misnamed-file", Warning, "A file looks like a project file or a sidecar, and its name does not end in .yaml.", "rename it")
 	NoScenes     = code("no-scenes", Error, "A folder or a pattern holds no .gltf or .glb file.", "name a scene, or list the scenes under `scenes` in ksbuild.yaml")
 	OutputClash  = code("output-clash", Error, "Two scenes whose names differ only in folder, case or extension would overwrite each other's output.", "rename one scene, or publish them to different folders")
+
+	OutputReplaced = code("output-replaced", Note,
+		"A scene's output replaced that of a scene with the same path in another project, or in another checkout.",
+		"if they are different levels, rename one or publish them to different folders")
+
 	CacheFailed  = code("cache-failed", Note, "The geometry cache cannot be used. The result is the same, only slower.", "choose another folder with --cache-dir, or pass --no-cache")
 	RemoteFailed = code("remote-cache-failed", Warning, "The remote cache is slow, wrong or out of reach, or refuses uploads. The result is the same, only slower, so under --strict this is a note and the run passes.", "check the server and the URL, or pass --remote-cache= to go without")
 	BadGLTF      = code("bad-gltf", Error, "The file breaks the glTF 2.0 specification.", "export the scene again")

@@ -21,13 +21,14 @@ type Builder struct {
 	opts Options
 	memo sync.Map // from a memoKey to its Fit
 
-	built, cached atomic.Int64
-	cacheErr      atomic.Pointer[error]
+	built, cached, reused atomic.Int64
+	cacheErr              atomic.Pointer[error]
 }
 
 // Stats counts the shapes that came from meshes.
 type Stats struct {
 	Built, Cached int
+	Reused        int   // built elsewhere in this run
 	CacheErr      error // the first failure to store a shape
 }
 
@@ -53,7 +54,7 @@ func (b *Builder) Extend(ctx context.Context, scene *Scene, resolved *resolve.Sc
 
 // Stats returns the counts so far.
 func (b *Builder) Stats() Stats {
-	stats := Stats{Built: int(b.built.Load()), Cached: int(b.cached.Load())}
+	stats := Stats{Built: int(b.built.Load()), Cached: int(b.cached.Load()), Reused: int(b.reused.Load())}
 	if err := b.cacheErr.Load(); err != nil {
 		stats.CacheErr = *err
 	}

@@ -61,3 +61,22 @@ func (b *Builder) storeLocal(key cache.Key, data []byte) {
 		b.cacheErr.CompareAndSwap(nil, &err)
 	}
 }
+
+// noteBuilt notes that this run builds a shape. key is nil for one that is not cached.
+func (b *Builder) noteBuilt(key *cache.Key) {
+	if key != nil && b.opts.Searches != nil {
+		b.opts.Searches.built.Store(*key, nil)
+	}
+}
+
+// countFound counts a shape that need not be built. It is not cached if this run
+// built it: people read that count to learn whether their cache lasts between runs.
+func (b *Builder) countFound(key cache.Key) {
+	count := &b.cached
+	if b.opts.Searches != nil {
+		if _, isNew := b.opts.Searches.built.Load(key); isNew {
+			count = &b.reused
+		}
+	}
+	count.Add(1)
+}

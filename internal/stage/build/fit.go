@@ -131,7 +131,7 @@ func (f *fitter) finish(ctx context.Context, t *task) {
 	switch {
 	case fit.Err != nil:
 	case t.found != nil:
-		f.cached.Add(1)
+		f.countFound(*t.key)
 		fit.Collider = t.found
 		if t.fetched != nil {
 			f.storeLocal(*t.key, t.fetched)
@@ -161,6 +161,7 @@ func (f *fitter) build(ctx context.Context, t *task, fit *Fit) {
 	if t.mesh != nil {
 		f.built.Add(1)
 	}
+	f.noteBuilt(t.key)
 	fit.Collider, fit.Err = collider.FitOn(f.opts.Workers, t.mesh, t.request)
 	if fit.Err == nil && t.key != nil {
 		f.Store(ctx, *t.key, fit.Collider)

@@ -10,7 +10,10 @@ import (
 // Searches holds the decompositions and other searched shapes of one run. Scenes
 // that start together would all miss the cache for the props that they share, and
 // `validate` never fills it. With this, the first builds each and the others go on.
-type Searches struct{ byKey sync.Map }
+type Searches struct {
+	byKey sync.Map
+	built sync.Map // the set of the keys of all shapes that the run has built
+}
 
 type search struct {
 	done     chan struct{}

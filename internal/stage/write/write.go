@@ -77,8 +77,9 @@ func Run(ctx context.Context, in Input, diags *diag.List) Result {
 		return p.fail(in.Dir, err)
 	}
 	defer p.folder.leave()
-	if rival := p.folder.rival(in.Scene.Name, in.Source); rival != "" {
-		place := diag.Place{File: in.Source.file(in.Source.Path)}
+	place := diag.Place{File: in.Source.file(in.Source.Path)}
+	rival, twin := p.folder.holders(in.Scene.Name, in.Source)
+	if rival != "" {
 		diags.Add(diag.OutputClash, place, "%s already holds the output of %s", in.Dir, rival)
 		return Result{}
 	}
@@ -90,7 +91,11 @@ func Run(ctx context.Context, in Input, diags *diag.List) Result {
 			return p.fail(f.path, f.err)
 		}
 	}
-	return p.commit(files)
+	result := p.commit(files)
+	if twin != "" && result.Changed {
+		diags.Add(diag.OutputReplaced, place, "its output in %s replaces that of %s", in.Dir, twin)
+	}
+	return result
 }
 
 func (p *publisher) fail(path string, err error) Result {
@@ -145,7 +150,7 @@ func (p *publisher) commit(files *stagedFiles) Result {
 // commitLock reports whether the publish may go on. It may without the lock in a read-only checkout.
 func (p *publisher) commitLock(lock *file) bool {
 	if lock.staged != nil {
-		atomicfile.RemoveStale(filepath.Dir(lock.path))
+		p.Folders.removeStaleOnce(filepath.Dir(lock.path))
 		lock.err = lock.commit()
 	}
 	switch {
