@@ -151,3 +151,19 @@ func (p *program) annotateScript(script *tree.Node, part *class, at func(tree.Po
 		}
 	}
 }
+
+// inheritsSharing reports what the nearest base with [ksSharedData] says. In C# the attribute
+// passes to derived classes, where the key `shared` covers only what one script declares.
+func (p *program) inheritsSharing(c *class) bool {
+	line, _ := p.lineage(c)
+	for _, base := range line[1:] {
+		for _, part := range base.parts {
+			quiet := part.scope // the base reports its own attributes
+			quiet.src = newSource("", "", new(diag.List))
+			if a := find(p.expand(quiet, part.attrs), "ksSharedData", "SharedData"); a != nil {
+				return p.flag(quiet, *a).Text == "true"
+			}
+		}
+	}
+	return false
+}

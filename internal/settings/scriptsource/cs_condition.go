@@ -12,7 +12,8 @@ import (
 // serverSymbols are defined in every file. Other symbols are not, unless the file says so.
 var serverSymbols = []string{"REACTOR_SERVER", "SERVER"}
 
-var declaresScript = regexp.MustCompile(`\[[^\]]*\bksEditable|\bclass\b.*\bks(Server\w+Script|ScriptAsset|PlayerController)\b`)
+var declaresScript = regexp.MustCompile(
+	`\[[^\]]*\b(ksEditable|ksUnityTag)|\bclass\b.*\bks(Server\w+Script|ScriptAsset|PlayerController)\b`)
 
 // condition is an open #if.
 type condition struct {
@@ -93,6 +94,6 @@ func (l *lexer) branch(c *condition, expression string, at tree.Pos) {
 		l.src.warn(diag.SourceSyntax, at, "cannot understand this condition, so it counts as false")
 		c.guessed = true
 	}
-	c.active = err == nil && v.node.Text == "true"
+	c.active = err == nil && v.isTrue()
 	c.taken = c.active
 }

@@ -38,7 +38,7 @@ func readCSharp(sources []*source) {
 	}
 }
 
-func (m *member) editable() bool { return find(m.attrs, "ksEditable") != nil }
+func (m *member) editable() bool { return find(m.attrs, exposing...) != nil }
 
 func (c *class) allMembers() (members []*member) {
 	for _, part := range c.parts {
@@ -81,6 +81,9 @@ func (p *program) script(c *class, kind string) {
 			set(&n, "abstract", boolAt(c.at, true))
 		}
 		p.annotateScript(&n, part, func(at tree.Pos) tree.Pos { return c.within(part.src, at) })
+	}
+	if n.Get("shared") == nil && p.inheritsSharing(c) {
+		set(&n, "shared", boolAt(c.at, true))
 	}
 	properties := mapAt(c.at)
 	for _, m := range members {
@@ -154,6 +157,8 @@ func (p *program) property(properties *tree.Node, c *class, m *member) {
 			v = csValue{}
 			m.src.warn(diag.SourceValue, at, "%s.%s has no default: %v", c.name, m.name, err)
 		}
+	} else if _, of, _ := p.resolve(m.scope, m.typ); of != nil && of.keyword == "struct" {
+		v = (&evaluator{scope: m.scope, program: p}).zero(m.typ)
 	}
 	if _, enum, _ := p.resolve(m.scope, m.typ); enum != nil && enum.keyword == "enum" {
 		v = p.enumDefault(enum, v)
@@ -186,30 +191,47 @@ func (p *program) typeName(s scope, t csType, depth int) (string, error) {
 		return "", fmt.Errorf("its type derives from %s, which is in none of the source files", missing.name)
 	}
 	if kind == "" && !c.used {
+		if c.src == p.library { // it has no file of its own, so it is declared where it is first used
+			c.src, c.at = s.owner.src, s.owner.at
+		}
 		if c.used = true; c.keyword == "enum" {
 			p.enum(c)
 		} else {
-			p.structure(line)
+			p.structure(c)
 		}
 	}
 	return c.name, nil
 }
 
-// structure declares the editable members of a type and its bases or, if none is
-// marked, their public ones.
-func (p *program) structure(line []*class) {
-	c := line[0]
+// fields returns the members of a type and its bases that a struct has: the
+// editable ones and, if none is marked with ksEditable, the public ones.
+func (p *program) fields(c *class) (fields []*member) {
+	line, _ := p.lineage(c)
 	var members []*member
 	for _, base := range slices.Backward(line) {
-		members = append(members, base.allMembers()...)
+		for _, m := range base.allMembers() {
+			// A record's parameter makes no property if its body or its base has one of that name.
+			isInherited := func(other *member) bool { return other.name == m.name }
+			isParameter := slices.Contains(base.positional, m)
+			if !isParameter || base.byName[m.name] == m && !slices.ContainsFunc(members, isInherited) {
+				members = append(members, m)
+			}
+		}
 	}
-	marked := slices.ContainsFunc(members, (*member).editable)
-	n, properties := mapAt(c.at), mapAt(c.at)
+	marked := slices.ContainsFunc(members, func(m *member) bool { return find(m.attrs, "ksEditable") != nil })
 	for _, m := range members {
 		serialized := m.public && find(m.attrs, "NonSerialized") == nil || find(m.attrs, "SerializeField") != nil
 		if m.editable() || !marked && serialized && m.fixed == "" {
-			p.property(&properties, c, m)
+			fields = append(fields, m)
 		}
+	}
+	return fields
+}
+
+func (p *program) structure(c *class) {
+	n, properties := mapAt(c.at), mapAt(c.at)
+	for _, m := range p.fields(c) {
+		p.property(&properties, c, m)
 	}
 	p.checkConstructors(c)
 	set(&n, "properties", properties)
@@ -221,19 +243,10 @@ func (c *class) isFlags() bool { return find(c.attrs, "Flags") != nil }
 // enumNumber is a member's value. Flags are bits, so they are never negative.
 func (p *program) enumNumber(m *member) (*big.Int, error) {
 	v, err := p.valueOf(m, 0)
-	if err == nil && v.integer == nil {
-		err = errSyntax
+	if err != nil || !m.owner.isFlags() {
+		return v.integer, err
 	}
-	if err != nil {
-		return nil, err
-	}
-	bits, signed := uint(32), true
-	if c := m.owner; len(c.bases) > 0 {
-		if b, s := width(builtinTypes[c.bases[0].simple()]); b > 0 {
-			bits, signed = b, s
-		}
-	}
-	return wrap(v.integer, bits, signed && !m.owner.isFlags()), nil
+	return v.kind.unsigned().wrap(v.integer), nil
 }
 
 func (p *program) enum(c *class) {
@@ -270,8 +283,8 @@ func (p *program) enumDefault(c *class, v csValue) csValue {
 			}
 		}
 	}
-	if c.isFlags() && v.integer != nil && v.integer.Sign() < 0 {
-		return csValue{integer: all.And(all, v.integer)}
+	if c.isFlags() && v.integer != nil && v.integer.Bit(int(c.underlying().bits)-1) == 1 {
+		return csValue{kind: ulongType, integer: all.And(all, v.integer)}
 	}
 	return v
 }

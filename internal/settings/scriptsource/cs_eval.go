@@ -1,11 +1,11 @@
 package scriptsource
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"math/big"
-	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"ksbuild/internal/settings/tree"
 )
@@ -22,16 +22,18 @@ var (
 type evaluator struct {
 	scope
 	cursor
-	program *program               // nil in a condition
-	symbol  func(name string) bool // only in a condition
-	depth   int
+	program  *program               // nil in a condition
+	symbol   func(name string) bool // only in a condition
+	reader   *member                // whose initializer this is, or nil
+	checking checking
+	depth    int
 }
 
 // evaluate works out a whole expression. The wanted type serves `new()` and lists.
 func (e evaluator) evaluate(tokens []csToken, want csType) (csValue, error) {
 	e.cursor = cursor{tokens: tokens}
 	e.depth++
-	v, err := e.expression(0, want)
+	v, err := e.conditional(want)
 	if err == nil && !e.done() {
 		err = errSyntax
 	}
@@ -49,67 +51,50 @@ func size(n *tree.Node) int {
 	return total
 }
 
-// valueOf works out a member's initializer, once.
-func (p *program) valueOf(m *member, depth int) (csValue, error) {
-	if m.value == nil {
-		m.value, m.err = &csValue{}, errDeep
-		*m.value, m.err = p.initialValue(m, depth)
-	}
-	return *m.value, m.err
+// operators gives how tightly each binary operator binds.
+var operators = map[string]int{
+	"||": 1, "&&": 2, "|": 3, "^": 4, "&": 5, "==": 6, "!=": 6, "<": 7, ">": 7, "<=": 7, ">=": 7,
+	"<<": 8, ">>": 8, ">>>": 8, "+": 9, "-": 9, "*": 10, "/": 10, "%": 10,
 }
 
-func (p *program) initialValue(m *member, depth int) (csValue, error) {
-	e := evaluator{scope: m.scope, program: p, depth: depth}
-	switch {
-	case len(m.init) > 0:
-		v, err := e.evaluate(m.init, m.typ)
-		// 1 << 31 and ~0u wrap around. A literal that does not fit is left to be reported.
-		literal := len(m.init) == 1 || len(m.init) == 2 && m.init[0].is("-")
-		if _, _, builtin := p.resolve(m.scope, m.typ); builtin == "float" || builtin == "double" || v.integer != nil && !literal {
-			v = v.convert(builtin)
+// operator returns the longest binary operator that comes next, or "".
+func (e *evaluator) operator() (op string) {
+	marks := ""
+	for i := 0; i < len(">>>") && e.ahead(i).kind == tokMark; i++ {
+		marks += e.ahead(i).text
+		if operators[marks] > 0 {
+			op = marks
 		}
-		return v, err
-	case m.owner.keyword != "enum":
-		return csValue{}, fmt.Errorf("%s has no initializer", m.name)
 	}
-	steps := int64(0)
-	for ; len(m.init) == 0 && m.previous != nil && (steps == 0 || m.value == nil); m = m.previous {
-		steps++
+	return op
+}
+
+// conditional reads an expression that may be `a ? b : c`.
+func (e *evaluator) conditional(want csType) (csValue, error) {
+	condition, err := e.expression(1, want)
+	if err != nil || !e.accept("?") {
+		return condition, err
 	}
-	if steps == 0 {
-		return integer(0), nil
+	e.depth++
+	defer func() { e.depth-- }()
+	yes, err := e.conditional(want)
+	if err != nil || !e.accept(":") {
+		return yes, cmp.Or(err, errSyntax)
 	}
-	v, err := p.valueOf(m, depth+1)
+	no, err := e.conditional(want)
 	if err != nil {
-		return v, err
+		return no, err
 	}
-	return binary("+", v, integer(steps))
-}
-
-// operators are listed from the loosest to the tightest.
-var operators = [][]string{{"||"}, {"&&"}, {"|"}, {"^"}, {"&"}, {"==", "!="}, {"<<", ">>"}, {"+", "-"}, {"*", "/", "%"}}
-
-func (e *evaluator) operator() (op string, level int) {
-	first, second := e.peek(), e.ahead(1)
-	if first.kind != tokMark {
-		return "", -1
-	}
-	for _, op := range []string{first.text + second.text, first.text} {
-		level := slices.IndexFunc(operators, func(ops []string) bool { return slices.Contains(ops, op) })
-		if level >= 0 && (op == first.text || second.kind == tokMark) {
-			return op, level
-		}
-	}
-	return "", -1
+	return choose(condition, yes, no)
 }
 
 func (e *evaluator) expression(loosest int, want csType) (csValue, error) {
 	v, err := e.unary(want)
-	for op, level := e.operator(); err == nil && level >= loosest; op, level = e.operator() {
+	for op := e.operator(); err == nil && operators[op] >= loosest; op = e.operator() {
 		e.i += len(op)
 		var right csValue
-		if right, err = e.expression(level+1, want); err == nil {
-			v, err = binary(op, v, right)
+		if right, err = e.expression(operators[op]+1, want); err == nil {
+			v, err = e.checking.binary(op, v, right)
 		}
 	}
 	return v, err
@@ -129,18 +114,17 @@ func (e *evaluator) unary(want csType) (csValue, error) {
 		return v, err
 	}
 	e.next()
-	v, err := e.unary(want)
-	switch {
-	case err != nil:
-		return v, err
-	case t.is("-"):
-		return binary("*", v, integer(-1))
-	case t.is("~"):
-		return binary("^", v, integer(-1))
-	case t.is("!"):
-		return binary("==", v, boolean(false))
+	if t.is("-") && e.peek().kind == tokNumber {
+		if v, ok := leastInteger(e.peek().text); ok {
+			e.next()
+			return v, nil
+		}
 	}
-	return v, nil
+	v, err := e.unary(want)
+	if err != nil {
+		return v, err
+	}
+	return e.checking.unary(t.text, v)
 }
 
 func (e *evaluator) primary(want csType) (csValue, error) {
@@ -159,7 +143,7 @@ func (e *evaluator) primary(want csType) (csValue, error) {
 	case t.kind == tokString:
 		return textValue(e.next().text), nil
 	case t.kind == tokChar && t.text != "":
-		return integer(int64([]rune(e.next().text)[0])), nil
+		return character(e.next().text)
 	case t.is("[") || t.is("{"):
 		return e.list(e.group(), want)
 	case e.accept("null"):
@@ -169,8 +153,10 @@ func (e *evaluator) primary(want csType) (csValue, error) {
 			want, _ = (&cursor{tokens: e.group()}).typeRef(0)
 		}
 		return e.zero(want), nil
-	case e.accept("checked") || e.accept("unchecked"):
-		return e.evaluate(e.group(), want)
+	case e.accept("checked"):
+		return e.within(checkAll, want)
+	case e.accept("unchecked"):
+		return e.within(checkNothing, want)
 	case e.accept("nameof"):
 		if inner := e.group(); len(inner) > 0 {
 			return textValue(inner[len(inner)-1].text), nil
@@ -183,30 +169,38 @@ func (e *evaluator) primary(want csType) (csValue, error) {
 	return csValue{}, errSyntax
 }
 
-// zero is default(T). It is null where the published type's own default serves.
-func (e *evaluator) zero(t csType) csValue {
-	_, c, builtin := e.program.resolve(e.scope, t)
-	if bits, _ := width(builtin); bits > 0 || builtin == "float" || builtin == "double" || c != nil && c.keyword == "enum" {
-		return integer(0)
+func character(text string) (csValue, error) {
+	r, _ := utf8.DecodeRuneInString(text)
+	if r == utf8.RuneError { // which is what the lexer makes of a lone surrogate
+		return csValue{}, errors.New("it is only half of a character")
 	}
-	if n := len(components[builtin]); builtin == "vec2" || builtin == "vec3" {
-		return vector(make([]float64, n)...)
-	}
-	if builtin == "bool" {
-		return boolean(false)
-	}
-	return csValue{}
+	return checkAll.cast(integer(int64(r)), charType)
 }
 
+// parentheses reads a cast, or an expression in brackets.
 func (e *evaluator) parentheses(want csType) (csValue, error) {
 	inner := cursor{tokens: e.group()}
-	if t, ok := inner.typeRef(0); ok && inner.done() && e.program != nil && !e.done() {
-		if _, c, builtin := e.program.resolve(e.scope, t); c != nil || builtin != "" {
-			v, err := e.unary(t)
-			return v.convert(builtin), err
-		}
+	t, isType := inner.typeRef(0)
+	if !isType || !inner.done() || e.program == nil || e.done() {
+		return e.evaluate(inner.tokens, want)
 	}
-	return e.evaluate(inner.tokens, want)
+	kind, _ := e.numberType(t)
+	if _, c, builtin := e.program.resolve(e.scope, t); kind == nil && c == nil && builtin == "" {
+		return e.evaluate(inner.tokens, want)
+	}
+	v, err := e.unary(t)
+	if err != nil {
+		return v, err
+	}
+	return e.convert(v, t)
+}
+
+// within works out the brackets of checked or unchecked.
+func (e *evaluator) within(c checking, want csType) (csValue, error) {
+	tokens := e.group()
+	inner := *e
+	inner.checking = c
+	return inner.evaluate(tokens, want)
 }
 
 func (e *evaluator) name() (csValue, error) {
@@ -224,147 +218,10 @@ func (e *evaluator) name() (csValue, error) {
 		return csValue{}, fmt.Errorf("it calls %s", name)
 	}
 	if m := e.program.constant(e.scope, name); m != nil {
-		if !m.constant {
-			return csValue{}, fmt.Errorf("%s is neither const nor static readonly", name)
-		}
-		return e.program.valueOf(m, e.depth)
+		return e.read(m)
 	}
 	if v, ok := libraryValue(name); ok {
 		return v, nil
 	}
 	return csValue{}, fmt.Errorf("%s is in none of the source files", name)
-}
-
-func (e *evaluator) list(tokens []csToken, t csType) (csValue, error) {
-	var want csType
-	if elem, _, _ := e.program.resolve(e.scope, t); elem != nil {
-		want = *elem
-	}
-	list := listAt(tree.Pos{})
-	for _, part := range split(tokens) {
-		v, err := e.evaluate(part, want)
-		if err != nil {
-			return v, err
-		}
-		list.Items = append(list.Items, v.tree(tree.Pos{}))
-	}
-	return csValue{node: list}, nil
-}
-
-// construct reads what follows `new`.
-func (e *evaluator) construct(t csType) (csValue, error) {
-	if e.peek().isName() {
-		t, _ = e.typeRef(0)
-	}
-	var args, body []csToken
-	array := e.peek().is("[")
-	if array || e.peek().is("(") {
-		args = e.group()
-	}
-	filled := e.peek().is("{")
-	if filled {
-		body = e.group()
-	}
-	elem, c, builtin := e.program.resolve(e.scope, t)
-	switch {
-	case array && len(args) > 0 && filled:
-		t.ranks = []int{1}
-		return e.list(body, t)
-	case array && len(args) > 0:
-		n, err := e.evaluate(args, csType{})
-		if err != nil || n.integer == nil || n.integer.Sign() < 0 || n.integer.Cmp(big.NewInt(mostValues)) > 0 {
-			return n, errors.New("its length is not a small constant")
-		}
-		return csValue{node: listAt(tree.Pos{}, slices.Repeat([]tree.Node{e.blank(t)}, int(n.integer.Int64()))...)}, nil
-	case array || elem != nil:
-		if len(args) > 0 { // a capacity, or a list to copy
-			if v, err := e.evaluate(args, t); err != nil || v.integer == nil && filled {
-				return v, errSyntax
-			} else if v.integer == nil {
-				return v, nil
-			}
-		}
-		return e.list(body, t)
-	case builtin == "multi" && len(args) > 0:
-		return e.evaluate(args, csType{})
-	case components[builtin] != "" && len(args)+len(body) > 0:
-		return e.components(builtin, slices.Concat(split(args), split(body)), len(body) > 0)
-	case len(args) > 0 || c == nil && builtin == "":
-		return csValue{}, fmt.Errorf("it calls a constructor of %s", t.name)
-	case c != nil && c.keyword != "enum":
-		return e.object(c, body)
-	}
-	return e.zero(t), nil
-}
-
-// blank is an element of a new array.
-func (e *evaluator) blank(t csType) tree.Node {
-	switch _, c, builtin := e.program.resolve(e.scope, t); {
-	case builtin == "string":
-		return stringAt(tree.Pos{}, "")
-	case c != nil && c.keyword == "struct":
-		return mapAt(tree.Pos{})
-	}
-	return e.zero(t).tree(tree.Pos{})
-}
-
-// label splits `name: value` or `name = value`.
-func label(arg []csToken) (name string, value []csToken) {
-	if len(arg) > 2 && arg[0].isName() && (arg[1].is(":") || arg[1].is("=")) && !arg[2].is(arg[1].text) {
-		return arg[0].text, arg[2:]
-	}
-	return "", arg
-}
-
-var components = map[string]string{"vec2": "xy", "vec3": "xyz", "quaternion": "xyzw", "color": "rgba", "bool2": "xy", "bool3": "xyz", "bool4": "xyzw"}
-
-func (e *evaluator) components(builtin string, args [][]csToken, partial bool) (csValue, error) {
-	names, flags := components[builtin], strings.HasPrefix(builtin, "bool")
-	numbers, list := make([]float64, len(names)), listAt(tree.Pos{}, slices.Repeat([]tree.Node{boolean(false).node}, len(names))...)
-	if builtin == "color" && len(args) == 3 && !partial {
-		numbers[3] = 1
-	} else if len(args) > len(names) || len(args) < len(names) && !partial {
-		return csValue{}, fmt.Errorf("a %s takes %d values", builtin, len(names))
-	}
-	for i, arg := range args {
-		name, tokens := label(arg)
-		if name != "" {
-			i = strings.Index(names, strings.ToLower(name))
-		}
-		v, err := e.evaluate(tokens, csType{})
-		if err != nil {
-			return v, err
-		}
-		if i < 0 || v.isNumber() == flags {
-			return v, errSyntax
-		}
-		numbers[i], list.Items[i] = v.float(), v.node
-	}
-	if flags {
-		return csValue{node: list}, nil
-	}
-	return vector(numbers...), nil
-}
-
-func (e *evaluator) object(c *class, body []csToken) (csValue, error) {
-	object := mapAt(tree.Pos{})
-	line, kind := e.program.lineage(c)
-	if kind != "" {
-		return csValue{}, errors.New("a reference cannot have a default")
-	}
-	for _, part := range split(body) {
-		name, tokens := label(part)
-		i := slices.IndexFunc(line, func(c *class) bool { return c.byName[name] != nil })
-		if i < 0 {
-			return csValue{}, fmt.Errorf("%s has no member %q", c.name, name)
-		}
-		v, err := e.evaluate(tokens, line[i].byName[name].typ)
-		if err != nil {
-			return v, err
-		}
-		if !v.isNull() {
-			set(&object, name, v.tree(tree.Pos{}))
-		}
-	}
-	return csValue{node: object}, nil
 }

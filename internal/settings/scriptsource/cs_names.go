@@ -3,33 +3,52 @@ package scriptsource
 import (
 	"slices"
 	"strings"
+
+	"ksbuild/internal/diag"
 )
 
 // program is every C# type, by its simple name.
 type program struct {
 	classes []*class
 	byName  map[string][]*class
+	library *source // of libraryTypes
 }
 
 func newProgram(sources []*source) *program {
-	p := &program{byName: map[string][]*class{}}
+	p := &program{byName: map[string][]*class{}, library: newSource("", libraryTypes, new(diag.List))}
 	for _, src := range sources {
 		for _, c := range parseCSharp(src) {
-			whole := c
-			if i := slices.IndexFunc(p.byName[c.name], c.continues); i >= 0 {
-				whole = p.byName[c.name][i]
-			} else {
-				c.byName = map[string]*member{}
-				p.classes, p.byName[c.name] = append(p.classes, c), append(p.byName[c.name], c)
-			}
-			whole.parts = append(whole.parts, c)
-			c.byName = whole.byName
-			for _, m := range c.members {
-				c.byName[m.name] = m
-			}
+			p.add(c)
+		}
+	}
+	for _, c := range parseCSharp(p.library) {
+		if p.byName[c.name] == nil { // a project may declare its own
+			p.add(c)
 		}
 	}
 	return p
+}
+
+func (p *program) add(c *class) {
+	whole := p.whole(c)
+	if whole == c {
+		c.byName = map[string]*member{}
+		p.classes = append(p.classes, c)
+		p.byName[c.name] = append(p.byName[c.name], c)
+	}
+	whole.parts = append(whole.parts, c)
+	c.byName = whole.byName
+	for _, m := range c.members {
+		c.byName[m.name] = m
+	}
+}
+
+// whole returns the first part of a class, which stands for all of them.
+func (p *program) whole(c *class) *class {
+	if i := slices.IndexFunc(p.byName[c.name], c.continues); i >= 0 {
+		return p.byName[c.name][i]
+	}
+	return c
 }
 
 func (c *class) continues(first *class) bool {
@@ -124,10 +143,10 @@ func (p *program) constant(s scope, name string) *member {
 		}
 	}
 	for _, owner := range owners {
-		if owner != nil && owner.parts == nil { // a later part of a partial class
-			owner = p.byName[owner.name][slices.IndexFunc(p.byName[owner.name], owner.continues)]
+		if owner == nil {
+			continue
 		}
-		line, _ := p.lineage(owner)
+		line, _ := p.lineage(p.whole(owner))
 		for _, c := range line {
 			if m := c.byName[name]; m != nil {
 				return m

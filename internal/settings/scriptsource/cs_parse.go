@@ -19,9 +19,10 @@ type csType struct {
 func (t csType) simple() string { return t.name[strings.LastIndexByte(t.name, '.')+1:] }
 
 type attribute struct {
-	name string // without a namespace or the suffix Attribute
-	args [][]csToken
-	at   tree.Pos
+	name   string // without a namespace or the suffix Attribute
+	args   [][]csToken
+	target string // as in [field: X]
+	at     tree.Pos
 }
 
 // scope is where a name is looked up from.
@@ -47,7 +48,9 @@ type member struct {
 	init     []csToken
 	public   bool
 	static   bool
-	constant bool
+	constant bool    // it never changes
+	compiled bool    // it is const, or in an enum
+	computed bool    // it is a property that works out its value when it is read
 	fixed    string  // why it cannot be edited
 	previous *member // in an enum
 
@@ -66,11 +69,15 @@ type class struct {
 	parameters []string
 	bases      []csType
 	members    []*member
-	assigned   []csToken // names that its constructor sets
+	positional []*member // those that a record's parameters declare
+
+	constructors []constructor // of its instances
+	assigned     []csToken     // names that its constructor sets
 
 	parts  []*class // all of a partial class, on the first of them
 	byName map[string]*member
 	used   bool
+	zeros  *tree.Node // once worked out; see program.zeros
 }
 
 var modifiers = strings.Fields("public private protected internal static readonly const volatile abstract sealed partial virtual override new unsafe extern async required ref file fixed event")
@@ -128,12 +135,12 @@ func (c *cursor) typeRef(depth int) (csType, bool) {
 
 func (c *cursor) attributes() (attrs []attribute) {
 	for c.peek().is("[") {
-		list := c.group()
-		if len(list) > 2 && list[1].is(":") && !list[2].is(":") { // a target, as in [field: X]
-			list = list[2:]
+		list, target := c.group(), ""
+		if len(list) > 2 && list[1].is(":") && !list[2].is(":") {
+			list, target = list[2:], list[0].text
 		}
 		for _, part := range split(list) {
-			a := attribute{at: part[0].at}
+			a := attribute{target: target, at: part[0].at}
 			for one := (cursor{tokens: part}); !one.done() && a.args == nil; {
 				if t := one.peek(); t.is("(") {
 					a.args = split(one.group())
@@ -160,7 +167,9 @@ func (p *csParser) members(s scope, depth int) {
 			p.next()
 		}
 		// Statements are legal outside types, and matter only if they hide a script.
-		if s.owner != nil || slices.ContainsFunc(p.tokens[start:p.i], func(t csToken) bool { return t.is("class") || t.is("ksEditable") }) {
+		skipped := p.tokens[start:p.i]
+		hidesClass := slices.ContainsFunc(skipped, func(t csToken) bool { return t.is("class") })
+		if s.owner != nil || hidesClass || hidesProperty(skipped) {
 			s.src.warn(diag.SourceSyntax, p.tokens[start].at, "cannot understand this declaration, so it is left out")
 		}
 	}
@@ -226,7 +235,9 @@ func (p *csParser) declaration(s *scope, depth int) bool {
 }
 
 func (p *csParser) class(c *class, depth int) bool {
-	if c.keyword = p.next().text; c.keyword == "record" {
+	c.keyword = p.next().text
+	isRecord := c.keyword == "record"
+	if isRecord {
 		if c.keyword = "class"; p.accept("struct") {
 			c.keyword = "struct"
 		}
@@ -239,12 +250,9 @@ func (p *csParser) class(c *class, depth int) bool {
 	for _, parameter := range t.args {
 		c.parameters = append(c.parameters, parameter.name)
 	}
+	inner := scope{c.src, c.path + c.name + ".", c, c.usings}
 	if p.peek().is("(") {
-		for _, t := range p.group() {
-			if t.is("ksEditable") {
-				c.src.warn(diag.SourceProperty, t.at, "a constructor's parameter cannot be edited").Fix("declare a field or an auto-property")
-			}
-		}
+		primaryConstructor(inner, p.group(), isRecord)
 	}
 	for more := p.accept(":"); more; more = p.accept(",") {
 		base, ok := p.typeRef(0)
@@ -254,12 +262,44 @@ func (p *csParser) class(c *class, depth int) bool {
 	}
 	p.until("{;")
 	p.classes = append(p.classes, c)
-	inner := scope{c.src, c.path + c.name + ".", c, c.usings}
 	if c.keyword == "enum" && p.peek().is("{") {
 		enumMembers(inner, p.group())
 		return true
 	}
 	return p.accept(";") || p.body(inner, depth)
+}
+
+// primaryConstructor reads the parameters after a type's name. Those of a record are properties too.
+func primaryConstructor(s scope, tokens []csToken, isRecord bool) {
+	for c := (cursor{tokens: tokens}); !c.done(); c.accept(",") {
+		m := &member{scope: s, public: true}
+		for _, a := range c.attributes() {
+			switch {
+			case isRecord && (a.target == "property" || a.target == "field"):
+				m.attrs = append(m.attrs, a)
+			case slices.Contains(exposing, a.name):
+				s.src.warn(diag.SourceProperty, a.at, "a constructor's parameter cannot be edited").
+					Fix("declare a field or an auto-property, or in a record write [property: %s]", a.name)
+			}
+		}
+		for slices.ContainsFunc([]string{"in", "ref", "out", "params", "scoped", "readonly"}, c.peek().is) {
+			c.next()
+		}
+		typ, ok := c.typeRef(0)
+		name := c.next()
+		if c.accept("=") {
+			m.init = c.until(",")
+		}
+		if !ok || !name.isName() || !c.done() && !c.peek().is(",") {
+			s.src.warn(diag.SourceSyntax, s.owner.at, "cannot understand the parameters of %s", s.owner.name)
+			return
+		}
+		if isRecord {
+			m.typ, m.name, m.at = typ, name.text, name.at
+			s.owner.members = append(s.owner.members, m)
+			s.owner.positional = append(s.owner.positional, m)
+		}
+	}
 }
 
 func enumMembers(s scope, body []csToken) {
@@ -271,7 +311,8 @@ func enumMembers(s scope, body []csToken) {
 			s.src.warn(diag.SourceSyntax, part[0].at, "cannot understand this value of %s, so it is left out", s.owner.name)
 			continue
 		}
-		previous = &member{scope: s, name: name.text, at: name.at, attrs: attrs, init: part[c.i:], constant: true, previous: previous}
+		previous = &member{scope: s, name: name.text, at: name.at, attrs: attrs, init: part[c.i:], previous: previous}
+		previous.constant, previous.compiled = true, true
 		s.owner.members = append(s.owner.members, previous)
 	}
 }
@@ -292,8 +333,12 @@ func (p *csParser) member(s scope, attrs []attribute, mods []string) bool {
 	typ, ok := p.typeRef(0)
 	if ok && p.peek().is("(") {
 		start := p.i
-		defer func() { s.owner.assigned = append(s.owner.assigned, assignments(p.tokens[start:p.i])...) }()
-		return method()
+		understood := method()
+		s.owner.assigned = append(s.owner.assigned, assignments(p.tokens[start:p.i])...)
+		if !has("static") {
+			s.owner.constructors = append(s.owner.constructors, p.tokens[start:p.i])
+		}
+		return understood
 	}
 	for ok && p.peek().isName() {
 		if p.peek().is("operator") {
@@ -304,6 +349,7 @@ func (p *csParser) member(s scope, attrs []attribute, mods []string) bool {
 			return method()
 		}
 		m := &member{scope: s, name: name.name, at: name.at, typ: typ, attrs: attrs, public: has("public"), static: has("static") || has("const")}
+		m.compiled = has("const")
 		if m.constant = has("const") || m.static && has("readonly"); m.static {
 			m.fixed = "it is static"
 		}
@@ -313,6 +359,7 @@ func (p *csParser) member(s scope, attrs []attribute, mods []string) bool {
 		}
 		if p.accept("=>") {
 			m.fixed, m.constant, m.init = "it has no setter", m.static, p.until(";")
+			m.computed = true
 		} else if p.accept("=") {
 			m.init, field = p.initializer(), true
 		}
@@ -326,9 +373,14 @@ func (p *csParser) member(s scope, attrs []attribute, mods []string) bool {
 	return false
 }
 
+// exposing are the attributes that make a member editable.
+var exposing = []string{"ksEditable", "ksUnityTag"}
+
 // hidesProperty notices a declaration that ran on into the next, for want of a ; or a bracket.
 func hidesProperty(tokens []csToken) bool {
-	return slices.ContainsFunc(tokens, func(t csToken) bool { return t.is("ksEditable") })
+	return slices.ContainsFunc(tokens, func(t csToken) bool {
+		return t.kind == tokWord && slices.Contains(exposing, strings.TrimSuffix(t.text, "Attribute"))
+	})
 }
 
 // initializer reads up to the next declarator. Other commas belong to type arguments.
@@ -367,11 +419,21 @@ func assignments(tokens []csToken) (names []csToken) {
 		return nil
 	}
 	for i := 2; i+2 < len(tokens); i++ {
-		if tokens[i].isName() && tokens[i+1].is("=") && !tokens[i+2].is("=") && !tokens[i-1].isName() && (!tokens[i-1].is(".") || tokens[i-2].is("this")) {
+		isMember := !tokens[i-1].isName() && (!tokens[i-1].is(".") || tokens[i-2].is("this"))
+		if tokens[i].isName() && isMember && assigns(tokens[i+1], tokens[i+2]) {
 			names = append(names, tokens[i])
 		}
 	}
 	return names
+}
+
+// assigns reports whether the two tokens after a name change it.
+func assigns(first, second csToken) bool {
+	if first.is("=") {
+		return !second.is("=")
+	}
+	isStep := (first.is("+") || first.is("-")) && second.is(first.text)
+	return isStep || first.kind == tokMark && strings.ContainsAny(first.text, "+-*/%|&^") && second.is("=")
 }
 
 func find(attrs []attribute, names ...string) *attribute {

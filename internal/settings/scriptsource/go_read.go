@@ -10,6 +10,7 @@ import (
 	"go/token"
 	"go/types"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -323,13 +324,16 @@ func (p *goProgram) typeName(f *goFile, expr ast.Expr, depth int) (string, error
 		return t.name, nil
 	}
 	name, err := p.typeName(t.goFile, t.spec.Type, depth+1)
-	if bits, _ := width(name); bits == 0 || len(t.constants) == 0 {
+	if !integerType.MatchString(name) || len(t.constants) == 0 {
 		return name, err
 	}
 	t.used = true
 	t.enum(n)
 	return t.name, nil
 }
+
+// integerType matches the published names of the integer types.
+var integerType = regexp.MustCompile(`^u?int\d*$`)
 
 func (t *goType) enum(n tree.Node) {
 	if d := t.directive("flags"); d != nil {

@@ -289,6 +289,8 @@ func TestReadUTF16(t *testing.T) {
 
 func FuzzCSharp(f *testing.F) {
 	f.Add(csDoor)
+	f.Add(typeSource + `class A : ksScriptAsset { [ksEditable] Drop d = new("a", 1 < 2 ? (int)1.5m : ~2 >>> 1); }`)
+	f.Add(`class A : ksScriptAsset { [ksEditable] ksBounds b = new(new(1, 2), default); }`)
 	f.Add(`enum E { A = 1 << 3, B } class A : ksScriptAsset { [ksEditable, ksUnityTag("[Range(0, 1)]")] E[] x = [E.B, (E)2]; [ksEditable] ksColor c = new(1, 0, 0) * 2; }`)
 	f.Fuzz(func(t *testing.T, text string) { describe(t, "a.cs", text) })
 }

@@ -194,11 +194,11 @@ func (r *run) failUpload(err error) {
 		r.fail("refused an upload", err, "raise the server's limit on the size of a request")
 	case status == http.StatusBadRequest || status == http.StatusUnprocessableEntity:
 		// These are about one entry too. bazel-remote answers 400 to a blob over its limit.
-		r.fail("refused an upload", err, "raise the server's limit on the size of a blob, or see its log for the reason")
+		r.fail("refused an upload", err, "raise the server's limit on the size of a blob, or see its log")
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
 		r.fail("refused an upload", err, "give credentials that may write, or pass --remote-cache-read-only", &r.writes)
 	case status == http.StatusNotFound || status == http.StatusMethodNotAllowed:
-		r.fail("refused an upload", err, "let the server take PUT at this URL, or pass --remote-cache-read-only", &r.writes)
+		r.fail("refused an upload", err, "let the server take PUT, or pass --remote-cache-read-only", &r.writes)
 	default:
 		r.fail("refused an upload", err, hint(err), &r.writes)
 	}
