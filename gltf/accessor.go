@@ -80,7 +80,7 @@ func (p *parser) locationKey(l *location) {
 	}
 }
 
-// bound reads the start of a min or max. Bounds only feed signatures, so a value
+// bound reads the start of a min or max. No collider is made from bounds, so a value
 // that is not a number, as in a broken animation, is no reason to refuse a file.
 func (p *parser) bound() (out [3]float32) {
 	p.s.Array()

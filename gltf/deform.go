@@ -35,6 +35,8 @@ func (p *parser) skin() {
 			out.joints = p.indexList()
 		case "inverseBindMatrices":
 			out.inverseBinds = p.index()
+		case "extras":
+			p.keepExtras(fmt.Sprintf("/skins/%d", len(p.f.skins)))
 		}
 	}
 	p.f.skins = append(p.f.skins, out)
@@ -119,11 +121,7 @@ func (f *File) world(node int32) vec.Affine {
 		chain = append(chain, at)
 	}
 	for _, at := range slices.Backward(chain) {
-		if n := &f.Nodes[at]; n.Matrix != nil {
-			out = out.Mul(affine(n.Matrix))
-		} else {
-			out = out.Mul(vec.TRS(vec.From64(n.Translation), vec.QuatFrom64(n.Rotation), vec.From64(n.Scale)))
-		}
+		out = out.Mul(f.Nodes[at].local())
 		f.worlds[at] = out
 	}
 	return out

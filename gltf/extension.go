@@ -9,7 +9,7 @@ import (
 // understood lists the extensions that this package reads, or hands on as raw JSON.
 var understood = []string{
 	"KHR_mesh_quantization", extInstancing, extMeshopt, extMeshoptKHR, extDraco,
-	"KHR_physics_rigid_bodies", "KHR_implicit_shapes", "KHR_collision_shapes",
+	"KHR_physics_rigid_bodies", "KHR_rigid_bodies", "KHR_implicit_shapes", "KHR_collision_shapes",
 	"OMI_physics_body", "OMI_physics_shape", "OMI_physics_joint", "OMI_physics_gravity", "OMI_collider",
 }
 

@@ -30,6 +30,10 @@ type Options struct {
 	Roots []string
 	// Workers runs what Open and the File's methods do in parallel. Nil uses every core.
 	Workers Workers
+	// BadTransform, unless nil, lets Open succeed though a node's translation, rotation, scale
+	// or matrix is not finite or is malformed. That member counts as missing, and Open calls
+	// the function with the node and an *Error.
+	BadTransform func(node int, err error)
 }
 
 // File is an open .gltf or .glb file. Its fields must not be changed; its
@@ -42,6 +46,7 @@ type File struct {
 	Materials      []Material
 	ExtensionsUsed []string
 	Extensions     string // raw JSON, "" for none
+	Generator      string // the tool that wrote the file, if it says
 
 	path         string
 	file         *os.File
@@ -55,6 +60,9 @@ type File struct {
 	decodedBytes int64           // of all meshopt views
 	total        func() error    // checkTotal, once
 
+	unread map[string]string // the raw JSON of top-level lists that Open only passes over
+	extras map[string]string // by pointer: those that Open has met and no field holds
+
 	// Few nodes have these, so they are kept apart from Node.
 	instanced map[int]instancing
 	deforms   map[int]*deform
@@ -66,6 +74,7 @@ type File struct {
 }
 
 // Scene is a list of root nodes. A node may be in several scenes, but is in each once.
+// Some exporters list a root that has a Parent. That parent is then not in the scene, and does not move it.
 type Scene struct {
 	Name               string
 	Nodes              []int32
@@ -100,7 +109,16 @@ type Mesh struct {
 func Open(path string, opts Options) (*File, error) { return open(path, opts, nil) }
 
 func newFile(path string, trace tracer) *File {
-	f := &File{path: path, trace: trace, Scene: -1, instanced: map[int]instancing{}, deforms: map[int]*deform{}, worlds: map[int32]vec.Affine{}}
+	f := &File{
+		path:      path,
+		trace:     trace,
+		Scene:     -1,
+		unread:    map[string]string{},
+		extras:    map[string]string{},
+		instanced: map[int]instancing{},
+		deforms:   map[int]*deform{},
+		worlds:    map[int32]vec.Affine{},
+	}
 	f.total = sync.OnceValue(f.checkTotal)
 	return f
 }
@@ -128,6 +146,7 @@ func (f *File) load(opts Options) error {
 		p.locateBuffers(opts.Roots)
 		p.checkInstances()
 	}
+	p.reportTransforms(opts.BadTransform)
 	f.signatures = make([]atomic.Uint64, len(f.Meshes))
 	return p.err()
 }

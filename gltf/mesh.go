@@ -38,7 +38,7 @@ func (p *parser) mesh() {
 			m.weights = p.weights()
 		case "primitives":
 			for s.Array(); s.Next(); {
-				prim := p.primitive()
+				prim := p.primitive(len(m.primitives))
 				m.primitives, m.jointed = append(m.primitives, prim), m.jointed || len(prim.influences) > 0
 			}
 		}
@@ -46,7 +46,8 @@ func (p *parser) mesh() {
 	p.f.Meshes = append(p.f.Meshes, m)
 }
 
-func (p *parser) primitive() primitive {
+// primitive reads the one with an index in the mesh that is being read.
+func (p *parser) primitive(index int) primitive {
 	out, s := primitive{position: -1, indices: -1, normal: -1, uv: -1, material: -1, mode: modeTriangles}, &p.s
 	for s.Object(); s.NextKey(); {
 		switch s.Key() {
@@ -64,6 +65,8 @@ func (p *parser) primitive() primitive {
 			out.indices = p.index()
 		case "extensions":
 			p.extension(func() { out.draco = p.dracoPrimitive() }, extDraco)
+		case "extras":
+			p.keepExtras(primitivePointer(len(p.f.Meshes), index))
 		case "mode":
 			out.mode = int32(p.whole(modeFan))
 		}
@@ -161,6 +164,29 @@ func (f *File) Quantized(mesh int) bool {
 		return a.component != typeFloat32 ||
 			a.view >= 0 && int(a.view) < len(f.views) && f.views[a.view].packed != nil && f.views[a.view].packed.Filter == "EXPONENTIAL"
 	})
+}
+
+// DeclaredBounds returns the box that the file says a mesh lies in, before any skin or
+// morph target moves it. It reads no buffer. ok is false if the file does not say.
+func (f *File) DeclaredBounds(mesh int) (lo, hi [3]float32, ok bool) {
+	for _, prim := range f.Meshes[mesh].primitives {
+		if f.triangleCount(prim) == 0 {
+			continue
+		}
+		a := &f.accessors[prim.position]
+		if a.min == a.max {
+			return lo, hi, false
+		}
+		for axis := range 3 {
+			from, to := a.normalize(a.min[axis]), a.normalize(a.max[axis])
+			if ok {
+				from, to = min(from, lo[axis]), max(to, hi[axis])
+			}
+			lo[axis], hi[axis] = from, to
+		}
+		ok = true
+	}
+	return lo, hi, ok
 }
 
 // MeshSignature returns a hash of a mesh's triangle count and declared bounds,

@@ -2,7 +2,6 @@ package gltf
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -30,18 +29,18 @@ func (p *parser) node() {
 		case "children":
 			n.Children = p.indexList()
 		case "translation":
-			p.floats(n.Translation[:])
+			p.transform(n.Translation[:], 0, 0, 0)
 		case "rotation":
-			p.floats(n.Rotation[:])
+			p.transform(n.Rotation[:], 0, 0, 0, 1)
 			n.Rotation = vec.QuatFrom64(n.Rotation).Unit().To64()
 		case "scale":
-			p.floats(n.Scale[:])
+			p.transform(n.Scale[:], 1, 1, 1)
 		case "matrix":
 			if len(p.matrices) == 0 {
 				p.matrices = make([][16]float64, min(len(f.Nodes), 512))
 			}
 			n.Matrix, p.matrices = &p.matrices[0], p.matrices[1:]
-			p.floats(n.Matrix[:])
+			p.transform(n.Matrix[:], 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1)
 		case "extras":
 			n.Extras = p.raw()
 		case "extensions":
@@ -78,29 +77,12 @@ func (p *parser) growNodes() {
 	p.f.Nodes = append(make([]Node, 0, min(have+more, maxNodes)), p.f.Nodes...)
 }
 
-// floats fills out from an array of just that length.
-func (p *parser) floats(out []float64) {
-	s := &p.s
-	if s.PlainFloats(out) {
-		return
+// local returns the transform from the node's space to its parent's.
+func (n *Node) local() vec.Affine {
+	if n.Matrix != nil {
+		return affine(n.Matrix)
 	}
-	start, n := s.Offset(), 0
-	for s.Array(); s.Next(); n++ {
-		at := s.Offset()
-		if strings.HasPrefix(p.text[at:], "null") {
-			s.Fail(at, "expected a finite number, found null, which is how JavaScript writes NaN")
-		}
-		x := s.Float()
-		if math.Abs(x) > math.MaxFloat32 {
-			s.Fail(at, fmt.Sprintf("%g is not finite as a 32-bit number", x))
-		}
-		if n < len(out) {
-			out[n] = x
-		}
-	}
-	if n != len(out) {
-		s.Fail(start, fmt.Sprintf("expected %d numbers, found %d", len(out), n))
-	}
+	return vec.TRS(vec.From64(n.Translation), vec.QuatFrom64(n.Rotation), vec.From64(n.Scale))
 }
 
 // label names a node or a mesh in a message.
@@ -162,37 +144,5 @@ func (p *parser) checkCycles(parents []int32) {
 			p.add(p.f.errorf(codeCycle, fmt.Sprintf("/nodes/%d/children", parents[at]), "remove it from these children, or export the scene again",
 				"%s is its own ancestor: the hierarchy has a cycle through %s", p.f.nodeLabel(at), p.f.nodeLabel(parents[at])))
 		}
-	}
-}
-
-// checkScenes drops a root that one scene lists twice. It tests that roots have
-// no parent only in a sound forest, since a cycle would be reported twice.
-func (p *parser) checkScenes(parents []int32, sound bool) {
-	f := p.f
-	if f.Scene >= len(f.Scenes) {
-		p.add(f.outOfRange("/scene", "scene", int32(f.Scene), len(f.Scenes)))
-	}
-	if f.Scene < 0 && len(f.Scenes) > 0 {
-		f.Scene = 0
-	}
-	listed := make([]int32, len(parents)) // the last scene to list each node, from 1
-	for i := range f.Scenes {
-		scene := &f.Scenes[i]
-		roots := scene.Nodes[:0]
-		for k, node := range scene.Nodes {
-			switch {
-			case p.full():
-				return
-			case int(node) >= len(parents):
-				p.add(f.outOfRange(fmt.Sprintf("/scenes/%d/nodes/%d", i, k), "node", node, len(parents)))
-			case sound && parents[node] >= 0:
-				p.add(f.bad(fmt.Sprintf("/scenes/%d/nodes/%d", i, k), "%s is a root of the scene, but has the parent %s",
-					f.nodeLabel(node), f.nodeLabel(parents[node])))
-			case listed[node] != int32(i+1):
-				listed[node] = int32(i + 1)
-				roots = append(roots, node)
-			}
-		}
-		scene.Nodes = roots
 	}
 }

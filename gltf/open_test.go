@@ -79,7 +79,6 @@ func TestBadFiles(t *testing.T) {
 		{doc(`"nodes":[{"children":[2]},{"children":[2]},{"name":"C"}]`), "bad-gltf", `/nodes/1/children/0: node "C" has two parents`},
 		{doc(`"nodes":[{"children":[7]}]`), "bad-gltf", "node index 7 is out of range"},
 		{doc(`"nodes":[{"mesh":0}]`), "bad-gltf", "/nodes/0/mesh: mesh index 0"},
-		{doc(`"nodes":[{"children":[1]},{}],"scenes":[{"nodes":[1]}]`), "bad-gltf", "is a root of the scene, but has the parent"},
 		{doc(`"scene":1,"scenes":[{}]`), "bad-gltf", "/scene: scene index 1"},
 		{doc("\n" + `"nodes":[{"scale":[1,NaN,1]}]`), "bad-gltf", ":2:22: /nodes/0/scale/1: expected a number, found NaN"},
 		{doc(`"nodes":[{"scale":[1,1e39,1]},{"mesh":-1},{"scale":[1]}]`), "bad-gltf", "/nodes/2/scale: expected 3 numbers, found 1"},

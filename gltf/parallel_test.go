@@ -29,7 +29,7 @@ func checkThreadedParse(t *testing.T, text string, stretch int) {
 		p := parser{f: newFile("a.gltf", nil), container: container{text: text}, stretch: stretch}
 		p.f.workers = parallel.New(3)
 		p.parse()
-		return []any{fmt.Sprint(p.err()), p.errs, p.f.Nodes, p.f.Scenes, p.f.instanced, p.f.deforms}
+		return []any{fmt.Sprint(p.err()), p.errs, p.badTransforms, p.f.Nodes, p.f.Scenes, p.f.instanced, p.f.deforms}
 	}
 	if plain, threaded := parse(len(text)+1), parse(stretch); !reflect.DeepEqual(plain, threaded) {
 		t.Fatalf("in stretches of %d bytes, %s\ngives %+v\nwant  %+v", stretch, text, threaded, plain)

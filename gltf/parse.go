@@ -27,6 +27,7 @@ type parser struct {
 	nodesStart          int           // the offset of the first node
 	indexes             []int32       // the block that lists of nodes are cut from
 	matrices            [][16]float64 // the block that matrices are cut from
+	badTransforms       []badTransform
 }
 
 func (p *parser) parse() {
@@ -60,6 +61,11 @@ func (p *parser) parse() {
 			p.required = p.strings()
 		case "extensions":
 			f.Extensions = p.raw()
+		case "extras":
+			p.keepExtras("")
+		case "animations", "cameras", "images", "textures":
+			name := s.Key()
+			f.unread[name] = p.raw()
 		}
 	}
 	s.End()
@@ -129,6 +135,10 @@ func (p *parser) asset() {
 			p.version = strings.Trim(s.Skip(), `"`) // some 1.0 files have a number
 		case "minVersion":
 			p.minVersion = s.Str()
+		case "generator":
+			p.f.Generator = stringOrEmpty(s)
+		case "extras":
+			p.keepExtras("/asset")
 		}
 	}
 }

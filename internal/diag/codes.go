@@ -3,6 +3,7 @@ package diag
 import (
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Code is a kind of problem. Its name is stable: CI scripts and `silence` use it.
@@ -40,6 +41,18 @@ func Lookup(name string) *Code {
 		return codes[i]
 	}
 	return nil
+}
+
+var notes sync.Map // from a *Code to its AsNote
+
+// AsNote returns the code for a case that is only advice. It is the same value each
+// time, since the renderers count diagnostics by their codes.
+func (c *Code) AsNote() *Code {
+	if c.Severity == Note {
+		return c
+	}
+	note, _ := notes.LoadOrStore(c, &Code{c.Name, Note, c.Summary, c.Fix})
+	return note.(*Code)
 }
 
 // Files.
@@ -87,7 +100,7 @@ var (
 	ZeroScale    = code("zero-scale", Warning, "A node is scaled to zero on every axis, so it and all below it are left out.", "restore its scale, or set `ignore`")
 	BadTransform = code("bad-transform", Error, "A node's world position, size or mass does not fit a 32-bit float.", "check the scale of the node and of its parents")
 	NoMesh       = code("no-mesh", Error, "A collider needs a mesh, and its node has none at or below it.", "put a mesh under the node, or choose a primitive and give its dimensions")
-	DefaultSize  = code("default-size", Warning, "A primitive on a group has no mesh to fit and no dimensions, so it has the default size.", "give its dimensions, or leave a mesh below it unmarked")
+	DefaultSize  = code("default-size", Warning, "A round primitive, or a box on a group, has no mesh to fit and lacks dimensions, so it has the default size.", "give its dimensions, or leave a mesh below it unmarked")
 	EmptyMesh    = code("empty-mesh", Warning, "A mesh has no triangle with an area, so it gives no collider.", "repair the mesh, or set `collider: none`")
 	BadShape     = code("bad-shape", Error, "A collider cannot be built from its mesh and dimensions.", "check the collider's dimensions")
 	ReplacedMesh = code("replaced-mesh", Warning, "An unmarked mesh lost its collider, because a marked collider below it replaces it.", "set `body: static` on the mesh if that is meant, or `collider: mesh` to keep both")
@@ -101,7 +114,7 @@ var (
 // What other tools wrote.
 var (
 	BadExtension   = code("bad-extension", Error, "A physics extension breaks its specification.", "correct the value, or export the scene again")
-	NotExpressible = code("not-expressible", Warning, "A physics extension says something that the published format cannot. It was approximated or left out.", "check the result with `ksbuild explain`, and override it in the sidecar if need be")
+	NotExpressible = code("not-expressible", Warning, "A physics extension says something that the published format cannot. It was approximated or left out. For Godot's vehicle hints, which ordinary names often match, this is a note.", "check the result with `ksbuild explain`, and override it in the sidecar if need be")
 	CombineMode    = code("combine-mode", Warning, "Two of the file's materials combine differently here than its extension says. ksbuild follows PhysX.", "give the materials the same combine mode")
 	HintSwitch     = code("hint-switch", Warning, "A name with a Godot collision hint turned off the colliders of all unmarked meshes.", "set `unmarked` in ksbuild.yaml; or, if the name is no hint, rename the node or set `hints: false`")
 	BadHint        = code("bad-hint", Warning, "A name looks like a collision hint, and has no mesh to apply to. It was treated as an ordinary name.", "match the render mesh's name exactly, as its sibling or its child")

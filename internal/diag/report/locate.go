@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -92,6 +93,10 @@ func findOffsets(source string, diags diag.List, indices []int) map[int]int {
 	}
 	s := jsonscan.New(source)
 	root.scan(&s, source)
+	if s.Err() != nil {
+		s = jsonscan.New(withoutNaN(source))
+		root.scan(&s, source)
+	}
 	for _, i := range indices {
 		if diags[i].Line == 0 {
 			if offset := root.find(diags[i].Pointer); offset > 0 {
@@ -100,6 +105,15 @@ func findOffsets(source string, diags diag.List, indices []int) map[int]int {
 		}
 	}
 	return offsets
+}
+
+var notFinite = regexp.MustCompile(`[\[,]\s*-?(NaN|nan|Infinity|inf)\b`)
+
+// withoutNaN makes JSON of a scene that has NaN or Infinity in a transform, and keeps every offset.
+func withoutNaN(source string) string {
+	return notFinite.ReplaceAllStringFunc(source, func(item string) string {
+		return item[:1] + strings.Repeat(" ", len(item)-2) + "0"
+	})
 }
 
 // walker moves forward through a text. Its columns count characters.

@@ -3,7 +3,9 @@
 package read
 
 import (
+	"maps"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"ksbuild/gltf"
@@ -67,7 +69,10 @@ func (f *Files) openWith(path string, sidecar *project.Sidecar, diags *diag.List
 	if source == nil {
 		return nil
 	}
-	g := graph.New(source, roots(source, sidecar.Settings.Get(keys.Scene), diags), diags)
+	top := roots(source, sidecar.Settings.Get(keys.Scene), diags)
+	noteLostParents(source, top, diags)
+	g := graph.New(source, top, diags)
+	reportTransforms(source, g, diags)
 	if g == nil {
 		return nil
 	}
@@ -76,7 +81,11 @@ func (f *Files) openWith(path string, sidecar *project.Sidecar, diags *diag.List
 
 func (f *Files) openSource(path string, diags *diag.List) *graph.Source {
 	projectDir := f.project.Dir()
-	opts := gltf.Options{Workers: f.workers}
+	badTransforms := map[int32][]error{}
+	opts := gltf.Options{
+		Workers:      f.workers,
+		BadTransform: func(node int, err error) { badTransforms[int32(node)] = append(badTransforms[int32(node)], err) },
+	}
 	if projectDir != "" {
 		opts.Roots = []string{projectDir}
 	}
@@ -97,8 +106,27 @@ func (f *Files) openSource(path string, diags *diag.List) *graph.Source {
 		return nil
 	}
 	source := graph.NewSource(path, file, uint32(len(f.sources)+1))
+	source.BadTransforms = badTransforms
 	f.sources = append(f.sources, source)
 	return source
+}
+
+// reportTransforms reports the bad transforms of a file, with the paths of the nodes that are in g. g may be nil.
+func reportTransforms(source *graph.Source, g *graph.Graph, diags *diag.List) {
+	if len(source.BadTransforms) == 0 {
+		return
+	}
+	paths := map[int32]string{}
+	for i := 0; g != nil && i < len(g.Nodes); i++ {
+		if n := &g.Nodes[i]; n.Instance == 0 {
+			paths[n.Index] = n.Path
+		}
+	}
+	for _, node := range slices.Sorted(maps.Keys(source.BadTransforms)) {
+		for _, err := range source.BadTransforms[node] {
+			graph.Report(source.Path, err, paths[node], diags)
+		}
+	}
 }
 
 // Close releases the files.

@@ -6,6 +6,7 @@ import (
 
 	"ksbuild/internal/diag"
 	"ksbuild/internal/diag/text"
+	"ksbuild/internal/geom/vec"
 	"ksbuild/internal/settings/keys"
 	"ksbuild/internal/stage/read/graph"
 )
@@ -48,4 +49,19 @@ func defaultRoots(source *graph.Source) []int32 {
 		}
 	}
 	return parentless
+}
+
+// noteLostParents tells of the roots that a parent outside the scene would move.
+func noteLostParents(source *graph.Source, roots []int32, diags *diag.List) {
+	seen := map[int32]bool{} // an ancestor is told of once, however many roots it has
+	for _, root := range roots {
+		for at := source.Nodes[root].Parent; at >= 0 && !seen[at]; at = source.Nodes[at].Parent {
+			seen[at] = true
+			if ancestor := &source.Nodes[at]; graph.Local(ancestor) != vec.Identity {
+				place := diag.Place{File: source.Path, Pointer: "/nodes/" + strconv.Itoa(int(at))}
+				diags.Add(diag.ParentedRoot, place, "%q is not in the scene, so its transform does not move %q below it",
+					ancestor.Name, source.Nodes[root].Name)
+			}
+		}
+	}
 }

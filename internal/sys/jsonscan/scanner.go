@@ -87,6 +87,9 @@ func (s *Scanner) At(offset int) Scanner {
 	return moved
 }
 
+// Pass moves past a value of some length without checking it.
+func (s *Scanner) Pass(bytes int) { s.pos += bytes }
+
 // Fail records the caller's own error about the value at offset, unless there is one already.
 func (s *Scanner) Fail(offset int, message string) {
 	if s.err == nil {

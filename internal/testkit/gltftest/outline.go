@@ -20,7 +20,8 @@ import (
 // A name is a word, a Go string in double quotes, or - for none. t, r and s are
 // the translation, rotation and scale, and m is a column-major matrix. mesh names
 // a Stock mesh; they are numbered in order of first use, and "@mesh NAME" adds
-// one without a node. @top adds top-level members.
+// one without a node. cube:TEXT is a separate cube, with all of that for its name.
+// @top adds top-level members.
 func Outline(text string) (*Builder, error) {
 	o := outline{Builder: &Builder{Top: map[string]any{}}, meshes: map[string]Ref{}}
 	for i, line := range strings.Split(text, "\n") {
@@ -108,7 +109,8 @@ func (o *outline) node(text string) (n Node, err error) {
 
 func (o *outline) mesh(name string) (Ref, error) {
 	if o.meshes[name] == 0 {
-		p, ok := Stock(name)
+		stock, _, _ := strings.Cut(name, ":")
+		p, ok := Stock(stock)
 		if !ok {
 			return 0, fmt.Errorf("no stock mesh %q", name)
 		}

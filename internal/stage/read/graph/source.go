@@ -2,6 +2,7 @@ package graph
 
 import (
 	"errors"
+	"sync"
 
 	"ksbuild/gltf"
 	"ksbuild/internal/diag"
@@ -12,13 +13,25 @@ type Source struct {
 	Path string
 	*gltf.File
 	// Serial tells the file from the others of its level.
-	Serial    uint32
+	Serial uint32
+	// BadTransforms has, by node, why a part of its transform was taken as missing.
+	BadTransforms map[int32][]error
+
 	instances map[int32][]gltf.Instance // by node
+
+	animated     []int32 // made on first use
+	animatedOnce sync.Once
 }
 
 // NewSource wraps an open file.
 func NewSource(path string, file *gltf.File, serial uint32) *Source {
 	return &Source{Path: path, File: file, Serial: serial, instances: map[int32][]gltf.Instance{}}
+}
+
+// Animated returns the file's AnimatedNodes. The list is shared; do not modify it.
+func (s *Source) Animated() []int32 {
+	s.animatedOnce.Do(func() { s.animated = s.AnimatedNodes() })
+	return s.animated
 }
 
 // Report adds the errors of the gltf package to diags.
