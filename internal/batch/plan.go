@@ -188,6 +188,7 @@ func (p *Plan) checkLocks() {
 	slices.Sort(p.folders)
 	for _, dir := range slices.Compact(p.folders) {
 		entries, _ := os.ReadDir(dir) // a folder that cannot be listed has no lock to warn of
+		p.checkSidecars(dir, entries)
 		scenes := map[string]bool{}
 		for _, entry := range entries {
 			if IsScene(entry.Name()) {
