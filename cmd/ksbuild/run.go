@@ -58,9 +58,8 @@ func followProgress(cmd *cobra.Command, opts *publish.Options) *progress {
 func diagnosticsOf(result *publish.Result) (diags diag.List) {
 	for _, d := range result.Diagnostics {
 		code := diag.Lookup(d.Code)
-		if severity := diag.Severity(d.Severity); severity != code.Severity {
-			code = new(*code)
-			code.Severity = severity
+		if d.Severity == publish.Note {
+			code = code.AsNote()
 		}
 		place := diag.Place{File: d.File, Line: d.Line, Column: d.Column, Pointer: d.Pointer}
 		diags.Add(code, place, "%s", d.Message).On(d.Entity).Fix("%s", d.Hint)

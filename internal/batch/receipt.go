@@ -29,6 +29,7 @@ type receipt struct {
 
 type keptDiagnostic struct {
 	Code string
+	Note bool // some cases of a warning's code are only notes
 	diag.Place
 	Entity, Message, Hint string
 }
@@ -96,7 +97,11 @@ func (r *receipt) outcome() *outcome {
 	out.summary.Built = 0
 	out.summary.Reused = 0
 	for _, d := range r.Diagnostics {
-		out.diagnostics.Add(diag.Lookup(d.Code), d.Place, "%s", d.Message).On(d.Entity).Fix("%s", d.Hint)
+		code := diag.Lookup(d.Code)
+		if d.Note {
+			code = code.AsNote()
+		}
+		out.diagnostics.Add(code, d.Place, "%s", d.Message).On(d.Entity).Fix("%s", d.Hint)
 	}
 	return out
 }
@@ -105,7 +110,8 @@ func (r *receipt) outcome() *outcome {
 func (j *job) keepReceipt(done outcome, files *ledger.Ledger) {
 	r := receipt{Program: program(), Project: j.target.Project.Digest, Summary: done.summary, MatchedRules: done.matchedRules}
 	for _, d := range done.diagnostics {
-		r.Diagnostics = append(r.Diagnostics, keptDiagnostic{d.Code.Name, d.Place, d.Entity, d.Message, d.Hint})
+		isNote := d.Code.Severity == diag.Note
+		r.Diagnostics = append(r.Diagnostics, keptDiagnostic{d.Code.Name, isNote, d.Place, d.Entity, d.Message, d.Hint})
 	}
 	data, err := json.Marshal(r)
 	if err != nil || bytes.Contains(data, []byte(`\ufffd`)) { // text that is not UTF-8 would come back changed

@@ -28,6 +28,7 @@ var nodeContexts = []string{
 	`collider: convex`,
 	`fracture: 2`,
 	`body: dynamic, joint.to: Other`,
+	`body: dynamic, joint: hinge`,
 	`joint.from: Other`,
 	`collider.trigger: true, gravity: directional`,
 	`collider.trigger: true, gravity: disc`,

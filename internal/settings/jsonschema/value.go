@@ -22,7 +22,9 @@ func (g *generator) value(t *value.Type) Schema {
 		return g.number(t)
 	case value.String:
 		return typed("string", "number", "boolean")
-	case value.EntityRef, value.PrefabRef, value.AssetRef:
+	case value.EntityRef:
+		return g.define("entity", anyOf(typed("string", "number", "boolean", "null"), blenderObject()))
+	case value.PrefabRef, value.AssetRef:
 		return typed("string", "number", "boolean", "null")
 	case value.Enum, value.Flags:
 		return g.define(cmp.Or(t.Enum.Name, "words"), enum(t))
@@ -43,6 +45,15 @@ func (g *generator) value(t *value.Type) Schema {
 		return g.record(t)
 	}
 	return Schema{}
+}
+
+func blenderObject() Schema {
+	return Schema{
+		"type":                 "object",
+		"properties":           Schema{"name": typed("string", "number", "boolean"), "type": Schema{"const": "Object"}},
+		"required":             []string{"name", "type"},
+		"additionalProperties": false,
+	}
 }
 
 func (g *generator) boolean() Schema {

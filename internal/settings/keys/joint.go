@@ -6,7 +6,15 @@ import (
 	"ksbuild/internal/settings/value"
 )
 
-var axisList = value.ListOf(integer.Between(0, 2))
+var (
+	axisList  = value.ListOf(integer.Between(0, 2))
+	jointType = value.OneOf("fixed", "hinge", "slider", "ball")
+)
+
+func hasJointAxis(s *Subject) string {
+	kind := s.Settings.Word(JointType)
+	return unless(kind == "hinge" || kind == "slider", "the joint is not a hinge or a slider")
+}
 
 func record(fields ...value.Field) value.Type { return value.Type{Kind: value.Struct, Fields: fields} }
 
@@ -22,6 +30,8 @@ func required(f value.Field) value.Field {
 // A joint, modelled as in KHR_physics_rigid_bodies.
 var (
 	Joint        = Entity.group("joint", "A joint at this node. It joins the bodies at or above two nodes.").whenSet("the node has no joint")
+	JointType    = Joint.short("type", jointType, "", "Short for the limits of a common joint. joint.limits adds to them.")
+	JointAxis    = Joint.add("axis", value.OneOf("x", "y", "z"), "", "What a hinge turns about, or a slider moves along. Without it, y for a hinge and x for a slider.").when(hasJointAxis)
 	JointFrom    = Joint.add("from", nodePath, "", "The first node. Without it, this one.")
 	JointTo      = Joint.add("to", nodePath, "", "The second node. Without it, the world.")
 	JointPivot   = Joint.add("pivot", value.OneOf("shared", "separate"), "shared", "Shared: both frames are this node's pose. Separate: the second is that of joint.to.")

@@ -86,14 +86,31 @@ func (d *decoder) decode(t *Type, n *tree.Node) any {
 	case Multi:
 		return d.multi(t, n)
 	case EntityRef, PrefabRef, AssetRef:
-		if !n.IsScalar() && n.Kind != tree.Null {
-			d.refuse(diag.BadValue, t, n, "")
-		} else if n.Kind != tree.Null {
-			return Ref{Target: n.Text, Node: n}
-		}
-		return Ref{Node: n}
+		return d.reference(t, n)
 	}
 	return n
+}
+
+func (d *decoder) reference(t *Type, n *tree.Node) Ref {
+	if pointer := Unquote(n); t.Kind == EntityRef && isBlenderPointer(pointer) {
+		if pointer.Get("type").Text != "Object" {
+			d.refuse(diag.BadValue, t, n, "in Blender, point the property at an object, not at a collection or other data")
+		}
+		return Ref{Target: pointer.Get("name").Text, Node: n, Object: true}
+	}
+	if n.Kind == tree.Null {
+		return Ref{Node: n}
+	}
+	if !n.IsScalar() {
+		d.refuse(diag.BadValue, t, n, "")
+	}
+	return Ref{Target: n.Text, Node: n}
+}
+
+// isBlenderPointer reports whether n is how Blender exports a property that points to some of its data.
+func isBlenderPointer(n *tree.Node) bool {
+	name := n.Get("name")
+	return name != nil && name.IsScalar() && n.Get("type") != nil && len(n.Items) == 2
 }
 
 func (d *decoder) boolean(t *Type, n *tree.Node) bool {

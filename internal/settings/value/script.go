@@ -215,6 +215,9 @@ func (d *decoder) multi(t *Type, n *tree.Node) Tagged {
 }
 
 func inferType(n *tree.Node) string {
+	if isBlenderPointer(n) {
+		return "entity"
+	}
 	switch n.Kind {
 	case tree.Bool:
 		return "bool"

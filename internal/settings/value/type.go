@@ -3,6 +3,7 @@
 package value
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strconv"
@@ -75,6 +76,10 @@ type Ref struct {
 	Node   *tree.Node
 	// Exact is set on a path that ksbuild made itself, and so cannot be out of date.
 	Exact bool
+	// Object says that Target is the name of a Blender object, and so no path.
+	Object bool
+	// Relative is the path as it was written, once Target has been worked out from it.
+	Relative string
 }
 
 // Between returns t limited to a closed range.
@@ -227,7 +232,7 @@ func (t *Type) Format(v any) string {
 		}
 		return "{type: " + v.Type.Name + ", value: " + v.Type.formatInside(v.Value) + "}"
 	case Ref:
-		return v.Target
+		return cmp.Or(v.Relative, v.Target)
 	case []any:
 		if t.Kind == Struct {
 			return t.formatStruct(v)

@@ -76,8 +76,12 @@ func Run(in Input, diags *diag.List) *Result {
 	}
 	level.follow = in.Follow
 	level.placeEntries(file.unplaced, diags)
+	scenes := append([]*Scene{level}, prefabs...)
+	for _, scene := range scenes {
+		scene.anchorReferences()
+	}
 	return &Result{
-		Scenes:       append([]*Scene{level}, prefabs...),
+		Scenes:       scenes,
 		Pools:        in.Project.ScenePools(in.Level.Sidecar, a.declared.Prefabs, diags),
 		MatchedRules: a.matchedRules,
 	}

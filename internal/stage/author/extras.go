@@ -1,14 +1,12 @@
 package author
 
 import (
-	"fmt"
 	"strings"
 
 	"ksbuild/internal/diag"
 	"ksbuild/internal/settings/keys"
 	"ksbuild/internal/settings/tree"
 	"ksbuild/internal/settings/value"
-	"ksbuild/internal/stage/read/graph"
 )
 
 // extrasReader reads the `ks.` keys of a node's or a material's extras.
@@ -68,17 +66,4 @@ func hasSettings(raw string) bool {
 	reader := extrasReader{root: keys.Entity, declared: keys.Declared{}}
 	var found diag.List
 	return raw != "" && (reader.read(raw, &found) != nil || found != nil)
-}
-
-// checkMeshExtras warns of settings on mesh data, a tab away from the right place in Blender.
-func checkMeshExtras(source *graph.Source, diags *diag.List) {
-	for i := range source.Meshes {
-		mesh := &source.Meshes[i]
-		if !hasSettings(mesh.Extras) {
-			continue
-		}
-		place := diag.Place{File: source.Path, Pointer: fmt.Sprintf("/meshes/%d/extras", i)}
-		diags.Add(diag.NoEffect, place, "the mesh %q has ks settings, which are read only from nodes", mesh.Name).
-			Fix("in Blender, add the properties in the Object tab, not the Data tab")
-	}
 }

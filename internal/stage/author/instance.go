@@ -71,6 +71,7 @@ func (in *instantiator) ownNode(i int32) Node {
 func (in *instantiator) prefabNode(prefab *Scene, origin graph.Origin, override Node) Node {
 	node := prefab.Nodes[origin.Inner]
 	node.Flawed = node.Flawed || override.Flawed
+	node.inDetail = node.inDetail || override.inDetail
 	key := instanceKey{prefab, origin.Inner, override.Profile}
 	if profile, ok := in.shared[key]; ok {
 		node.Profile = profile

@@ -2,6 +2,7 @@ package author
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"ksbuild/collider"
@@ -84,7 +85,7 @@ func (a *author) layer(file *read.File) *layeredFile {
 	l.entries, out.unplaced = scene.sidecarEntries(a.diags)
 	l.adoptMeshes()
 	if a.Project.Settings.Bool(keys.Hints) {
-		l.hints = dialect.ReadHints(file.Graph, scene.HasMesh)
+		l.hints = dialect.ReadHints(file.Source, file.Graph, scene.HasMesh)
 	}
 
 	for i := range int32(len(scene.Nodes)) {
@@ -92,12 +93,16 @@ func (a *author) layer(file *read.File) *layeredFile {
 	}
 	scene.Profiles = make([]keys.Set, len(l.stacks))
 	a.Workers.EachRange(len(l.stacks), l.readProfiles)
+	if l.hints != nil {
+		l.dropCoarseDetails(l.hints.Details)
+	}
+	l.markMisplaced()
 	unmarkedMeshes := l.reportNodes()
 	unmarked := l.chooseUnmarked(cmp.Or(a.Unmarked, a.Project.Settings.Word(keys.Unmarked)), unmarkedMeshes)
 	for i := range scene.Nodes {
 		scene.Nodes[i].Unmarked = unmarked
 	}
-	checkMeshExtras(file.Source, a.diags)
+	checkUnreadExtras(file.Source, a.diags)
 	a.declared.readSurfaces(file.Source, a.diags)
 
 	for i := range a.matchedRules {
@@ -223,6 +228,23 @@ func (l *layerer) readProfiles(lo, hi int) {
 	}
 }
 
+// markMisplaced takes the nodes at and below a bad transform as flawed, since they are not where they belong.
+func (l *layerer) markMisplaced() {
+	bad := l.scene.Source.BadTransforms
+	if len(bad) == 0 {
+		return
+	}
+	end := int32(0)
+	for i := range int32(len(l.scene.Nodes)) {
+		if n := &l.scene.Graph.Nodes[i]; bad[n.Index] != nil {
+			end = max(end, n.End)
+		}
+		if i < end {
+			l.scene.Nodes[i].Flawed = true
+		}
+	}
+}
+
 // reportNodes reports the problems inside each node that is not below an ignored
 // one, and counts the meshes there that name no collider.
 func (l *layerer) reportNodes() (unmarkedMeshes int) {
@@ -268,8 +290,12 @@ func (l *layerer) chooseUnmarked(asked string, unmarkedMeshes int) Shape {
 	}
 	if unmarkedMeshes > 0 {
 		n := &l.scene.Graph.Nodes[l.hints.FirstGodot]
+		name := "this name"
+		if mesh := l.hints.FirstGodotMesh; mesh != "" {
+			name = fmt.Sprintf("the name of its mesh, %q,", mesh)
+		}
 		l.diags.Add(diag.HintSwitch, n.Place(),
-			"this name is a Godot collision hint, so unmarked meshes (%d here) get no collider", unmarkedMeshes).On(n.Path)
+			"%s is a Godot collision hint, so unmarked meshes (%d here) get no collider", name, unmarkedMeshes).On(n.Path)
 	}
 	return Shape{None: true}
 }

@@ -32,7 +32,7 @@ func (s *Scene) Revise(sidecar *project.Sidecar, nodes []int32, diags *diag.List
 		if s.reachesFurther(i, revised) {
 			return false
 		}
-		s.Nodes[i].Profile = s.addProfile(revised)
+		s.Nodes[i].Profile = s.addProfile(s.anchored(i, revised))
 	}
 	s.Sidecar = sidecar
 	return true
@@ -45,7 +45,7 @@ func (s *Scene) reachesFurther(i int32, revised keys.Set) bool {
 	isGPUInstance := n.Instanced || n.Instance > 0
 	changesPrefabs := old.Word(keys.Prefab) != revised.Word(keys.Prefab) ||
 		old.Word(keys.DefinePrefab) != revised.Word(keys.DefinePrefab)
-	if mayBeAdopted || isGPUInstance || changesPrefabs {
+	if mayBeAdopted || isGPUInstance || changesPrefabs || s.Nodes[i].inDetail {
 		return true
 	}
 	// Problems below an ignored node are not reported, so they would have to be found or dropped.

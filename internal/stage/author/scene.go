@@ -35,8 +35,10 @@ type Node struct {
 	Unmarked Shape
 	// Adopted says that its mesh counts as its parent's, and Adopter that it is such a parent.
 	Adopted, Adopter bool
-	// Flawed says that it lost a setting to an error. Warnings about it would mislead.
+	// Flawed says that it lost a setting or its pose to an error. Warnings about it would mislead.
 	Flawed bool
+	// inDetail says that it is at or below a level of detail, so that its settings decide which siblings are left out.
+	inDetail bool
 }
 
 // Shape is a word of collider.type.

@@ -3,6 +3,7 @@ package resolve
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"ksbuild/collider"
 	"ksbuild/internal/diag"
@@ -43,6 +44,11 @@ func (r *resolver) addUnmarked(e *Entity, i int32) {
 		askedForEntity := spec.Entity || len(spec.Named) > 0 || spec.HasStandIn
 		if e.Node == i && !askedForEntity {
 			r.reportNode(diag.ReplacedMesh, i, "this mesh is only for show, because a node below it has a marked collider")
+		} else if len(spec.Named) == 0 && !spec.HasStandIn { // a node's own colliders are meant for its mesh
+			r.jobs.scratch = r.pieces(r.jobs.scratch[:0], i, spec.Main)
+			for _, piece := range r.jobs.scratch {
+				e.ForShow = append(e.ForShow, piece.Node)
+			}
 		}
 		return
 	}
@@ -176,6 +182,13 @@ func (r *resolver) reportNoMesh(i int32, spec *ColliderSpec, request *collider.R
 		setting = &spec.Settings[0]
 	}
 	switch {
+	case shapes.Of(request.Type).Has(shapes.Radius):
+		// A box on an empty is sized by its scale. A round shape's proportions are not what the editor draws.
+		if request.NeedsMesh() && !r.Flawed(i) {
+			r.reportSetting(diag.DefaultSize, i, setting,
+				"there is no unmarked mesh at or below the node, so its %s has the default size", request.Type).
+				Fix("give it %s, or put an unmarked mesh below it", missingDimensions(spec, request))
+		}
 	case isPrimitive(request.Type):
 		hasChildren := n.End > i+1
 		if hasChildren && !inNodeSpace(request) {
@@ -192,6 +205,18 @@ func (r *resolver) reportNoMesh(i int32, spec *ColliderSpec, request *collider.R
 		r.reportSetting(diag.NoMesh, i, setting,
 			"%s %s collider needs a mesh, and there is no unmarked one at or below the node", article, request.Type)
 	}
+}
+
+// missingDimensions names the keys that a round primitive would take from a mesh.
+func missingDimensions(spec *ColliderSpec, request *collider.Request) string {
+	var missing []string
+	if request.Radius == 0 && request.Taper == [2]float64{} {
+		missing = append(missing, keys.Radius.Spell(spec.Name))
+	}
+	if request.Height == 0 && shapes.Of(request.Type).Has(shapes.Height) {
+		missing = append(missing, keys.Height.Spell(spec.Name))
+	}
+	return strings.Join(missing, " and ")
 }
 
 func firstIndex(indexes ...sceneconfig.Index) sceneconfig.Index {

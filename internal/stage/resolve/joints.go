@@ -32,13 +32,13 @@ func (r *resolver) addJoint(i int32) {
 		return
 	}
 	plain := settings.Plain(keys.Joint, false)
-	for _, resolved := range []*keys.Key{keys.JointFrom, keys.JointTo, keys.JointPivot} {
+	for _, resolved := range []*keys.Key{keys.JointType, keys.JointAxis, keys.JointFrom, keys.JointTo, keys.JointPivot} {
 		delete(plain, resolved.Name)
 	}
 	project.Fill(&j.Published, plain)
 	j.Published.Path = n.Path
 	r.checkLimits(&j)
-	j.Published.Limits = splitLimits(j.Published.Limits)
+	j.Published.Limits = withTypeLimits(settings, splitLimits(j.Published.Limits))
 	for d := range j.Published.Drives {
 		drive := &j.Published.Drives[d]
 		drive.Mode = cmp.Or(drive.Mode, "force")

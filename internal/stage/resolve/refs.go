@@ -9,6 +9,7 @@ import (
 	"ksbuild/internal/diag/text"
 	"ksbuild/internal/settings/keys"
 	"ksbuild/internal/settings/value"
+	"ksbuild/internal/stage/author"
 	"ksbuild/internal/stage/read/graph"
 )
 
@@ -95,6 +96,11 @@ func (r *resolver) lookup(from int32, s *keys.Setting, ref value.Ref, diags *dia
 		return d
 	}
 	i, ok := r.Graph.ByPath(ref.Target)
+	if !ok && ref.Relative != "" {
+		report(diag.UnknownNode, "%q leads to %q, and no node has that path", ref.Relative, ref.Target).
+			Fix("%s", cmp.Or(r.Graph.Suggest(ref.Target), "../NAME is a sibling of this node, and ./NAME a child"))
+		return graph.None, false
+	}
 	if !ok {
 		named := r.Graph.ByName(ref.Target)
 		if len(named) == 1 {
@@ -106,6 +112,11 @@ func (r *resolver) lookup(from int32, s *keys.Setting, ref value.Ref, diags *dia
 			return graph.None, false
 		}
 		i, ok = r.authored.Find(ref.Target)
+	}
+	if !ok && author.IsRelative(ref.Target) {
+		report(diag.UnknownNode, "%q leads to no node of the scene", ref.Target).
+			Fix("use a full path; a relative one works only in a node's own settings, and cannot leave a prefab")
+		return graph.None, false
 	}
 	if !ok {
 		report(diag.UnknownNode, "no node has the path or the name %q", ref.Target).

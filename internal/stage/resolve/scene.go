@@ -38,6 +38,8 @@ type Entity struct {
 	Spec      *Spec
 	Body      sceneconfig.BodyType
 	Colliders []Collider
+	// ForShow is the nodes whose unmarked meshes would collide, had it no marked collider.
+	ForShow   []int32
 	Gravity   *sceneconfig.GravityVolume
 	Existence Existence
 	// HasClientCollider says that one of its colliders is ClientOnly.

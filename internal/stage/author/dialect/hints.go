@@ -1,10 +1,8 @@
 // Package dialect turns what other tools wrote into our settings: Godot's and
-// Unreal's name hints, and the Khronos and OMI physics extensions.
+// Unreal's name hints, levels of detail, and the Khronos and OMI physics extensions.
 package dialect
 
 import (
-	"strings"
-
 	"ksbuild/internal/diag"
 	"ksbuild/internal/settings/keys"
 	"ksbuild/internal/settings/tree"
@@ -30,69 +28,78 @@ func made(k *keys.Key, v any, origin *keys.Origin, at *tree.Node) keys.Setting {
 }
 
 var (
-	staticMesh = hint(keys.BodyType, "static", keys.ColliderType, "mesh")
-	staticHull = hint(keys.BodyType, "static", keys.ColliderType, "convex")
-	dropped    = hint(keys.Ignore, true)
-	godot      = []struct {
-		suffix   string
-		settings keys.Set
-	}{
-		{"col", staticMesh}, {"colonly", staticMesh}, {"convcol", staticHull}, {"convcolonly", staticHull},
-		{"rigid", hint(keys.BodyType, "dynamic", keys.ColliderType, "convex")}, {"noimp", dropped},
-	}
 	unreal   = map[string]string{"UCX_": "convex", "UBX_": "box", "USP_": "sphere", "UCP_": "capsule"}
 	replaced = hint(keys.ColliderType, "none", keys.HasStandIn, true)
+	// Dropped is the hint that leaves a node out.
+	Dropped = hint(keys.Ignore, true)
 )
 
 // Hints is what the names of a scene's nodes say.
 type Hints struct {
 	// FirstGodot is the first node with one of Godot's collision hints, or graph.None.
 	FirstGodot int32
-	graph      *graph.Graph
-	settings   map[int32]keys.Set
-	problems   map[int32]string
+	// FirstGodotMesh is the name of that node's mesh, if the hint is there and not in the node's name.
+	FirstGodotMesh string
+	// Details has the levels of detail of each object that has several.
+	Details [][]Detail
+
+	graph    *graph.Graph
+	hasMesh  func(int32) bool
+	settings map[int32]keys.Set
+	problems map[int32]diag.Diagnostic
 }
 
-// ReadHints reads every name.
-func ReadHints(g *graph.Graph, hasMesh func(int32) bool) *Hints {
-	h := &Hints{FirstGodot: graph.None, graph: g, settings: map[int32]keys.Set{}, problems: map[int32]string{}}
+// ReadHints reads every name of a file's graph.
+func ReadHints(source *graph.Source, g *graph.Graph, hasMesh func(int32) bool) *Hints {
+	h := &Hints{
+		FirstGodot: graph.None,
+		graph:      g,
+		hasMesh:    hasMesh,
+		settings:   map[int32]keys.Set{},
+		problems:   map[int32]diag.Diagnostic{},
+	}
+	byMesh := godotMeshHints(source)
 	var standIns []int32
+	var details detailGroups
 	for i := range int32(len(g.Nodes)) {
 		n := &g.Nodes[i]
 		if n.Instance > 0 {
 			continue
 		}
 		name := n.Name()
-		settings := godotHint(name)
-		isDropped := settings != nil && settings[0].Key == keys.Ignore
-		switch {
-		case isDropped:
-			h.settings[i] = settings
-		case hasUnrealPrefix(name):
+		word := godotWordIn(name, godotWords)
+		if hasUnrealPrefix(name) && word != noImport {
 			standIns = append(standIns, i)
-		case settings == nil:
-		case !hasMesh(i) && !n.Instanced:
-			h.problems[i] = "the name has a Godot collision hint, and the node has no mesh"
-		default:
-			h.settings[i] = settings
-			if h.FirstGodot == graph.None {
-				h.FirstGodot = i
-			}
+			continue
+		}
+		details.add(g, i)
+		if word != nil {
+			h.readGodotWord(i, word)
+		} else if len(byMesh) > 0 {
+			h.readMeshName(i, byMesh)
 		}
 	}
 	for _, i := range standIns {
-		name := g.Nodes[i].Name()
-		target := h.renderMesh(i, hasMesh)
-		if target == graph.None || !hasMesh(i) {
-			h.problems[i] = "the name has an Unreal collision prefix, " +
-				"and no mesh beside or above it has the rest of the name"
-		} else {
-			shape := unreal[name[:prefixLength]]
-			h.settings[i] = hint(keys.ColliderType, shape, keys.Oriented, true, keys.StandsFor, target)
-			h.settings[target] = replaced
-		}
+		h.readStandIn(i)
 	}
+	h.Details = details.several()
 	return h
+}
+
+func (h *Hints) readStandIn(i int32) {
+	target := h.renderMesh(i)
+	if target == graph.None || !h.hasMesh(i) {
+		h.report(i, diag.BadHint, "the name has an Unreal collision prefix, "+
+			"and no mesh beside or above it has the rest of the name", diag.BadHint.Fix)
+		return
+	}
+	shape := unreal[h.graph.Nodes[i].Name()[:prefixLength]]
+	h.settings[i] = hint(keys.ColliderType, shape, keys.Oriented, true, keys.StandsFor, target)
+	h.settings[target] = replaced
+}
+
+func (h *Hints) report(node int32, code *diag.Code, message, fix string) {
+	h.problems[node] = diag.Diagnostic{Code: code, Place: diag.Place{Pointer: "/name"}, Message: message, Hint: fix}
 }
 
 // Of returns the settings that a node's name gives it. h may be nil.
@@ -103,11 +110,8 @@ func (h *Hints) Of(node int32, diags *diag.List) keys.Set {
 	if n := &h.graph.Nodes[node]; n.Instance > 0 {
 		node = n.Parent
 	}
-	if problem := h.problems[node]; problem != "" {
-		d := diags.Add(diag.BadHint, diag.Place{Pointer: "/name"}, "%s", problem)
-		if godotHint(h.graph.Nodes[node].Name()) != nil {
-			d.Fix("move the hint to the mesh's own name, or rename the node")
-		}
+	if problem, ok := h.problems[node]; ok {
+		*diags = append(*diags, problem)
 	}
 	return h.settings[node]
 }
@@ -131,45 +135,21 @@ func hasUnrealPrefix(name string) bool {
 	return len(name) > prefixLength && name[0] == 'U' && unreal[name[:prefixLength]] != ""
 }
 
-func hasSeparator(name string) bool {
-	for i := range len(name) {
-		if c := name[i]; c == '-' || c == '_' || c == '$' {
-			return true
-		}
-	}
-	return false
-}
-
-func godotHint(name string) keys.Set {
-	if !hasSeparator(name) {
-		return nil
-	}
-	name, _ = cutNumber(strings.TrimSpace(name), '.')
-	for _, g := range godot {
-		at := len(name) - len(g.suffix)
-		isSeparated := at > 0 && strings.IndexByte("-_$", name[at-1]) >= 0
-		if isSeparated && strings.EqualFold(name[at:], g.suffix) {
-			return g.settings
-		}
-	}
-	return nil
-}
-
 // renderMesh returns the mesh that an Unreal hint node stands for. The longest
 // name wins, and a copy (.001) prefers the copy of the mesh with its own number.
-func (h *Hints) renderMesh(i int32, hasMesh func(int32) bool) int32 {
+func (h *Hints) renderMesh(i int32) int32 {
 	n := &h.graph.Nodes[i]
 	full, copyNumber := cutNumber(n.Name()[prefixLength:], '.')
 	short, _ := cutNumber(full, '_')
 	for _, name := range []string{full, short} {
-		if n.Parent != graph.None && hasMesh(n.Parent) {
+		if n.Parent != graph.None && h.hasMesh(n.Parent) {
 			own := h.graph.Nodes[n.Parent].Name()
 			if base, _ := cutNumber(own, '.'); own == name || base == name {
 				return n.Parent
 			}
 		}
 		for _, sibling := range []string{name + copyNumber, name} {
-			if j, ok := h.graph.Child(n.Parent, sibling); ok && hasMesh(j) {
+			if j, ok := h.graph.Child(n.Parent, sibling); ok && h.hasMesh(j) {
 				return j
 			}
 		}

@@ -1,6 +1,7 @@
 package dialect
 
 import (
+	"math"
 	"slices"
 	"strconv"
 
@@ -92,17 +93,26 @@ func (w *writer) word(o object) string {
 	return s
 }
 
-// index reads an index into a table of count things. OMI writes -1 for none.
+// namesNothing reports whether an index is missing, or is OMI's -1 for none.
+func (o object) namesNothing() bool {
+	if !o.exists() {
+		return true
+	}
+	i, err := strconv.ParseFloat(o.Text, 64)
+	return err == nil && i == -1
+}
+
+// index reads an index into a table of count things. Like JSON Schema, it takes 1.0 for 1.
 func (w *writer) index(o object, count int, things string) (int, bool) {
-	if !o.exists() || o.Text == "-1" {
+	if o.namesNothing() {
 		return 0, false
 	}
-	i, err := strconv.Atoi(o.Text)
-	if err != nil || i < 0 || i >= count {
+	i, err := strconv.ParseFloat(o.Text, 64)
+	if err != nil || i != math.Trunc(i) || i < 0 || i >= float64(count) {
 		w.diags.Add(diag.BadExtension, o.place(), "%s is %s, and the file has %d %s", o.Key, o.Describe(), count, things)
 		return 0, false
 	}
-	return i, true
+	return int(i), true
 }
 
 // put gives a key a decoded value, or an enum's word. at is where it came from.

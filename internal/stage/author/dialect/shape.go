@@ -36,7 +36,7 @@ func (r *nodeReader) readMesh(kind string, o object) bool {
 	if ok {
 		r.put(keys.ColliderType, kind, o)
 		r.put(keys.SourceMesh, i, o)
-	} else if mesh := o.get("mesh"); !mesh.exists() || mesh.Text == "-1" {
+	} else if o.get("mesh").namesNothing() {
 		r.diags.Add(diag.NotExpressible, o.place(), "the shape names no mesh, and was left out")
 	}
 	return ok

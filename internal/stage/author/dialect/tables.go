@@ -8,6 +8,7 @@ import (
 	"ksbuild/internal/diag"
 	"ksbuild/internal/settings/keys"
 	"ksbuild/internal/settings/project"
+	"ksbuild/internal/settings/value"
 	"ksbuild/sceneconfig"
 )
 
@@ -55,10 +56,12 @@ func (p *Physics) readFilters(w *writer, f *family, filters []object) {
 	for i, o := range filters {
 		w.only(o, systemLists...)
 		mask := func(list string, unset uint32) (bits uint32) {
-			if !o.get(list).exists() {
+			names := w.words(o.get(list))
+			isDefault := f == &p.omi && len(names) == 0 // OMI's exporters write the empty list out
+			if isDefault || !o.get(list).exists() {
 				return unset
 			}
-			for _, name := range w.words(o.get(list)) {
+			for _, name := range names {
 				if bit := slices.Index(p.tables.Groups, name); bit >= 0 {
 					bits |= 1 << bit
 				}
@@ -79,7 +82,7 @@ func (p *Physics) readFilters(w *writer, f *family, filters []object) {
 }
 
 func (p *Physics) readMaterials(w *writer, f *family, materials []object) {
-	modes := map[*keys.Key][]object{}
+	modes := map[*keys.Key][]combineMode{}
 	for i, o := range materials {
 		m := writer{diags: w.diags}
 		m.only(o, "staticFriction", "dynamicFriction", "restitution", "frictionCombine", "restitutionCombine")
@@ -91,9 +94,14 @@ func (p *Physics) readMaterials(w *writer, f *family, materials []object) {
 				continue
 			}
 			m.copy(k, member)
-			isMode := k.Type.Enum != nil && m.set.Get(k) != nil
-			if isMode && !slices.ContainsFunc(modes[k], func(seen object) bool { return seen.Text == member.Text }) {
-				modes[k] = append(modes[k], member)
+			// In Khronos's text a material without a mode has no say. In OMI's it asks for average, as ours does.
+			hasMode := k.Type.Enum != nil && (m.set.Get(k) != nil || f == &p.omi)
+			if !hasMode {
+				continue
+			}
+			mode := combineMode{m.set.Value(k).(*value.Member), member}
+			if !slices.ContainsFunc(modes[k], func(seen combineMode) bool { return seen.Member == mode.Member }) {
+				modes[k] = append(modes[k], mode)
 			}
 		}
 		name := fmt.Sprintf("%s:%d", f.prefix, i)
@@ -107,15 +115,19 @@ func (p *Physics) readMaterials(w *writer, f *family, materials []object) {
 // extensionOrder lists the combine modes so that the later wins in Khronos's and OMI's texts.
 var extensionOrder = []string{"multiply", "maximum", "minimum", "average"}
 
-func (w *writer) checkModes(k *keys.Key, modes []object) {
-	for _, a := range modes {
-		for _, b := range modes {
-			ours := k.Type.Enum.Find(a.Text)
-			theirs := k.Type.Enum.Find(b.Text)
+// combineMode is a mode, and its first use. That does not exist for the default, which never wins on a server.
+type combineMode struct {
+	*value.Member
+	at object
+}
+
+func (w *writer) checkModes(k *keys.Key, modes []combineMode) {
+	for _, ours := range modes {
+		for _, theirs := range modes {
 			winsOnServer := ours.Value > theirs.Value
 			losesInExtension := slices.Index(extensionOrder, theirs.Name) > slices.Index(extensionOrder, ours.Name)
 			if winsOnServer && losesInExtension {
-				w.diags.Add(diag.CombineMode, a.place(),
+				w.diags.Add(diag.CombineMode, ours.at.place(),
 					"where %s %q meets %q, the extension uses %s and a server will use %s",
 					k.Name, ours.Name, theirs.Name, theirs.Name, ours.Name)
 			}
