@@ -36,6 +36,7 @@ func (r *Result) Revise(ctx context.Context, sidecarText []byte, nodes []int32) 
 	r.builder.Extend(ctx, level.Built, level.Resolved, &found)
 	level.Cooked.Extend(ctx, level.forCook(r), &found)
 	check.Entities(level.forCheck(r.opts.Build.Workers), revision.First, &found)
+	check.Layout(level.forCheck(r.opts.Build.Workers), &found)
 
 	foundAgain := map[diag.Identity]bool{} // the whole sidecar has been read, and its lines may have moved
 	for _, d := range found {
@@ -59,6 +60,9 @@ func (r *Result) markLasting(diags diag.List) {
 func (r *Result) isOutdated(d *diag.Diagnostic, edited, roots []int32) bool {
 	if d.Entity == "" || slices.Contains(sceneWide, d.Code) {
 		return false
+	}
+	if slices.Contains(check.LayoutCodes, d.Code) {
+		return !r.lasting[d.Identity()]
 	}
 	authored := r.Level.Authored
 	node, ok := authored.Find(d.Entity)

@@ -3,6 +3,9 @@
 package check
 
 import (
+	"iter"
+	"sync"
+
 	"ksbuild/internal/diag"
 	"ksbuild/internal/settings/keys"
 	"ksbuild/internal/settings/project"
@@ -34,6 +37,7 @@ type checker struct {
 	// roomFilter is the filter of colliders without one, in the first room.
 	roomFilter sceneconfig.Index
 	diags      *diag.List
+	looks      *sync.Map // from a lookKey to a func that returns points on that mesh
 }
 
 func newChecker(in Input, diags *diag.List) *checker {
@@ -45,6 +49,7 @@ func newChecker(in Input, diags *diag.List) *checker {
 		tables:     &declared.Tables,
 		roomFilter: max(0, declared.Tables.Filter(declared.Rooms[0].Settings.Word(keys.RoomFilter))),
 		diags:      diags,
+		looks:      new(sync.Map),
 	}
 }
 
@@ -53,6 +58,7 @@ func Run(in Input, diags *diag.List) {
 	c := newChecker(in, diags)
 	c.checkShapes()
 	c.checkMasses()
+	c.checkLayout()
 	total := c.checkColliderBudgets(0)
 	if in.Resolved.IsPrefab {
 		return
@@ -73,6 +79,32 @@ func Entities(in Input, first int, diags *diag.List) {
 		c.checkEntity(int32(e), s)
 	}
 	c.checkColliderBudgets(first)
+}
+
+// LayoutCodes lists what Layout finds.
+var LayoutCodes = []*diag.Code{diag.AnimatedStatic, diag.DoubledMesh, diag.BakedCopies, diag.SplitBody}
+
+// Layout makes the checks of how nodes are arranged. They span entities, and are quick enough to follow every edit.
+func Layout(in Input, diags *diag.List) { newChecker(in, diags).checkLayout() }
+
+func (c *checker) checkLayout() {
+	c.checkAnimated()
+	c.checkDoubles()
+	c.checkBakedCopies()
+	c.checkSplitBodies()
+}
+
+// serverEntities visits the entities that a server has, in the order of their nodes. It passes
+// over those that a revision has replaced, so that an edit gives what a full run does.
+func (c *checker) serverEntities() iter.Seq[int32] {
+	return func(yield func(int32) bool) {
+		for node, e := range c.Resolved.Owner {
+			isEntity := e >= 0 && c.entities[e].Node == int32(node)
+			if isEntity && c.entities[e].Existence != resolve.ClientOnly && !yield(e) {
+				return
+			}
+		}
+	}
 }
 
 // UnusedRules warns of each rule that has not matched.

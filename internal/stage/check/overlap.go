@@ -78,7 +78,7 @@ func (o *overlaps) firstAround(it item, box bvh.Box) int32 {
 	filter := o.filter(o.built[it.entity].From[it.part])
 	around, tested := int32(graph.None), 0
 	test := func(other item) (goOn bool) {
-		if other.entity == it.entity {
+		if other.entity == it.entity || o.isMisplaced(other) {
 			return true
 		}
 		tested++
@@ -100,6 +100,12 @@ func (o *overlaps) firstAround(it item, box bvh.Box) int32 {
 	}
 	o.tree.Query(box, func(j int32) bool { return test(o.solids.items[j]) })
 	return around
+}
+
+// isMisplaced reports whether a part may be where it is only because a transform could not be read.
+func (o *overlaps) isMisplaced(it item) bool {
+	node := o.built[it.entity].From[it.part].Node
+	return len(o.Authored.Source.BadTransforms) > 0 && o.Resolved.Flawed(node)
 }
 
 // related reports whether two entities are joined, or the second follows the first as its child.

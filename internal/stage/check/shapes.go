@@ -31,6 +31,7 @@ type survey struct {
 	colliders, long int
 	giant           bool         // a character is too tall
 	recent          [256]measure // by job, folded
+	cover           cover        // scratch
 }
 
 func (c *checker) checkShapes() {
@@ -93,6 +94,7 @@ func (c *checker) checkEntity(e int32, s *survey) {
 	if !hasSolid && isPushed(entity) {
 		c.warn(diag.NoCollider, entity.Node, "the %s body has no solid collider", entity.Body)
 	}
+	c.checkCoverage(e, s)
 	for i, from := range built.From {
 		part := &built.Parts[i]
 		listed := s.solids != nil && from.Spec.Solid()

@@ -1,0 +1,102 @@
+package check
+
+import (
+	"maps"
+	"slices"
+
+	"ksbuild/internal/diag"
+	"ksbuild/internal/diag/text"
+	"ksbuild/internal/geom/vec"
+	"ksbuild/internal/stage/build"
+	"ksbuild/internal/stage/read/graph"
+)
+
+// What the copies below one group may add before they are a fault. A few sheared props are ordinary.
+const (
+	mostBakedMeshes    = 20
+	mostBakedTriangles = 20_000
+)
+
+// bendNoise is the shear, or the difference between scales, that collider.Placer ignores.
+const bendNoise = 1e-5
+
+// bakedCopy is equal for the instances that are sheared alike, and so share a copy of their mesh.
+type bakedCopy struct {
+	group, job      int32
+	lengths, slants [3]float32 // the dot products of the axes, which no turn of the whole changes
+}
+
+func newBakedCopy(group, job int32, m *vec.M3) bakedCopy {
+	lengths := vec.V3{X: m.X.Dot(m.X), Y: m.Y.Dot(m.Y), Z: m.Z.Dot(m.Z)}
+	slants := vec.V3{X: m.X.Dot(m.Y), Y: m.Y.Dot(m.Z), Z: m.Z.Dot(m.X)}
+	return bakedCopy{group, job, lengths.To32(), slants.Denoised().To32()}
+}
+
+// checkBakedCopies warns of the groups whose uneven scale keeps many instances from sharing a mesh.
+func (c *checker) checkBakedCopies() {
+	type waste struct{ meshes, triangles int }
+	wasted := map[int32]waste{} // by group
+	seen := map[bakedCopy]bool{}
+	hasFirst := map[[2]int32]bool{} // by group and job: one mesh is needed in any case
+	var groups []int32              // made on first use
+	for e := range c.serverEntities() {
+		for from, parts := range c.built[e].Colliders() {
+			axes := &c.Resolved.Graph.Nodes[from.Frame].World.M
+			if parts[0].Shape.Mesh == nil || !isSheared(axes) {
+				continue
+			}
+			if groups == nil {
+				groups = c.unevenAncestors()
+			}
+			group := groups[from.Frame]
+			baked := newBakedCopy(group, from.Job, axes)
+			if group == graph.None || seen[baked] {
+				continue
+			}
+			seen[baked] = true
+			if hasFirst[[2]int32{group, from.Job}] {
+				_, triangles := build.Count(parts)
+				wasted[group] = waste{wasted[group].meshes + 1, wasted[group].triangles + triangles}
+			}
+			hasFirst[[2]int32{group, from.Job}] = true
+		}
+	}
+	for _, group := range slices.Sorted(maps.Keys(wasted)) {
+		if w := wasted[group]; w.meshes >= mostBakedMeshes || w.triangles >= mostBakedTriangles {
+			c.warn(diag.BakedCopies, group, "its uneven scale shears the instances below it, which adds %s with %s",
+				text.Count(w.meshes, "baked shape"), text.Count(w.triangles, "triangle"))
+		}
+	}
+}
+
+// unevenAncestors returns, for each node, the nearest above it whose scale differs by axis, or graph.None.
+func (c *checker) unevenAncestors() []int32 {
+	nodes := c.Resolved.Graph.Nodes
+	groups := slices.Repeat([]int32{graph.None}, len(nodes))
+	for i := range int32(len(nodes)) {
+		if nodes[i].End == i+1 {
+			continue
+		}
+		group := groups[i]
+		if local := nodes[i].Local(); isUneven(&local.M) {
+			group = i
+		}
+		for child := range c.Resolved.Graph.Children(i) {
+			groups[child] = group
+		}
+	}
+	return groups
+}
+
+func isUneven(m *vec.M3) bool {
+	scale := vec.V3{X: m.X.Len(), Y: m.Y.Len(), Z: m.Z.Len()}
+	return scale.Largest()-scale.Smallest() > bendNoise*scale.Largest()
+}
+
+func isSheared(m *vec.M3) bool {
+	isSlanted := func(a, b vec.V3) bool {
+		dot := a.Dot(b)
+		return dot*dot > bendNoise*bendNoise*a.Dot(a)*b.Dot(b)
+	}
+	return isSlanted(m.X, m.Y) || isSlanted(m.Y, m.Z) || isSlanted(m.Z, m.X)
+}
