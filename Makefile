@@ -1,7 +1,7 @@
 GOLANGCI_LINT ?= golangci-lint
 GORELEASER ?= goreleaser
 SHARED ?= ../shared
-CONFORM_GROUPS = levels ids corpus geometry errors variants hints physics files scripts prefabs
+CONFORM_GROUPS = levels ids corpus geometry errors variants hints physics files scripts prefabs traps
 
 .PHONY: build test lint conform playtest bench generate release
 
@@ -24,6 +24,7 @@ lint: node_modules
 # Checks the binary from the outside, on files that are not part of this repository.
 conform: build
 	python3 $(SHARED)/tools/conform.py bin/ksbuild $(CONFORM_GROUPS)
+	for seed in 1 2 3 4 5; do python3 $(SHARED)/tools/edits.py bin/ksbuild $$seed || exit 1; done
 
 # Plays levels that are not part of this repository in three engines.
 playtest: build node_modules

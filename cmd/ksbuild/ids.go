@@ -2,19 +2,23 @@ package main
 
 import (
 	"fmt"
+	"io"
 
 	"github.com/spf13/cobra"
 
+	"ksbuild/internal/diag/text"
+	"ksbuild/internal/stage/author"
 	"ksbuild/internal/stage/identify"
 	"ksbuild/internal/stage/identify/ids"
+	"ksbuild/internal/tool/edit"
 )
 
 func newIDs() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "ids",
-		Short: "Correct a scene's ID lock",
+		Short: "Correct a scene's ID lock, or the paths in its sidecar",
 		Args:  cobra.NoArgs,
-		RunE:  func(*cobra.Command, []string) error { return usagef("name a subcommand: move or retire") },
+		RunE:  func(*cobra.Command, []string) error { return usagef("name a subcommand: move, retire or tidy") },
 	}
 	cmd.AddCommand(&cobra.Command{
 		Use:               "move SCENE OLD NEW",
@@ -35,8 +39,51 @@ func newIDs() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return editLock(cmd, args[0], func(l *ids.Lock) error { return l.Retire(args[1]) }, fmt.Sprintf("Retired the ID of %q", args[1]))
 		},
-	})
+	}, newTidy())
 	return cmd
+}
+
+func newTidy() *cobra.Command {
+	var flags sceneFlags
+	cmd := &cobra.Command{
+		Use:   "tidy SCENE",
+		Short: "Rewrite the sidecar's paths to the present ones",
+		Long: `Tidy gives each entry and reference in NAME.ks.yaml the path that its object has
+now, and keeps the comments and the order. No ID changes. Commit the lock too.`,
+		Example: "  ksbuild ids tidy arena.gltf",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return editSidecar(cmd, &flags, args[0], func(s *edit.Session) error { return tidy(cmd, s) })
+		},
+	}
+	flags.register(cmd)
+	return cmd
+}
+
+func tidy(cmd *cobra.Command, s *edit.Session) error {
+	outdated, err := s.Tidy(cmd.Context())
+	if err != nil {
+		return err
+	}
+	if err := s.Save(); err != nil {
+		return err
+	}
+	listTidied(cmd.OutOrStdout(), outdated)
+	_, err = fmt.Fprintf(cmd.OutOrStdout(), "Tidied %s in %s\n", text.Count(len(outdated), "path"), text.Safe(s.SidecarPath()))
+	return err
+}
+
+func listTidied(w io.Writer, outdated []author.PathUse) {
+	for _, use := range outdated {
+		switch {
+		case use.Present != "":
+			fmt.Fprintf(w, "line %d: %q is now %q\n", use.At.Line, use.Path, use.Present)
+		case use.IsEntry:
+			fmt.Fprintf(w, "line %d: the object of %q is gone, so its entry is now a comment\n", use.At.Line, use.Path)
+		default:
+			fmt.Fprintf(w, "line %d: the object of %q is gone, so this now refers to the new one\n", use.At.Line, use.Path)
+		}
+	}
 }
 
 func editLock(cmd *cobra.Command, scene string, edit func(*ids.Lock) error, done string) error {

@@ -20,7 +20,7 @@ func newSet() *cobra.Command {
 		Short: "Set an entity's settings in the sidecar",
 		Long: `Set writes to NAME.ks.yaml, keeping its comments and order, and never touches the
 glTF. ENTITY is a path, a unique name or an ID. If a change would cause an error,
-nothing is written.`,
+nothing is written. It first tidies the sidecar, as "ids tidy" does.`,
 		Example: "  ksbuild set arena.gltf Props/Crate.001 body=dynamic mass=20 'collider.size=[1, 2, 1]'",
 	}, func(arg string) (edit.Change, bool) {
 		key, value, ok := strings.Cut(arg, "=")
@@ -52,34 +52,42 @@ func editCommand(cmd *cobra.Command, parse func(string) (edit.Change, bool)) *co
 			}
 			changes = append(changes, change)
 		}
-		opts, err := flags.forPipeline()
-		if err != nil {
-			return err
-		}
-		defer finishRemote(cmd, opts, args[0])
-		s := edit.Open(cmd.Context(), args[0], flags.choices.Project, opts)
-		defer func() { s.Close() }()
-		return applyChanges(cmd, s, args[1], changes)
+		return editSidecar(cmd, &flags, args[0], func(s *edit.Session) error { return applyChanges(cmd, s, args[1], changes) })
 	}
 	return cmd
 }
 
-func applyChanges(cmd *cobra.Command, s *edit.Session, entity string, changes []edit.Change) error {
-	if s.Published == nil || s.Project.Broken || s.Level.Authored.Sidecar.Broken {
-		return errors.Join(showDiagnostics(cmd, s.Problems()), errReported)
+// editSidecar opens a scene for change, which saves it. It starts again if another command has saved first.
+func editSidecar(cmd *cobra.Command, flags *sceneFlags, scene string, change func(*edit.Session) error) error {
+	opts, err := flags.forPipeline()
+	if err != nil {
+		return err
 	}
+	defer finishRemote(cmd, opts, scene)
+	return edit.Retry(cmd.Context(), func() error {
+		s := edit.Open(cmd.Context(), scene, flags.choices.Project, opts)
+		defer func() { s.Close() }()
+		if s.Published == nil || s.Project.Broken || s.Level.Authored.Sidecar.Broken {
+			return errors.Join(showDiagnostics(cmd, s.Problems()), errReported)
+		}
+		return change(s)
+	})
+}
+
+func applyChanges(cmd *cobra.Command, s *edit.Session, entity string, changes []edit.Change) error {
 	var problems diag.List
 	node, ok := explain.Find(s.Result, entity, &problems)
 	if !ok {
 		return showDiagnostics(cmd, problems)
 	}
 	path := s.Level.Authored.Graph.Nodes[node].Path
+	outdated := s.Level.Authored.OutdatedPaths()
 	err := s.Edit(cmd.Context(), []int32{node}, changes, true)
 	if refused, ok := errors.AsType[*edit.Refused](err); ok {
 		problems = refused.Problems
 	} else if err != nil {
 		return err
-	} else if !s.Dirty() {
+	} else if !s.CanUndo() {
 		for _, c := range changes {
 			if k, _ := keys.Entity.Lookup(c.Key, s.Project.Scripts.Declared); k == nil {
 				problems = append(problems, keys.Entity.Misspelled(c.Key, s.Project.Scripts.Declared)...)
@@ -99,6 +107,7 @@ func applyChanges(cmd *cobra.Command, s *edit.Session, entity string, changes []
 	if err := s.Save(); err != nil {
 		return err
 	}
+	listTidied(cmd.ErrOrStderr(), outdated)
 	_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s %s in %s\n", verb, text.Safe(path), text.Safe(s.SidecarPath()))
 	return err
 }

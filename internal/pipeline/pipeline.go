@@ -32,6 +32,7 @@ type Options struct {
 	Unmarked    string // overrides the project's, unless empty
 	Coordinates string // overrides the project's, unless empty
 	Sidecar     []byte // stands for the sidecar's file, unless nil
+	Lock        []byte // stands for the lock's file, unless nil; the result is then not for writing
 	Cook        *bool  // overrides the project's, unless nil
 	Locked      bool   // the lock may not change
 	Strict      bool   // warnings stop a publish
@@ -54,7 +55,7 @@ func Run(ctx context.Context, path string, proj *project.Project, opts Options) 
 	var file *read.File
 	sideBySide(workers, diags,
 		func(diags *diag.List) { file = r.files.Level(path, opts.Sidecar, diags) },
-		func(diags *diag.List) { r.lock = identify.ReadLock(path, opts.Ledger, workers, diags) },
+		func(diags *diag.List) { r.lock = readLock(path, opts, diags) },
 	)
 	if file == nil || ctx.Err() != nil {
 		return r
@@ -64,7 +65,7 @@ func Run(ctx context.Context, path string, proj *project.Project, opts Options) 
 		Level:    file,
 		Project:  proj,
 		Open:     r.files.Open,
-		Follow:   r.lock.Follow,
+		History:  r.lock.History,
 		Unmarked: opts.Unmarked,
 		Workers:  workers,
 	}, diags)
@@ -76,12 +77,12 @@ func Run(ctx context.Context, path string, proj *project.Project, opts Options) 
 	for _, s := range scenes {
 		workers.Do(
 			func() { s.Resolved = resolve.Run(s.Authored, workers, &s.diags) },
-			func() { r.lock.Match(scenes[0].Authored.Graph) },
+			func() { r.lock.Match(scenes[0].Authored) },
 		)
 		s.incomplete = proj.Broken || diags.Fails(false) || s.diags.Fails(false)
 		lockOptions := identify.Options{Locked: opts.Locked, Incomplete: s.incomplete}
 		sideBySide(workers, &s.diags,
-			func(diags *diag.List) { s.Identity = identify.Run(s.Resolved, r.lock, lockOptions, diags) },
+			func(diags *diag.List) { s.Identity = identify.Run(s.Authored, s.Resolved, r.lock, lockOptions, diags) },
 			func(diags *diag.List) { s.Built = r.builder.Run(ctx, s.Resolved, diags) },
 		)
 		if ctx.Err() != nil {
@@ -130,6 +131,13 @@ func Write(ctx context.Context, r *Result, folders *write.Folders, dir string, d
 		in.Lock = &write.Lock{Path: r.lock.Path, Write: r.Level.Identity.NextLock.Write, OldIsCurrent: r.lock.IsCurrent}
 	}
 	return write.Run(ctx, in, diags)
+}
+
+func readLock(path string, opts Options, diags *diag.List) *identify.Lock {
+	if opts.Lock != nil {
+		return identify.ParseLock(path, opts.Lock, opts.Build.Workers, diags)
+	}
+	return identify.ReadLock(path, opts.Ledger, opts.Build.Workers, diags)
 }
 
 // sideBySide runs two stages, each with a list of diagnostics to itself.

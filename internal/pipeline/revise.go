@@ -12,6 +12,7 @@ import (
 // sceneWide lists the warnings that Revise does not look for again, and so leaves as they are.
 var sceneWide = []*diag.Code{
 	diag.StartsInside, diag.MassRatio, diag.DeadFilter, diag.HintSwitch, diag.Renamed, diag.AmbiguousRename,
+	diag.ContestedRename, diag.Remade, diag.Restored, diag.MergedID, diag.DuplicateUID,
 	diag.Uncooked,
 }
 

@@ -14,6 +14,7 @@ var Entity = root("The settings of a node.")
 // Settings of the node as a whole.
 var (
 	ID       = Entity.add("id", integer.Between(1, math.MaxInt32), "", "A fixed entity ID. Without one, the lock assigns it.")
+	UID      = Entity.add("uid", word, "", "Any text that names this object for good. Its ID and its sidecar entry then survive every edit.").evenIfLeftOut()
 	Ignore   = Entity.add("ignore", boolean, "false", "Leave out this node and all below it.").evenIfLeftOut()
 	Silence  = Entity.add("silence", words, "", "Codes of warnings not to show for this node and those below it.").evenIfLeftOut()
 	Mass     = Entity.add("mass", amount.In("kg"), "", "The body's mass; 0 is infinite. Without it, density times the volume of the solid colliders.").when(movesOrShatters)

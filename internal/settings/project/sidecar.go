@@ -8,6 +8,7 @@ import (
 	"ksbuild/internal/diag"
 	"ksbuild/internal/settings/keys"
 	"ksbuild/internal/settings/tree"
+	"ksbuild/internal/settings/value"
 	"ksbuild/internal/store/ledger"
 )
 
@@ -57,6 +58,43 @@ func (p *Project) ReadSidecar(doc *tree.Doc, seen *ledger.Ledger, diags *diag.Li
 		s.Pools, s.Manifest = readPools(s.Settings, filepath.Dir(doc.File), seen, diags)
 	}
 	return s
+}
+
+// MapEntityRefs returns a copy of the sidecar in which replace has seen each reference
+// to a node that is written as text.
+func (s *Sidecar) MapEntityRefs(replace func(value.Ref) value.Ref) *Sidecar {
+	replaceEntity := func(t *value.Type, ref value.Ref) value.Ref {
+		if t.Kind != value.EntityRef || ref.Node == nil || !ref.Node.IsScalar() {
+			return ref
+		}
+		return replace(ref)
+	}
+	hasRefs := func(s keys.Setting) bool { return s.Key.Type != nil && s.Key.Type.HasRefs() }
+	mapSettings := func(settings *keys.Set) {
+		if !slices.ContainsFunc(*settings, hasRefs) {
+			return
+		}
+		*settings = slices.Clone(*settings)
+		for i, setting := range *settings {
+			if hasRefs(setting) {
+				(*settings)[i].Value = setting.Key.Type.MapRefs(setting.Value, replaceEntity)
+			}
+		}
+	}
+	out := *s
+	out.Entities = slices.Clone(s.Entities)
+	out.Rooms = slices.Clone(s.Rooms)
+	out.Rules = slices.Clone(s.Rules)
+	for i := range out.Entities {
+		mapSettings(&out.Entities[i].Settings)
+	}
+	for i := range out.Rooms {
+		mapSettings(&out.Rooms[i].Settings)
+	}
+	for i := range out.Rules {
+		mapSettings(&out.Rules[i].Settings)
+	}
+	return &out
 }
 
 // MergeRooms returns a scene's rooms: the project's, overridden key by key and

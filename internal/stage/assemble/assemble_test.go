@@ -23,7 +23,7 @@ func input(t *testing.T, files stagetest.Files) assemble.Input {
 	level := assemble.Scene{Authored: authored.Scenes[0]}
 	level.Resolved = resolve.Run(level.Authored, nil, &diags)
 	lock := identify.ReadLock(level.Authored.Source.Path, nil, nil, &diags)
-	level.Identity = identify.Run(level.Resolved, lock, identify.Options{}, &diags)
+	level.Identity = identify.Run(level.Authored, level.Resolved, lock, identify.Options{}, &diags)
 	builder := build.NewBuilder(build.Options{})
 	level.Cooked = cook.Run(t.Context(), cook.Input{
 		Authored: level.Authored,

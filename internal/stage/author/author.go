@@ -5,6 +5,7 @@ package author
 
 import (
 	"slices"
+	"sync"
 
 	"ksbuild/internal/diag"
 	"ksbuild/internal/settings/keys"
@@ -20,8 +21,8 @@ type Input struct {
 	Project *project.Project
 	// Open opens the file of a prefab, or returns nil.
 	Open func(path string, diags *diag.List) *read.File
-	// Follow, unless nil, returns the node of the level that once had a path.
-	Follow func(level *graph.Graph, path string) (int32, bool)
+	// History, unless nil, returns what the lock knows of a graph of the level. uids is by node, or nil.
+	History func(level *graph.Graph, uids []string) History
 	// Unmarked overrides the project's, unless it is empty.
 	Unmarked string
 	Workers  *parallel.Workers
@@ -74,7 +75,10 @@ func Run(in Input, diags *diag.List) *Result {
 	if level == nil {
 		return nil
 	}
-	level.follow = in.Follow
+	if in.History != nil && level != file.Scene {
+		level.history = sync.OnceValue(func() History { return in.History(level.Graph, level.UIDs()) })
+		level.bindPaths(diags) // again, for the paths into instances
+	}
 	level.placeEntries(file.unplaced, diags)
 	scenes := append([]*Scene{level}, prefabs...)
 	for _, scene := range scenes {

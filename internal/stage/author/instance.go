@@ -80,6 +80,9 @@ func (in *instantiator) prefabNode(prefab *Scene, origin graph.Origin, override 
 	instance := subtreeCopy{from: prefab, to: in.to, at: origin.Root}
 	settings, refersToInstance := instance.redirect(prefab.Settings(origin.Inner))
 	settings = without(settings, keys.ID) // it is local to the prefab
+	if origin.Inner == 0 {
+		settings = without(settings, keys.UID) // an instance is an object of its own
+	}
 	node.Profile = in.to.addProfile(concat(settings, in.to.Profiles[override.Profile]))
 	if !refersToInstance {
 		in.shared[key] = node.Profile

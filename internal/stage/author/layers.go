@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sync"
 
 	"ksbuild/collider"
 	"ksbuild/internal/diag"
@@ -66,14 +67,15 @@ func (a *author) layer(file *read.File) *layeredFile {
 		Graph:    file.Graph,
 		Nodes:    make([]Node, len(file.Graph.Nodes)),
 	}
-	if file == a.Level {
-		scene.follow = a.Follow
+	if file == a.Level && a.History != nil {
+		scene.history = sync.OnceValue(func() History { return a.History(file.Graph, uidsInExtras(file.Graph)) })
+		scene.bindPaths(a.diags)
 	}
 	l := &layerer{
 		scene:           scene,
 		diags:           a.diags,
 		physics:         dialect.ReadPhysics(file.Source, file.Graph, &a.declared.Tables, a.tablePrefix(file), a.diags),
-		rules:           newRuleMatcher(slices.Concat(a.Project.Rules, file.Sidecar.Rules)),
+		rules:           newRuleMatcher(slices.Concat(a.Project.Rules, scene.Sidecar.Rules)),
 		stacks:          []stack{{}},
 		shared:          map[stackKey]int32{},
 		adapterProblems: map[int32]diag.List{},

@@ -17,7 +17,7 @@ func (s *Scene) derive(g *graph.Graph) *Scene {
 	out.Graph = g
 	out.Nodes = make([]Node, len(g.Nodes))
 	out.Profiles = []keys.Set{nil}
-	out.follow = nil
+	out.history = nil
 	return &out
 }
 

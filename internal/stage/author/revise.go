@@ -11,12 +11,13 @@ import (
 // Revise gives some nodes their entries in another sidecar, whose other parts are
 // as before. It returns false if that changes which nodes there are or whose mesh is whose.
 func (s *Scene) Revise(sidecar *project.Sidecar, nodes []int32, diags *diag.List) bool {
+	sidecar = s.redirected(sidecar)
 	entries := make(map[int32]keys.Set, len(nodes))
 	for _, i := range nodes {
 		entries[i] = nil
 	}
 	for _, entry := range sidecar.Entities {
-		i, found := s.Find(entry.Name)
+		i, found := s.FindEntry(entry.Name)
 		earlier, wanted := entries[i]
 		if found && wanted {
 			s.checkEntry(entry, diags)
@@ -45,7 +46,8 @@ func (s *Scene) reachesFurther(i int32, revised keys.Set) bool {
 	isGPUInstance := n.Instanced || n.Instance > 0
 	changesPrefabs := old.Word(keys.Prefab) != revised.Word(keys.Prefab) ||
 		old.Word(keys.DefinePrefab) != revised.Word(keys.DefinePrefab)
-	if mayBeAdopted || isGPUInstance || changesPrefabs || s.Nodes[i].inDetail {
+	changesUID := old.Word(keys.UID) != revised.Word(keys.UID)
+	if mayBeAdopted || isGPUInstance || changesPrefabs || changesUID || s.Nodes[i].inDetail {
 		return true
 	}
 	// Problems below an ignored node are not reported, so they would have to be found or dropped.

@@ -25,7 +25,10 @@ type Scene struct {
 	// MatchedRules marks the rules of the sidecar that met a node.
 	MatchedRules []bool
 
-	follow func(*graph.Graph, string) (int32, bool) // nil for a prefab, which has no lock
+	history func() History // nil for a prefab, which has no lock
+	// moved has the present path for each path of the sidecar that the lock binds to
+	// another node than the one that has it. That is empty if the node is gone.
+	moved map[string]string
 }
 
 // Node is what authoring knows of a node.
@@ -77,10 +80,10 @@ func (s *Scene) HasMesh(node int32) bool {
 // Find returns the node that has a path, or once had it.
 func (s *Scene) Find(path string) (int32, bool) {
 	i, ok := s.Graph.ByPath(path)
-	if ok || s.follow == nil {
+	if ok || s.history == nil {
 		return i, ok
 	}
-	return s.follow(s.Graph, path)
+	return s.history().Follow(path)
 }
 
 // Silence returns diags without the warnings and notes that the project, the

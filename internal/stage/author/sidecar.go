@@ -39,7 +39,7 @@ func (s *Scene) layerEntry(i int32, others keys.Set, entry keys.Record) keys.Set
 
 // bindEntry returns the node that an entry is for, which shares the entry's flaws.
 func (s *Scene) bindEntry(entry keys.Record, diags *diag.List) (int32, bool) {
-	i, ok := s.Find(entry.Name)
+	i, ok := s.FindEntry(entry.Name)
 	if !ok {
 		return i, false
 	}
@@ -57,6 +57,9 @@ func (s *Scene) bindEntry(entry keys.Record, diags *diag.List) (int32, bool) {
 func (s *Scene) placeEntries(unplaced []keys.Record, diags *diag.List) {
 	for _, entry := range unplaced {
 		i, ok := s.bindEntry(entry, diags)
+		if present, isBound := s.moved[entry.Name]; isBound && present == "" {
+			continue // bindPaths has reported it
+		}
 		if !ok {
 			d := diags.Add(diag.UnknownNode, entry.Place(), "no node has the path %q", entry.Name)
 			if hint := s.Graph.Suggest(entry.Name); hint != "" {

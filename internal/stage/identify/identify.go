@@ -7,6 +7,7 @@ import (
 
 	"ksbuild/internal/diag"
 	"ksbuild/internal/settings/scripts"
+	"ksbuild/internal/stage/author"
 	"ksbuild/internal/stage/identify/ids"
 	"ksbuild/internal/stage/resolve"
 )
@@ -33,11 +34,17 @@ type Result struct {
 }
 
 // Run gives IDs to the entities of a level or a prefab.
-func Run(scene *resolve.Scene, lock *Lock, opts Options, diags *diag.List) *Result {
+func Run(authored *author.Scene, scene *resolve.Scene, lock *Lock, opts Options, diags *diag.List) *Result {
 	if scene.IsPrefab {
 		return prefabIDs(scene)
 	}
-	assigned := lock.matching(scene.Graph).Assign(entities(scene), opts.Locked)
+	checkUIDs(authored, diags)
+	assigned := lock.matching(authored).Assign(ids.Request{
+		Entities:  entities(scene),
+		IsLeftOut: func(node int32) bool { return scene.Owner[node] == resolve.LeftOut },
+		Mentions:  forLock(authored.Mentions(authored.Sidecar, false)),
+		ListAdded: opts.Locked,
+	})
 	var changes diag.List
 	if !opts.Incomplete {
 		changes = lock.describeChanges(assigned, scene.Graph, opts.Locked)

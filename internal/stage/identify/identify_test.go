@@ -14,13 +14,14 @@ import (
 // run identifies a level that has a lock, or none for nil.
 func run(t *testing.T, level string, lockText []byte, opts identify.Options) (*identify.Result, []string) {
 	t.Helper()
-	scene, diags := stagetest.Files{"level.glb": level}.Resolve(t)
+	authored, diags := stagetest.Files{"level.glb": level}.Author(t)
+	scene := resolve.Run(authored.Scenes[0], nil, &diags)
 	files := stagetest.Files{}
 	if lockText != nil {
 		files["level.ks.lock"] = string(lockText)
 	}
 	lock := identify.ReadLock(files.Write(t), nil, nil, &diags)
-	result := identify.Run(scene, lock, opts, &diags)
+	result := identify.Run(authored.Scenes[0], scene, lock, opts, &diags)
 	return result, stagetest.Codes(diags)
 }
 
@@ -54,7 +55,7 @@ func TestAPrefabsIDsDoNotDependOnItsRootsName(t *testing.T) {
 		authored, diags := stagetest.Files{"level.glb": root + ` extras={"ks.definePrefab": "P"}
   Lid extras={"ks.body": "kinematic"}
   Pin extras={"ks.id": 1}`}.Author(t)
-		return identify.Run(resolve.Run(authored.Scenes[1], nil, &diags), nil, identify.Options{}, &diags).IDs
+		return identify.Run(authored.Scenes[1], resolve.Run(authored.Scenes[1], nil, &diags), nil, identify.Options{}, &diags).IDs
 	}
 	if a, b := ids("Chest"), ids("Trunk"); !slices.Equal(a, b) || a[0] != 2 || a[2] != 1 {
 		t.Errorf("got %v and %v; want them equal, with the root giving way to the fixed ID", a, b)

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"ksbuild/internal/diag"
-	"ksbuild/internal/pipeline"
 	"ksbuild/internal/settings/keys"
 )
 
@@ -29,30 +28,26 @@ type Change struct {
 // incomplete lists the errors that a further edit can mend, such as the required properties of a script just attached.
 var incomplete = []*diag.Code{diag.MissingKey, diag.MissingScript, diag.NetworkConflict, diag.BadAutoSpawn}
 
-// Edit makes changes to nodes as one step. It refuses a wrong value and, with
+// Edit tidies the sidecar, and makes changes to nodes as one step.
+// It refuses a wrong value and, with
 // complete, any change that leaves a new error.
 func (s *Session) Edit(ctx context.Context, nodes []int32, changes []Change, complete bool) error {
-	entries := map[int32][]string{} // a node may have entries under former paths
-	for _, entry := range s.Level.Authored.Sidecar.Entities {
-		if i, ok := s.Level.Authored.Find(entry.Name); ok {
-			entries[i] = append(entries[i], entry.Name)
-		}
+	paths := s.Level.Authored.Graph.Paths(nodes)
+	if _, err := s.Tidy(ctx); err != nil {
+		return err
+	}
+	if s.Level == nil {
+		return &Refused{s.Problems()}
 	}
 	var ops []operation
-	for _, node := range nodes {
-		names, path := entries[node], s.Level.Authored.Graph.Nodes[node].Path
-		if len(names) > 0 && !slices.Contains(names, path) {
-			path = names[0]
-		}
+	for _, path := range paths {
 		for _, c := range changes {
 			if !c.Unset {
 				ops = append(ops, operation{keys.Entities, path, c.Key, c.Value, false})
 				continue
 			}
-			for _, name := range names {
-				ops = append(ops, operation{keys.Entities, name, c.Key, "", true})
-			}
-			if script := s.attachedOnlyBy(node, c.Key); script != nil {
+			ops = append(ops, operation{keys.Entities, path, c.Key, "", true})
+			if script := s.attachedOnlyBy(path, c.Key); script != nil {
 				ops = append(ops, operation{keys.Entities, path, script.Path, "true", false})
 			}
 		}
@@ -61,8 +56,12 @@ func (s *Session) Edit(ctx context.Context, nodes []int32, changes []Change, com
 }
 
 // attachedOnlyBy returns the script that unsetting one of its properties would remove from a node, or nil.
-func (s *Session) attachedOnlyBy(node int32, path string) *keys.Key {
-	k, _ := keys.Entity.Lookup(path, s.Project.Scripts.Declared)
+func (s *Session) attachedOnlyBy(path, property string) *keys.Key {
+	node, ok := s.Level.Authored.Find(path)
+	if !ok {
+		return nil
+	}
+	k, _ := keys.Entity.Lookup(property, s.Project.Scripts.Declared)
 	settings := s.Level.Authored.Settings(node)
 	if k == nil || k.Field == nil || !settings.Has(k) || slices.ContainsFunc(settings, func(other keys.Setting) bool {
 		return other.Key.Script == k.Script && (other.Origin.Layer != keys.FromSidecar || other.Key.Field != nil && !other.Key.In(k))
@@ -74,6 +73,9 @@ func (s *Session) attachedOnlyBy(node int32, path string) *keys.Key {
 
 // EditRoom makes a change to a room, for this scene alone.
 func (s *Session) EditRoom(ctx context.Context, room string, c Change) error {
+	if _, err := s.Tidy(ctx); err != nil {
+		return err
+	}
 	return s.do(ctx, []operation{{keys.Rooms, room, c.Key, c.Value, c.Unset}}, false)
 }
 
@@ -108,7 +110,7 @@ func (s *Session) switchTo(ctx context.Context, text []byte, ops []operation) {
 	local := s.Published != nil
 	for _, op := range ops {
 		if local = local && op.Section == keys.Entities; local {
-			node, ok := s.Level.Authored.Find(op.Entry)
+			node, ok := s.Level.Authored.FindEntry(op.Entry)
 			nodes, local = append(nodes, node), ok
 		}
 	}
@@ -116,12 +118,12 @@ func (s *Session) switchTo(ctx context.Context, text []byte, ops []operation) {
 		text = []byte{}
 	}
 	if !local || !s.Revise(ctx, text, nodes) {
-		opts := s.Options
-		opts.Sidecar = text
-		s.Close()
-		s.Result = pipeline.Run(ctx, s.Scene, s.Project, opts)
+		s.runAgain(ctx, s.Rebind(text, false))
 	}
 }
+
+// CanUndo reports whether there is an edit to take back.
+func (s *Session) CanUndo() bool { return len(s.undo) > 0 }
 
 // Undo takes back the last edit, and reports whether there was one.
 func (s *Session) Undo(ctx context.Context) bool { return s.move(ctx, &s.undo, &s.redo) }

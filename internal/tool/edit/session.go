@@ -13,11 +13,7 @@ import (
 	"ksbuild/internal/pipeline"
 	"ksbuild/internal/settings/project"
 	"ksbuild/internal/settings/tree"
-	"ksbuild/internal/store/atomicfile"
 )
-
-// ErrChanged means that someone else has written the sidecar since it was read.
-var ErrChanged = errors.New("the sidecar has changed on disk")
 
 // Session is a scene with edits that may not be saved yet. It is for one goroutine.
 type Session struct {
@@ -27,6 +23,7 @@ type Session struct {
 
 	text       []byte // the sidecar with the edits
 	undo, redo []step
+	isTidied   bool // since the last save
 }
 
 // step is one edit, and the text on the other side of it.
@@ -82,7 +79,7 @@ func (l *Loaded) Problems() diag.List {
 }
 
 // Dirty reports whether there are unsaved edits.
-func (s *Session) Dirty() bool { return !bytes.Equal(s.text, s.disk.text) }
+func (s *Session) Dirty() bool { return s.isTidied || !bytes.Equal(s.text, s.disk.text) }
 
 // Loader returns a function that reads everything from disk again, with the unsaved
 // edits on top. It may run on any goroutine; give its result to Adopt.
@@ -91,6 +88,9 @@ func (s *Session) Loader() func(context.Context) *Loaded {
 	var known, edited []byte
 	if s.Loaded != nil {
 		known, edited = s.disk.text, s.text
+		if s.Dirty() {
+			opts.Lock = s.Rebind(s.text, false)
+		}
 	}
 	return func(ctx context.Context) *Loaded {
 		proj, problems := project.Of(scene, projectFile)
@@ -130,25 +130,11 @@ func (s *Session) Adopt(l *Loaded) (merged bool) {
 	return merged
 }
 
-// Save writes the sidecar, unless it has changed on disk.
-func (s *Session) Save() error {
-	if !s.Dirty() {
-		return nil
-	}
-	now := readSidecar(s.SidecarPath())
-	if now.err != nil {
-		return now.err
-	}
-	if !bytes.Equal(now.text, s.disk.text) {
-		return ErrChanged
-	}
-	raw := s.text
-	if bytes.HasPrefix(now.raw, utf8Mark) {
-		raw = slices.Concat(utf8Mark, raw)
-	}
-	if err := atomicfile.WriteBytes(s.SidecarPath(), raw); err != nil {
-		return fmt.Errorf("cannot write %s: %s", s.SidecarPath(), diag.Cause(err))
-	}
-	s.disk = sidecarFile{raw: raw, text: s.text}
-	return nil
+// runAgain replaces the result with that of the present text. lock, unless nil, stands for the lock's file.
+func (s *Session) runAgain(ctx context.Context, lock []byte) {
+	opts := s.Options
+	opts.Sidecar = append([]byte{}, s.text...) // nil would stand for the file
+	opts.Lock = lock
+	s.Close()
+	s.Result = pipeline.Run(ctx, s.Scene, s.Project, opts)
 }

@@ -173,7 +173,10 @@ func newSplicer(text []byte, root *yaml.Node, at int, empty bool) *splicer {
 		s.lines[key.Line-1] = strings.TrimRight(strings.Repeat(" ", key.Column-1)+key.Value+": "+entries.LineComment, " ") + "\n"
 	}
 	for i := 0; i < len(entries.Content); i += 2 {
-		s.starts, s.indent = append(s.starts, entries.Content[i].Line-1), entries.Content[i].Column-1
+		line := entries.Content[i].Line - 1
+		s.starts = append(s.starts, line)
+		// This is not the key's column, which is further right after the "? " of a long key.
+		s.indent = len(s.lines[line]) - len(strings.TrimLeft(s.lines[line], " "))
 	}
 	end := len(s.lines)
 	if at+2 < len(root.Content) {

@@ -24,6 +24,8 @@ const (
 	Refixed               // a fixed ID replaces the entity's OldID
 	Reused                // the entity's fixed ID was retired, or belonged to another entity, at Old
 	Displaced             // the entity's OldID is now another's fixed ID, so it has a new one
+	Restored              // the entity's uid shows that it is one whose ID was retired, and it has that again
+	Clashed               // on its branch the entity had the OldID of the one at Old, so it has a new one
 )
 
 // Change is something that --locked forbids.
@@ -33,6 +35,19 @@ type Change struct {
 	Node       int32
 	Old, New   string // paths
 	Candidates []string
+	// Contested marks a rename in which pose and mesh have overruled a name.
+	Contested bool
+}
+
+// Request is what Assign needs to know beyond the nodes.
+type Request struct {
+	Entities []Entity // each node at most once
+	// IsLeftOut, unless nil, reports whether a node that is no entity has been set aside whole, as by `ignore`.
+	IsLeftOut func(node int32) bool
+	// Mentions are the sidecar's paths, each with the node that it was written for, or Gone.
+	Mentions []Mention
+	// ListAdded asks for the changes of the kind Added, which may be every entity.
+	ListAdded bool
 }
 
 // Assignment is the IDs of a scene's entities.
@@ -43,8 +58,9 @@ type Assignment struct {
 	// in that order, and each would otherwise miss the processor's cache for every path.
 	Paths    []string
 	Changes  []Change // in entity order, then the retired in ID order
-	Repaired bool     // the lock had doubled lines or conflict markers
-	Lock     *Lock    // the next lock, whose fingerprints may differ even without Changes
+	Doubts   []Doubt
+	Repaired bool  // the lock had doubled lines or conflict markers
+	Lock     *Lock // the next lock, whose fingerprints may differ even without Changes
 }
 
 type assigner struct {
@@ -53,22 +69,51 @@ type assigner struct {
 	entities   []Entity
 	candidates map[int32][]string
 	fixed      map[uint32]bool
+	clashed    map[int32]int32 // by node: the record whose ID another has
 }
 
-// Assign gives each entity its ID. Each node may be listed once. m is not changed.
-// Changes of the kind Added, which may be every entity, are listed only on request.
-func (m *Matching) Assign(entities []Entity, listAdded bool) *Assignment {
-	a := &assigner{Matching: m.narrow(entities), entities: entities, fixed: map[uint32]bool{}}
-	a.IDs = make([]uint32, len(entities))
+// Assign gives each entity its ID. m is not changed.
+func (m *Matching) Assign(req Request) *Assignment {
+	a := &assigner{Matching: m.narrow(req), entities: req.Entities, fixed: map[uint32]bool{}, clashed: map[int32]int32{}}
 	a.Repaired = m.lock.damaged
+	for r, n := range m.clashes {
+		a.clashed[n] = r
+	}
 	a.claimFixed()
 	// With the other nodes out of the way, a tie may be a tie no longer.
-	if in := a.newInference(entities); in != nil {
+	if in := a.newInference(a.entities); in != nil {
 		in.run()
 		a.candidates = in.candidates()
 	}
+	a.chooseIDs()
+	for i, e := range a.entities {
+		if a.IDs[i] != a.intact[e.Node] {
+			a.describe(i, req.ListAdded)
+		}
+	}
+	if slices.ContainsFunc(a.Changes, func(c Change) bool { return c.Kind == Renamed }) {
+		a.markContested()
+	}
+	if len(a.lock.records) > 0 {
+		a.findDoubts()
+	}
+
+	a.addDormant(m)
+	a.buildLock()
+	a.recordUIDs()
+	m.recordMentions(a.Lock, req.Mentions, a.recordIndexes(req.Mentions))
+
+	count := len(req.Entities)
+	a.IDs = a.IDs[:count]
+	a.Paths = a.Paths[:count]
+	a.Order = slices.DeleteFunc(a.Order, func(entity int32) bool { return int(entity) >= count })
+	return new(a.Assignment)
+}
+
+func (a *assigner) chooseIDs() {
+	a.IDs = make([]uint32, len(a.entities))
 	var fresh []uint64
-	for i, e := range entities {
+	for i, e := range a.entities {
 		switch r := a.recordOf[e.Node]; {
 		case e.Fixed != 0:
 			a.IDs[i] = e.Fixed
@@ -78,50 +123,75 @@ func (m *Matching) Assign(entities []Entity, listAdded bool) *Assignment {
 			a.IDs[i] = a.lock.records[r].id
 		default:
 			if fresh == nil {
-				fresh = make([]uint64, 0, len(entities)-i)
+				fresh = make([]uint64, 0, len(a.entities)-i)
 			}
-			fresh = append(fresh, pack(hashID(a.nodes[e.Node].Path), i))
+			fresh = append(fresh, pack(a.firstID(e.Node), i))
 		}
 	}
 	a.handOut(sortByID(fresh))
-	for i, e := range entities {
-		if a.IDs[i] != a.intact[e.Node] {
-			a.describe(i, listAdded)
-		}
-	}
-	a.buildLock()
-	return new(a.Assignment)
 }
 
-// narrow returns a copy of m without the pairs whose nodes are not entities.
-func (m *Matching) narrow(entities []Entity) *Matching {
-	out := &Matching{
-		lock:     m.lock,
-		nodes:    m.nodes,
-		byPath:   m.byPath,
-		intact:   m.intact,
-		groups:   maps.Clone(m.groups),
-		nodeOf:   unpaired(len(m.nodeOf)),
-		recordOf: unpaired(len(m.recordOf)),
-	}
-	for _, e := range entities {
-		if r := m.recordOf[e.Node]; r >= 0 {
+// narrow returns a copy of m with only the pairs of entities, and those of the nodes that
+// are set aside where they were. The ID of an ignored crate is not for its stand-in.
+func (m *Matching) narrow(req Request) *Matching {
+	out := &Matching{matched: m.matched, groups: maps.Clone(m.groups), recordOf: unpaired(len(m.recordOf))}
+	out.lock = m.lock.withoutAnchors()
+	out.nodeOf = unpaired(len(out.lock.records))
+	for _, e := range req.Entities {
+		if r := m.recordOf[e.Node]; r >= 0 && int(r) < len(out.nodeOf) {
 			out.pair(r, e.Node)
+		}
+	}
+	for r, n := range m.nodeOf[:len(out.nodeOf)] {
+		if n < 0 || out.nodeOf[r] != none || req.IsLeftOut == nil || !req.IsLeftOut(n) {
+			continue
+		}
+		if m.isByUID(n) || m.lock.records[r].path == m.nodes[n].Path {
+			out.pair(int32(r), n)
 		}
 	}
 	return out
 }
 
-// claimFixed takes a fixed ID whose entity is missing as the user's word on a rename.
+// addDormant lists, after the entities, the nodes that have been entities. Their IDs wait
+// for them. whole is the matching with every node.
+func (a *assigner) addDormant(whole *Matching) {
+	isEntity := make([]bool, len(a.nodes))
+	for _, e := range a.entities {
+		isEntity[e.Node] = true
+	}
+	a.entities = slices.Clip(a.entities)
+	for i, n := range whole.nodeOf[:len(a.nodeOf)] {
+		isFree := a.nodeOf[i] == none || a.nodeOf[i] == n
+		if n < 0 || isEntity[n] || !isFree {
+			continue
+		}
+		if r := &a.lock.records[i]; !r.retired && !a.fixed[r.id] {
+			a.pair(int32(i), n)
+			a.entities = append(a.entities, Entity{Node: n})
+			a.IDs = append(a.IDs, r.id)
+		}
+	}
+}
+
+// claimFixed takes a fixed ID as the user's word on a rename, if its entity is missing,
+// and on a move, if its entity has the path that it had.
 func (a *assigner) claimFixed() {
 	for _, e := range a.entities {
 		if e.Fixed == 0 {
 			continue
 		}
 		a.fixed[e.Fixed] = true
-		r, isLocked := a.lock.find(e.Fixed)
-		if isLocked && !a.lock.records[r].retired && a.bothUnpaired(int32(r), e.Node) {
-			a.pair(int32(r), e.Node)
+		i, isLocked := a.lock.find(e.Fixed)
+		if !isLocked || a.lock.records[i].retired {
+			continue
+		}
+		if a.lock.records[i].path == a.nodes[e.Node].Path {
+			a.unpair(a.nodeOf[i])
+			a.unpair(e.Node)
+		}
+		if a.bothUnpaired(int32(i), e.Node) {
+			a.pair(int32(i), e.Node)
 		}
 	}
 }
@@ -161,7 +231,7 @@ func (a *assigner) handOut(fresh []uint64) {
 		return locked || a.fixed[id] || stepped[id] || isHashedTo
 	}
 	for _, entity := range clashed {
-		id := hashID(path(entity))
+		id := a.firstID(a.entities[entity].Node)
 		for taken(id) {
 			id = id%MaxID + 1
 		}
@@ -178,6 +248,8 @@ func (a *assigner) describe(entity int, listAdded bool) {
 		r := &a.lock.records[i]
 		c.Old = r.path
 		switch {
+		case r.id == c.ID && r.retired && !a.lock.damaged:
+			c.Kind = Restored
 		case r.id == c.ID && c.Old == c.New:
 			return
 		case r.id == c.ID:
@@ -189,6 +261,10 @@ func (a *assigner) describe(entity int, listAdded bool) {
 			c.Kind = Displaced
 			c.OldID = r.id
 		}
+	} else if r, ok := a.clashed[e.Node]; ok && e.Fixed == 0 {
+		c.Kind = Clashed
+		c.OldID = a.lock.records[r].id
+		c.Old = a.lock.records[r].path
 	} else if e.Fixed == 0 && a.candidates[e.Node] != nil {
 		c.Kind = Ambiguous
 		c.Candidates = a.candidates[e.Node]
@@ -202,123 +278,4 @@ func (a *assigner) describe(entity int, listAdded bool) {
 	if c.Kind != Added || listAdded {
 		a.Changes = append(a.Changes, c)
 	}
-}
-
-// buildLock merges the entities, in ID order, with the records whose IDs none of them has.
-func (a *assigner) buildLock() {
-	const intactBit = 1 << 31 // above any entity's index
-	order := make([]uint64, len(a.IDs))
-	for i, id := range a.IDs {
-		order[i] = pack(id, i)
-		if a.intact[a.entities[i].Node] == id {
-			order[i] |= intactBit
-		}
-	}
-	old := a.lock.records
-	next := int32(0)
-	records := make([]record, 0, len(order)+len(old)/8)
-	passOld := func(until uint32) {
-		for int(next) < len(old) && old[next].id <= until {
-			from, to := a.lock.variants(next)
-			next = to
-			if old[from].id != until {
-				records = append(records, a.retire(from, to))
-			}
-		}
-	}
-	a.Order = make([]int32, len(order))
-	slots := make([]int32, len(order)) // by entity: where its record goes, from 1; 0 if it is copied
-	for i, v := range sortByID(order) {
-		id, entity := unpack(v &^ intactBit)
-		a.Order[i] = entity
-		passOld(id)
-		if v&intactBit != 0 && len(old[next-1].former) == 0 {
-			records = append(records, old[next-1])
-			continue
-		}
-		records = slices.Grow(records, 1)[:len(records)+1]
-		slots[entity] = int32(len(records))
-	}
-	a.packPaths()
-	a.fillRecords(records, slots)
-	passOld(MaxID + 1)
-	a.Lock = &Lock{records: records, groups: a.nextGroups()}
-}
-
-func (a *assigner) packPaths() {
-	starts := make([]int32, len(a.entities))
-	for i, e := range a.entities {
-		starts[i] = int32(len(a.nodes[e.Node].Path))
-	}
-	size := int32(0)
-	for _, i := range a.Order {
-		length := starts[i]
-		starts[i] = size
-		size += length
-	}
-	block := make([]byte, size)
-	for i, e := range a.entities {
-		copy(block[starts[i]:], a.nodes[e.Node].Path)
-	}
-	text := string(block)
-	a.Paths = make([]string, len(a.entities))
-	for i, e := range a.entities {
-		a.Paths[i] = text[starts[i]:][:len(a.nodes[e.Node].Path)]
-	}
-}
-
-// fillRecords writes the record of each entity that has a slot. Doing so in entity order,
-// not in ID order, spares a cache miss for each node.
-func (a *assigner) fillRecords(records []record, slots []int32) {
-	// A path leads to the last entity that left it, and to no earlier one.
-	vacated := map[string]bool{}
-	for i := range a.Changes {
-		if c := &a.Changes[i]; c.Kind == Renamed {
-			vacated[c.Old] = true
-		}
-	}
-	for entity, slot := range slots {
-		if slot == 0 {
-			continue
-		}
-		n := a.entities[entity].Node
-		node := &a.nodes[n]
-		r := &records[slot-1]
-		r.id = a.IDs[entity]
-		r.pose = node.Pose
-		r.mesh = node.Mesh
-		r.positional = node.Positional
-		r.path = a.Paths[entity]
-		if from := a.recordOf[n]; from >= 0 {
-			a.inherit(r, from, vacated)
-		}
-	}
-}
-
-// inherit gives r the former paths of the record that it continues.
-func (a *assigner) inherit(r *record, from int32, vacated map[string]bool) {
-	for v, to := a.lock.variants(from); v < to; v++ {
-		old := &a.lock.records[v]
-		if len(old.former) > 0 {
-			kept := slices.DeleteFunc(slices.Clone(old.former), func(path string) bool { return vacated[path] })
-			r.remember(kept...)
-		}
-		// Positional paths can change at every export, so only the first is kept.
-		isReordering := old.positional && r.positional && len(r.former) > 0
-		if old.path != r.path && !isReordering {
-			r.remember(old.path)
-		}
-	}
-}
-
-// retire returns the one retired record that stands for a range of variants.
-func (a *assigner) retire(from, to int32) record {
-	variants := a.lock.records[from:to]
-	r := variants[0]
-	wasLive := slices.ContainsFunc(variants, func(v record) bool { return !v.retired })
-	if wasLive && a.nodeOf[from] == none { // with a node, it has been reported as Refixed
-		a.Changes = append(a.Changes, Change{Kind: Retired, ID: r.id, Node: none, Old: r.path})
-	}
-	r.retired = true
-	return r
 }

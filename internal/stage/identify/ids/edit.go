@@ -10,7 +10,7 @@ import (
 // scene, the next publish gives it a new one.
 func (l *Lock) Retire(path string) error {
 	found := false
-	for i, r := range l.records {
+	for i, r := range l.withoutAnchors().records {
 		if r.path == path && !r.retired {
 			l.retire(int32(i))
 			found = true
@@ -22,21 +22,24 @@ func (l *Lock) Retire(path string) error {
 	return nil
 }
 
+// retire ends an ID for good. Without its notes, no uid restores it and no entry waits for it.
 func (l *Lock) retire(i int32) {
 	for v, to := l.variants(i); v < to; v++ {
 		l.records[v].retired = true
+		l.records[v].notes = nil
 	}
 }
 
 // Move gives the entity at newPath the ID that oldPath has or had, and does the
-// same for the entities below them. An ID that newPath has is retired. oldPath
-// may be a group, or the former path of an entity that was matched wrongly.
+// same for the entities below them. An ID that newPath has is retired, unless it
+// came from oldPath: then the two trade IDs. oldPath may be a group, or the former
+// path of an entity that was matched wrongly.
 func (l *Lock) Move(oldPath, newPath string) error {
 	if oldPath == newPath || oldPath == "" || newPath == "" {
 		return fmt.Errorf("cannot move %q to %q: give two different paths", oldPath, newPath)
 	}
 	live := map[string]int32{}
-	for i, r := range l.records {
+	for i, r := range l.withoutAnchors().records {
 		if !r.retired {
 			live[r.path] = int32(i)
 		}
@@ -48,12 +51,16 @@ func (l *Lock) Move(oldPath, newPath string) error {
 	if _, isEntity := sources[newPath]; !isEntity {
 		l.groups = sortedGroups(append(slices.Clone(l.groups), renamedGroup{oldPath, newPath}))
 	}
+	if l.haveTraded(oldPath, newPath, live) {
+		sources = tradeSources(oldPath, newPath, live)
+	}
 	before := slices.Clone(l.records)
 	for target := range sources {
 		if i, ok := live[target]; ok {
 			l.retire(i)
 		}
 	}
+	moved := map[string]bool{}
 	for target, i := range sources {
 		r := before[i]
 		r.path = target
@@ -65,10 +72,40 @@ func (l *Lock) Move(oldPath, newPath string) error {
 			r.pose = before[j].pose
 			r.mesh = before[j].mesh
 			r.positional = before[j].positional
+			r.setNotes(before[j].lineage(), r.mentions())
+		} else {
+			r.setNotes(nil, r.mentions()) // the user's word goes before the uid
 		}
 		l.records[i] = r
+		moved[before[i].path] = true
 	}
+	// An entry that was waiting for a lost object now follows its ID.
+	l.records = slices.DeleteFunc(l.records, func(r record) bool {
+		return r.isOrphan() && slices.ContainsFunc(r.mentions(), func(m mention) bool { return moved[m.path] })
+	})
 	return nil
+}
+
+// haveTraded reports whether each of two entities was at the other's path.
+func (l *Lock) haveTraded(a, b string, live map[string]int32) bool {
+	wasAt := func(path, former string) bool {
+		i, ok := live[path]
+		return ok && slices.Contains(l.records[i].former, former)
+	}
+	return wasAt(a, b) && wasAt(b, a)
+}
+
+// tradeSources is moveSources in both directions, for the paths that both sides have.
+func tradeSources(a, b string, live map[string]int32) map[string]int32 {
+	sources := map[string]int32{}
+	for path, i := range live {
+		rest, isInside := strings.CutPrefix(path, a)
+		if j, ok := live[b+rest]; ok && isInside && (rest == "" || rest[0] == '/') {
+			sources[b+rest] = i
+			sources[path] = j
+		}
+	}
+	return sources
 }
 
 // How well a record answers to the old path of a move.
@@ -85,7 +122,7 @@ func (l *Lock) moveSources(oldPath, newPath string, live map[string]int32) map[s
 	sources := map[string]int32{}
 	ranks := map[string]int{}
 	movesInward := strings.HasPrefix(newPath, oldPath+"/")
-	for i, r := range l.records {
+	for i, r := range l.withoutAnchors().records {
 		target := newPath
 		rank := isThere
 		rest, below := strings.CutPrefix(r.path, oldPath+"/")

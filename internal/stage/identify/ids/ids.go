@@ -1,12 +1,12 @@
 // Package ids gives entities IDs that survive edits to their scene.
 //
 // Parse reads a lock, Match finds the node that each of its records now stands
-// for, and Assign gives the IDs and the next lock. The package does no I/O.
+// for, Bind says what the sidecar's paths were written for, and Assign gives the
+// IDs and the next lock. The package does no I/O.
 // docs/ids.md has the rules and the lock's format.
 package ids
 
 import (
-	"math"
 	"strings"
 
 	"github.com/zeebo/xxh3"
@@ -19,35 +19,17 @@ const MaxID = 1<<31 - 1
 
 // Node is a node of the scene, whether or not it is an entity.
 type Node struct {
-	Path       string // unique in the scene
-	Parent     int32  // an index, lower than this node's; -1 for none
-	Pose, Mesh uint32 // fingerprints; a Mesh of 0 is none
+	Path       string      // unique in the scene
+	Parent     int32       // an index, lower than this node's; -1 for none
+	Pose, Mesh uint32      // fingerprints; a Mesh of 0 is none
+	UID        uint64      // from HashUID
+	World      *vec.Affine // what Pose is the fingerprint of
 	// Positional says that the path depends on order: it is #3, Name#2 or Name[4],
 	// or the first of repeated names, or lies below such a node.
 	Positional bool
 }
 
-// PoseFingerprint hashes a world transform in steps of about a millimetre, and a
-// thousandth of a unit of scale. The steps' edges lie away from round numbers, so
-// that export noise seldom crosses one.
-func PoseFingerprint(world vec.Affine) uint32 {
-	hash := mix(mix(mix(mix(0, world.M.X), world.M.Y), world.M.Z), world.T)
-	return uint32(hash >> 32)
-}
-
-func mix(hash uint64, v vec.V3) uint64 {
-	hash += step(v.X)*0x9e3779b97f4a7c15 + step(v.Y)*0xc2b2ae3d27d4eb4f + step(v.Z)*0x165667b19e3779f9
-	return (hash ^ hash>>29) * 0xd6e8feb86659fd93
-}
-
-// step rounds x by adding a number so large that no fraction is left. Converting
-// to an integer instead would differ between processors when x is out of range.
-func step(x float64) uint64 { return math.Float64bits(float64(x*1024) + 0.13 + 0x1.8p52) }
-
-var originPose = PoseFingerprint(vec.Identity)
-
-// hashID returns the first ID to try for a path.
-func hashID(path string) uint32 { return uint32(xxh3.HashString(path)%MaxID) + 1 }
+func hashID(text string) uint32 { return uint32(xxh3.HashString(text)%MaxID) + 1 }
 
 // splitPath cuts a path at its last slash that is not escaped. A root has the parent "".
 func splitPath(path string) (parent, last string) {

@@ -13,7 +13,7 @@ import (
 	"ksbuild/internal/geom/vec"
 )
 
-// scene is built from words of the form PATH:POSE:MESH[:FIXED]. A leading ~ marks
+// scene is built from words of the form PATH:X:MESH[:FIXED][=UID]. A leading ~ marks
 // a positional path, and - a node that is no entity. Missing parents are made as groups.
 type scene struct {
 	nodes    []Node
@@ -30,7 +30,7 @@ func (s *scene) add(path string, positional bool) int32 {
 	if n, ok := s.index[path]; ok {
 		return n
 	}
-	s.nodes = append(s.nodes, Node{Path: path, Parent: s.add(parentPath(path), positional), Pose: originPose, Positional: positional})
+	s.nodes = append(s.nodes, Node{Path: path, Parent: s.add(parentPath(path), positional), Pose: originPose, World: &vec.Identity, Positional: positional})
 	s.index[path] = int32(len(s.nodes) - 1)
 	return s.index[path]
 }
@@ -40,7 +40,10 @@ func build(text string) *scene {
 	for word := range strings.FieldsSeq(text) {
 		path, numbers, _ := strings.Cut(strings.TrimLeft(word, "~-"), ":")
 		e := Entity{Node: s.add(path, word[0] == '~')}
-		_, _ = fmt.Sscanf(numbers, "%d:%d:%d", &s.nodes[e.Node].Pose, &s.nodes[e.Node].Mesh, &e.Fixed)
+		node, world := &s.nodes[e.Node], vec.Identity
+		numbers, uid, _ := strings.Cut(numbers, "=")
+		_, _ = fmt.Sscanf(numbers, "%g:%d:%d", &world.T.X, &node.Mesh, &e.Fixed)
+		node.World, node.Pose, node.UID = &world, PoseFingerprint(world), HashUID(uid)
 		if word[0] != '-' {
 			s.entities = append(s.entities, e)
 		}
@@ -69,7 +72,7 @@ func publish(t testing.TB, lock []byte, text string) result {
 	t.Helper()
 	s := build(text)
 	m := mustParse(t, lock).Match(s.nodes, s.byPath)
-	r := result{Assignment: m.Assign(s.entities, true), ids: map[string]uint32{}}
+	r := result{Assignment: m.Assign(Request{Entities: s.entities, ListAdded: true}), ids: map[string]uint32{}}
 	r.lock = r.Lock.Bytes()
 	r.follow = func(path string) string {
 		if n, ok := m.Follow(path); ok {
@@ -85,7 +88,7 @@ func publish(t testing.TB, lock []byte, text string) result {
 		last = r.IDs[e]
 		r.ids[s.nodes[s.entities[e].Node].Path] = last
 	}
-	again := mustParse(t, r.lock).Match(s.nodes, s.byPath).Assign(s.entities, true)
+	again := mustParse(t, r.lock).Match(s.nodes, s.byPath).Assign(Request{Entities: s.entities, ListAdded: true})
 	if len(again.Changes) > 0 || again.Repaired || !bytes.Equal(again.Lock.Bytes(), r.lock) {
 		t.Fatalf("a second run changed %+v\n%s\n%s", again.Changes, r.lock, again.Lock.Bytes())
 	}
@@ -101,9 +104,9 @@ func TestEdits(t *testing.T) {
 		name, before, after, kept string // kept has OLD>NEW; every other entity must be new
 		ambiguous                 int
 	}{
-		{"swapped places", "A:1:1 B:2:1", "B:1:1 A:2:1", "A>A B>B", 0},
+		{"swapped places", "A:1:1 B:2:1", "B:1:1 A:2:1", "A>B B>A", 0},
 		{"renamed", "A:1:1 B:2:1", "C:1:1 D:2:1", "A>C B>D", 0},
-		{"reparented and swapped", "G/A:1:1 G/B:2:1", "H/A:2:1 I/B:1:1", "G/A>H/A G/B>I/B", 0},
+		{"reparented and swapped", "G/A:1:1 G/B:2:1", "H/A:2:1 I/B:1:1", "G/A>I/B G/B>H/A", 0},
 		{"renamed and reparented", "G/A:1:1", "H/B:1:1", "G/A>H/B", 0},
 		{"reparented and remodelled", "G/A:1:1", "H/A:1:2", "G/A>H/A", 0},
 		{"deleted and added", "A:1:1 B:2:1", "B:2:1 C:3:1", "B>B", 0},
@@ -241,8 +244,8 @@ func TestRandomEditsNeverReviveAnID(t *testing.T) {
 			}
 			before := r
 			r = publish(t, r.lock, strings.Join(slices.Sorted(maps.Values(words)), " "))
-			for _, id := range before.ids {
-				dead[id] = !slices.Contains(r.IDs, id)
+			for _, c := range r.Changes {
+				dead[c.ID] = dead[c.ID] || c.Kind == Retired
 			}
 			if slices.ContainsFunc(r.IDs, func(id uint32) bool { return dead[id] }) {
 				t.Fatalf("%s\n%s", before.lock, r.lock)
@@ -274,9 +277,10 @@ func TestParseErrors(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	const edited = "H/A:1:1 ~P:2:1 ~P#2:3:1 F:4:4:7"
+	const edited = "H/A:1:1=a ~P:2:1 ~P#2:3:1=p F:4:4:7"
 	first := publish(f, nil, "G/A:1:1 P:3:1 Z:9:9").lock
 	f.Add(slices.Concat(first, publish(f, first, edited).lock), "a\n\"b\"\t\\/ \xff\u2028é was \"c\"\r")
+	f.Add(append(first, `#+ node 0123abcd:00000001 "H" uid 0123456789abcdef sidecar "G" 00000001`...), "G")
 	f.Fuzz(func(t *testing.T, data []byte, path string) {
 		one := Lock{records: []record{{id: 1, path: path}}}
 		if got := mustParse(t, one.Bytes()).records[0].path; got != path {
@@ -300,7 +304,7 @@ func Benchmark100k(b *testing.B) {
 		return build(text.String())
 	}
 	run := func(s *scene, lock []byte) []byte {
-		return mustParse(b, lock).Match(s.nodes, s.byPath).Assign(s.entities, false).Lock.Bytes()
+		return mustParse(b, lock).Match(s.nodes, s.byPath).Assign(Request{Entities: s.entities}).Lock.Bytes()
 	}
 	s := level("Room")
 	lock := run(s, nil)

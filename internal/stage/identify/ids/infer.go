@@ -10,6 +10,14 @@ type inference struct {
 	*Matching
 	old, fresh []clues
 	existed    []bool // by node: the lock shows that it was there, at this path
+	doubles    map[double]bool
+}
+
+// double says that a node looks like a relative with a name only because a group is
+// known by the meshes below it, and one of the two is all that the other holds.
+type double struct {
+	node int32
+	name string
 }
 
 // newInference returns nil if there is nothing to infer. If entities is not nil, only they take part.
@@ -18,6 +26,7 @@ func (m *Matching) newInference(entities []Entity) *inference {
 	for i, n := range m.nodeOf {
 		if r := &m.lock.records[i]; n == none && !r.retired {
 			in.old = append(in.old, clues{
+				uid:        r.lineage().own(),
 				index:      int32(i),
 				path:       r.path,
 				name:       baseName(r.path, r.positional),
@@ -31,14 +40,21 @@ func (m *Matching) newInference(entities []Entity) *inference {
 		return nil
 	}
 	in.markExisting()
+	claimed := map[int32]bool{}
+	for _, c := range in.old {
+		if n, ok := m.byPath(c.path); ok {
+			claimed[n] = true
+		}
+	}
 	add := func(i int32) {
-		if n := &m.nodes[i]; m.recordOf[i] == none && (!in.existed[i] || n.Positional) {
+		if n := &m.nodes[i]; m.recordOf[i] == none && (!in.existed[i] || n.Positional || claimed[i]) {
 			in.fresh = append(in.fresh, clues{
 				index:      i,
 				path:       n.Path,
 				name:       baseName(n.Path, n.Positional),
 				parent:     n.Parent,
-				pose:       n.Pose,
+				pose:       m.look(i).pose,
+				uid:        n.UID,
 				mesh:       n.Mesh,
 				positional: n.Positional,
 				regrouped:  n.Parent >= 0 && !in.existed[n.Parent],
@@ -57,7 +73,34 @@ func (m *Matching) newInference(entities []Entity) *inference {
 		return nil
 	}
 	in.markRare()
+	in.markDoubles()
 	return in
+}
+
+// markDoubles finds the fresh nodes that have the same meshes as a fresh ancestor.
+func (in *inference) markDoubles() {
+	const deepest = 8 // keeps a long chain of groups from taking quadratic time
+	in.doubles = map[double]bool{}
+	for _, c := range in.fresh {
+		above := c.parent
+		for depth := 0; depth < deepest && above >= 0 && in.nodes[above].Mesh == c.mesh; depth++ {
+			group := &in.nodes[above]
+			if in.recordOf[above] == none && c.mesh != 0 {
+				in.doubles[double{above, c.name}] = true
+				in.doubles[double{c.index, baseName(group.Path, group.Positional)}] = true
+			}
+			above = group.Parent
+		}
+	}
+}
+
+// allows reports whether nothing speaks against a pair that a rule has singled out.
+func (in *inference) allows(r rule, old *clues, n int32) bool {
+	ignoresNames := r.same&(sameName|samePath) == 0
+	if ignoresNames && old.name != "" && in.doubles[double{n, old.name}] {
+		return false
+	}
+	return in.bothUnpaired(old.index, n) && in.uidsAllow(old.index, n)
 }
 
 // markExisting finds the nodes that cannot be new, because records lie at or below their paths.
@@ -144,7 +187,7 @@ func (in *inference) matchFormer() {
 			if !ok || !in.bothUnpaired(c.index, n) {
 				continue
 			}
-			if node := &in.nodes[n]; !node.Positional && node.Mesh == c.mesh && node.Pose == c.pose {
+			if !in.nodes[n].Positional && in.isTwin(c.index, n) {
 				in.pair(c.index, n)
 			}
 		}
@@ -157,7 +200,10 @@ func (in *inference) apply(r rule) {
 	if len(in.old) == 0 || len(in.fresh) == 0 {
 		return
 	}
-	type tally struct{ record, node, records, nodes int32 }
+	type tally struct {
+		record               *clues
+		node, records, nodes int32
+	}
 	slots := make(map[key]int, len(in.old))
 	var tallies []tally
 	for i := range in.old {
@@ -168,8 +214,8 @@ func (in *inference) apply(r rule) {
 		}
 		if slot, seen := slots[k]; !seen {
 			slots[k] = len(tallies)
-			tallies = append(tallies, tally{record: c.index, records: 1})
-		} else if t := &tallies[slot]; in.lock.records[t.record].id != in.lock.records[c.index].id {
+			tallies = append(tallies, tally{record: c, records: 1})
+		} else if t := &tallies[slot]; in.lock.records[t.record.index].id != in.lock.records[c.index].id {
 			t.records++
 		}
 	}
@@ -182,8 +228,8 @@ func (in *inference) apply(r rule) {
 		}
 	}
 	for _, t := range tallies {
-		if t.records == 1 && t.nodes == 1 && in.nodeOf[t.record] == none {
-			in.pair(t.record, t.node)
+		if t.records == 1 && t.nodes == 1 && in.allows(r, t.record, t.node) {
+			in.pair(t.record.index, t.node)
 		}
 	}
 	if r.same == sameParent|sameName|sameMesh|samePose {
@@ -205,7 +251,7 @@ func (in *inference) pairTwins(r rule) {
 		queue := waiting[k]
 		n := in.fresh[i].index
 		for ; len(queue) > 0 && in.recordOf[n] == none; queue = queue[1:] {
-			if in.nodeOf[queue[0]] == none {
+			if in.nodeOf[queue[0]] == none && in.uidsAllow(queue[0], n) {
 				in.pair(queue[0], n)
 			}
 			waiting[k] = queue[1:]
@@ -237,7 +283,7 @@ func (in *inference) locateParents() {
 	// A renamed group that is itself an entity goes where its children went.
 	for _, c := range in.old {
 		g, ok := in.groups[c.path]
-		if ok && in.bothUnpaired(c.index, g.node) && in.nodes[g.node].Mesh == c.mesh {
+		if ok && in.bothUnpaired(c.index, g.node) && in.nodes[g.node].Mesh == c.mesh && in.uidsAllow(c.index, g.node) {
 			in.pair(c.index, g.node)
 		}
 	}
@@ -295,18 +341,29 @@ const maxCandidates = 5
 func (in *inference) candidates() map[int32][]string {
 	found := map[int32][]string{}
 	for _, r := range slices.Concat(rules, lastRules, doubts) {
-		paths := map[key][]string{}
+		records := map[key][]int32{}
 		for i := range in.old {
-			if k, ok := r.key(&in.old[i]); ok && len(paths[k]) < maxCandidates {
-				paths[k] = append(paths[k], in.old[i].path)
+			if k, ok := r.key(&in.old[i]); ok && len(records[k]) < maxCandidates {
+				records[k] = append(records[k], in.old[i].index)
 			}
 		}
-		for i := 0; i < len(in.fresh) && len(paths) > 0; i++ {
+		for i := 0; i < len(in.fresh) && len(records) > 0; i++ {
 			c := &in.fresh[i]
-			if k, ok := r.key(c); ok && found[c.index] == nil && paths[k] != nil {
-				found[c.index] = slices.Compact(slices.Sorted(slices.Values(paths[k])))
+			if k, ok := r.key(c); ok && found[c.index] == nil {
+				found[c.index] = in.possiblePaths(records[k], c.index)
 			}
 		}
 	}
 	return found
+}
+
+// possiblePaths returns the paths of those records that a node can be, or nil.
+func (in *inference) possiblePaths(records []int32, n int32) (paths []string) {
+	for _, r := range records {
+		if in.uidsAllow(r, n) {
+			paths = append(paths, in.lock.records[r].path)
+		}
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
 }

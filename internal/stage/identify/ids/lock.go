@@ -21,7 +21,7 @@ const (
 
 // Lock is the IDs that a scene has used. The zero Lock is empty.
 type Lock struct {
-	// records is sorted by ID. After a merge, an ID may have several: its variants.
+	// records is sorted by ID, with the anchors last. After a merge, an ID may have several: its variants.
 	records []record
 	groups  []renamedGroup // sorted
 	damaged bool           // it had doubled lines or conflict markers
@@ -32,6 +32,7 @@ type record struct {
 	positional, retired bool
 	path                string
 	former              []string // sorted; shared between locks, so never changed in place
+	notes               *notes   // nil for none
 }
 
 // renamedGroup remembers the former path of a node above entities.
@@ -82,8 +83,9 @@ func (l *Lock) Bytes() []byte {
 // additions of two branches and keeps a renamed entity on its line.
 func (l *Lock) Write(w io.Writer) error {
 	out := fmt.Appendf(make([]byte, 0, min(64*(len(l.records)+1), 2*writeBytes)), "%s %d\n", magic, version)
-	for i := range l.records {
-		out = l.records[i].appendLine(out)
+	records := l.withoutAnchors().records
+	for i := range records {
+		out = records[i].appendNotes(records[i].appendLine(out))
 		if len(out) >= writeBytes {
 			if _, err := w.Write(out); err != nil {
 				return err
@@ -97,12 +99,15 @@ func (l *Lock) Write(w io.Writer) error {
 		out = appendFormerPath(out, g.from)
 		out = append(out, '\n')
 	}
+	for _, anchor := range l.records[len(records):] {
+		out = anchor.appendNotes(out)
+	}
 	_, err := w.Write(out)
 	return err
 }
 
-func (r *record) appendLine(out []byte) []byte {
-	out = strconv.AppendUint(out, uint64(r.id), 10)
+// appendDescription appends the fingerprints and the path.
+func (r *record) appendDescription(out []byte) []byte {
 	out = append(out, ' ')
 	out = appendHex(out, r.pose)
 	out = append(out, ':')
@@ -111,6 +116,11 @@ func (r *record) appendLine(out []byte) []byte {
 	if r.positional {
 		out = append(out, " positional"...)
 	}
+	return out
+}
+
+func (r *record) appendLine(out []byte) []byte {
+	out = r.appendDescription(strconv.AppendUint(out, uint64(r.id), 10))
 	if r.retired {
 		out = append(out, " retired"...)
 	}

@@ -34,11 +34,14 @@ func Parse(data []byte) (*Lock, error) {
 	l.records = make([]record, 0, min(strings.Count(text, "\n")+1, len(text)/20))
 	var number int
 	var versioned, inBase bool
+	var notes noteReader
 	for line := range strings.Lines(text) {
 		number++
 		line = strings.TrimSpace(line)
 		var err error
 		switch {
+		case strings.HasPrefix(line, notePrefix) && !inBase:
+			notes.read(line[len(notePrefix):], l.records)
 		case line == "" || line[0] == '#':
 		case isMarker(line):
 			// The section that diff3 opens with ||||||| is what neither side has any more.
@@ -68,6 +71,7 @@ func Parse(data []byte) (*Lock, error) {
 	if err := l.normalise(); err != nil {
 		return nil, &ParseError{1, err.Error(), hintRestore}
 	}
+	notes.finish(l)
 	return l, nil
 }
 
@@ -94,12 +98,7 @@ func (l *Lock) parseRecord(line string) error {
 		return fmt.Errorf("expected an ID from 1 to %d, found %.40q", MaxID, word)
 	}
 	r := record{id: uint32(id)}
-	word, rest, _ = strings.Cut(rest, " ")
-	var ok bool
-	if r.pose, r.mesh, ok = parseFingerprint(word); !ok {
-		return fmt.Errorf("expected a fingerprint such as 0123abcd:4567cdef, found %.40q", word)
-	}
-	if r.path, rest, err = cutPath(rest); err != nil {
+	if rest, err = r.parseDescription(rest); err != nil {
 		return err
 	}
 	for rest != "" {
@@ -123,6 +122,17 @@ func (l *Lock) parseRecord(line string) error {
 	}
 	l.records = append(l.records, r)
 	return nil
+}
+
+// parseDescription reads the fingerprints and the path.
+func (r *record) parseDescription(text string) (rest string, err error) {
+	word, rest, _ := strings.Cut(text, " ")
+	var ok bool
+	if r.pose, r.mesh, ok = parseFingerprint(word); !ok {
+		return "", fmt.Errorf("expected a fingerprint such as 0123abcd:4567cdef, found %.40q", word)
+	}
+	r.path, rest, err = cutPath(rest)
+	return rest, err
 }
 
 // hexValues is 16 for a byte that is not a digit.
@@ -191,9 +201,16 @@ func (l *Lock) normalise() error {
 		}
 		return slices.Compare(a.appendLine(nil), b.appendLine(nil))
 	}
-	slices.SortFunc(l.records, compare)
-	for i := 1; i < len(l.records); i++ {
-		l.damaged = l.damaged || l.records[i-1].id == l.records[i].id
+	slices.SortStableFunc(l.records, compare)
+	for i := len(l.records) - 1; i > 0; i-- {
+		kept, next := &l.records[i-1], &l.records[i]
+		if kept.id != next.id {
+			continue
+		}
+		l.damaged = true
+		if next.notes != nil && compare(*kept, *next) == 0 {
+			kept.notes = joinNotes(kept.notes, next.notes)
+		}
 	}
 	l.records = slices.CompactFunc(l.records, func(a, b record) bool { return compare(a, b) == 0 })
 	for i := maxVariants; i < len(l.records); i++ {

@@ -9,6 +9,7 @@ const (
 	sameMesh
 	samePose
 	samePath
+	sameUID
 )
 
 // rule pairs a record and a node that agree on some evidence, if no other does.
@@ -22,18 +23,22 @@ func ordinary(c *clues) bool   { return !c.positional }
 func positional(c *clues) bool { return c.positional }
 func rare(c *clues) bool       { return c.rareName && !c.positional }
 
-// placed leaves out empty nodes at the origin, which all look alike.
-func placed(c *clues) bool { return c.mesh != 0 || c.pose != originPose }
+func placed(c *clues) bool { return look{c.pose, c.mesh}.isPlaced() }
+func hasUID(c *clues) bool { return c.uid != 0 }
 
-// rules are in order of trust. A mesh with a parent is not among them, since
-// that is also what deleting one crate and adding another looks like.
+// rules are in order of trust. A pose with a mesh comes before any name, since names are
+// swapped and handed out again. A mesh with a parent is not among them, since that is
+// also what deleting one crate and adding another looks like.
 var rules = []rule{
 	{same: sameParent | sameName | sameMesh | samePose},
 	{sameName | sameMesh | samePose, named},
+	{sameParent | sameMesh | samePose, placed},
+	{sameMesh | samePose, placed},
+	{sameParent | sameUID, hasUID},
+	{samePath, ordinary},
 	{sameParent | sameName, ordinary},
 	{sameName | sameMesh, rare},
 	{same: sameParent | sameMesh | samePose},
-	{sameMesh | samePose, placed},
 	{sameName | samePose, func(c *clues) bool { return named(c) && placed(c) }},
 }
 
@@ -61,6 +66,7 @@ type key struct {
 	text       string // a name or a path
 	parent     int32  // a node
 	pose, mesh uint32
+	uid        uint64
 }
 
 // clues describes a record or a node that has no partner yet.
@@ -69,6 +75,7 @@ type clues struct {
 	path, name         string
 	parent             int32
 	pose, mesh         uint32
+	uid                uint64
 	positional         bool
 	rareName, rareMesh bool // no other on its side has the same
 	regrouped          bool // a record whose parent is gone, or a node whose parent is new
@@ -89,6 +96,9 @@ func (r rule) key(c *clues) (k key, ok bool) {
 	}
 	if r.same&samePose != 0 {
 		k.pose = c.pose
+	}
+	if r.same&sameUID != 0 {
+		k.uid = c.uid
 	}
 	return k, r.only == nil || r.only(c)
 }

@@ -1,0 +1,173 @@
+package edit
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"ksbuild/internal/settings/keys"
+	"ksbuild/internal/stage/author"
+)
+
+// Tidy makes the sidecar call every node by its present path, and returns the paths that
+// did not. It cannot be undone, and like an edit it is not saved yet.
+func (s *Session) Tidy(ctx context.Context) ([]author.PathUse, error) {
+	if s.disk.err != nil {
+		return nil, s.disk.err
+	}
+	outdated := s.Level.Authored.OutdatedPaths()
+	if len(outdated) == 0 {
+		return nil, nil
+	}
+	text, err := tidy(s.text, outdated, s.Project.Scripts.Declared)
+	if err != nil {
+		return nil, err
+	}
+	s.text = text
+	s.undo = nil // those texts have the old paths
+	s.redo = nil
+	s.isTidied = true
+	s.runAgain(ctx, s.Rebind(text, true))
+	return outdated, nil
+}
+
+// tidy rewrites paths where they stand. An entry whose object is gone becomes a comment.
+// So does one whose object has another entry, once that has taken over its settings.
+func tidy(text []byte, outdated []author.PathUse, declared keys.Declared) ([]byte, error) {
+	var references, renames []author.PathUse
+	surplus := map[string]author.PathUse{} // by name
+	hasEntry := presentEntries(text, outdated)
+	for _, use := range outdated {
+		switch {
+		case !use.IsEntry && use.Present == "":
+		case !use.IsEntry:
+			references = append(references, use)
+		case use.Present == "" || hasEntry[use.Present]:
+			surplus[use.Path] = use
+		default:
+			renames = append(renames, use)
+			hasEntry[use.Present] = true
+		}
+	}
+	tidied, err := replacePaths(text, slices.Concat(references, renames))
+	if err != nil || len(surplus) == 0 {
+		return tidied, err
+	}
+	if tidied, err = commentOut(tidied, surplus); err != nil {
+		return nil, err
+	}
+	withOldNames, err := replacePaths(text, references)
+	if err != nil {
+		return nil, err
+	}
+	return apply(tidied, declared, takeOver(withOldNames, tidied, surplus, declared))
+}
+
+// presentEntries returns the names of the entries that need no other.
+func presentEntries(text []byte, outdated []author.PathUse) map[string]bool {
+	names := map[string]bool{}
+	if entries := parse(text).Get(keys.Entities.Name); entries != nil {
+		for i := range entries.Items {
+			names[entries.Items[i].Key] = true
+		}
+	}
+	for _, use := range outdated {
+		if use.IsEntry {
+			delete(names, use.Path)
+		}
+	}
+	return names
+}
+
+// takeOver returns the ops that add the settings of surplus entries to their objects' others, which win.
+func takeOver(before, after []byte, surplus map[string]author.PathUse, declared keys.Declared) (ops []operation) {
+	type setting struct{ entry, key string }
+	isSet := map[setting]bool{}
+	for _, op := range settingsOf(after, keys.Entities, declared) {
+		isSet[setting{op.Entry, op.Key}] = true
+	}
+	for _, op := range settingsOf(before, keys.Entities, declared) {
+		op.Entry = surplus[op.Entry].Present
+		if key := (setting{op.Entry, op.Key}); op.Entry != "" && !isSet[key] {
+			isSet[key] = true
+			ops = append(ops, op)
+		}
+	}
+	return ops
+}
+
+// scalarStart matches the anchor and the tag before a scalar, and then the scalar if it is quoted.
+var scalarStart = regexp.MustCompile(`^((?:[&!]\S*\s+)*)("(?:[^"\\]|\\.)*"|'(?:[^']|'')*')?`)
+
+// replacePaths writes the present path at each use. Every line keeps its number.
+func replacePaths(text []byte, uses []author.PathUse) ([]byte, error) {
+	// From the right, so that no column moves. An alias repeats the place of its anchor.
+	uses = slices.SortedFunc(slices.Values(uses), func(a, b author.PathUse) int {
+		return cmp.Or(cmp.Compare(a.At.Line, b.At.Line), cmp.Compare(b.At.Column, a.At.Column))
+	})
+	uses = slices.CompactFunc(uses, func(a, b author.PathUse) bool { return a.At == b.At })
+
+	lines := strings.SplitAfter(string(text), "\n")
+	for _, use := range uses {
+		row, column := int(use.At.Line-1), int(use.At.Column-1)
+		if row < 0 || row >= len(lines) || column > len([]rune(lines[row])) {
+			return nil, errLayout
+		}
+		before := string([]rune(lines[row])[:column])
+		rest := lines[row][len(before):]
+		start := scalarStart.FindStringSubmatch(rest)
+		after, isThere := strings.CutPrefix(rest[len(start[1]):], cmp.Or(start[2], use.Path))
+		present, err := spell(use.Present)
+		if !isThere || err != nil {
+			return nil, errLayout
+		}
+		lines[row] = before + start[1] + present + after
+	}
+	return []byte(strings.Join(lines, "")), nil
+}
+
+// spell returns a path as YAML that is on one line, and right in any place.
+func spell(path string) (string, error) {
+	text, err := encode(&yaml.Node{Kind: yaml.SequenceNode, Style: yaml.FlowStyle, Content: []*yaml.Node{scalar(path)}})
+	inner := strings.TrimSuffix(strings.TrimPrefix(string(text), "["), "]\n")
+	if strings.Contains(inner, "\n") {
+		return "", errLayout
+	}
+	return inner, err
+}
+
+// commentOut turns entries into comments. They are known by their lines, since others may have their names by now.
+func commentOut(text []byte, entries map[string]author.PathUse) ([]byte, error) {
+	var doc yaml.Node
+	if err := yaml.Unmarshal(text, &doc); err != nil {
+		return nil, errLayout
+	}
+	root := doc.Content[0]
+	at := find(root, keys.Entities.Name)
+	if at < 0 || (root.Style|root.Content[at+1].Style)&yaml.FlowStyle != 0 {
+		return nil, errLayout
+	}
+	s := newSplicer(text, root, at, false)
+	for _, use := range entries {
+		first := int(use.At.Line - 1)
+		i := slices.Index(s.starts[:len(s.starts)-1], first)
+		if i < 0 {
+			return nil, errLayout
+		}
+		for row, end := first, s.end(s.starts[i+1]); row < end; row++ {
+			if line := s.lines[row]; len(strings.TrimSpace(line)) > 0 && len(line) > s.indent {
+				s.lines[row] = line[:s.indent] + "# " + line[s.indent:]
+			}
+		}
+	}
+	commented := []byte(strings.Join(s.lines, ""))
+	if len(bytes.TrimSpace(commented)) > 0 && parse(commented) == nil { // another entry has an alias of one of them
+		return nil, errLayout
+	}
+	return commented, nil
+}
