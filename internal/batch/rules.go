@@ -112,8 +112,7 @@ func (p *Plan) covers(proj *project.Project) bool {
 		}
 		for _, file := range files {
 			abs, _ := filepath.Abs(file)
-			holdsPrefab := func(prefab project.Prefab) bool { return project.SameFile(prefab.File, file) }
-			if IsScene(file) && !p.seen[abs] && !slices.ContainsFunc(proj.Prefabs, holdsPrefab) {
+			if IsScene(file) && !p.seen[abs] && !proj.Prefabs.AreIn(file) {
 				return false
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"ksbuild/internal/settings/value"
 	"ksbuild/internal/store/ledger"
 	"ksbuild/internal/sys/jsonscan"
+	"ksbuild/sceneconfig"
 )
 
 const defaultPoolCount = 8
@@ -37,6 +38,7 @@ func readPools(file keys.Set, dir string, seen *ledger.Ledger, diags *diag.List)
 		}
 		entries = doc.Root.Get("Prefabs")
 	}
+	isPooled := map[string]bool{}
 	for i := range entries.Items {
 		entry := &entries.Items[i]
 		pool, count := Pool{entry.Key, defaultPoolCount, doc.KeyPlace(entry)}, entry
@@ -60,9 +62,10 @@ func readPools(file keys.Set, dir string, seen *ledger.Ledger, diags *diag.List)
 			n, _ := v.(int64)
 			pool.Count = int(n)
 		}
-		if slices.ContainsFunc(pools, func(other Pool) bool { return other.Prefab == pool.Prefab }) {
+		if isPooled[pool.Prefab] {
 			diags.Add(diag.DuplicateKey, pool.Place, "%q has two pools", pool.Prefab)
 		}
+		isPooled[pool.Prefab] = true
 		pools = append(pools, pool)
 	}
 	return pools, manifest
@@ -87,10 +90,14 @@ func readManifest(file string, seen *ledger.Ledger, diags *diag.List) *tree.Doc 
 }
 
 // ScenePools returns a scene's pools: the project's, changed and added to by the sidecar's.
-func (p *Project) ScenePools(s *Sidecar, prefabs Prefabs, diags *diag.List) []Pool {
+func (p *Project) ScenePools(s *Sidecar, prefabs *Prefabs, diags *diag.List) []Pool {
 	pools := slices.Clone(p.Pools)
+	var index nameIndex
+	for i, pool := range pools {
+		index.add(pool.Prefab, i)
+	}
 	for _, pool := range s.Pools {
-		if i := slices.IndexFunc(pools, func(other Pool) bool { return other.Prefab == pool.Prefab }); i >= 0 {
+		if i := index.find(pool.Prefab); i != sceneconfig.None {
 			pools[i] = pool
 		} else {
 			pools = append(pools, pool)

@@ -2,6 +2,7 @@ package project
 
 import (
 	"cmp"
+	"maps"
 	"path/filepath"
 	"slices"
 
@@ -21,58 +22,84 @@ type Prefab struct {
 	Place            diag.Place
 }
 
-// Prefabs is declared prefabs, in the order of their declarations.
-type Prefabs []Prefab
+// Prefabs is declared prefabs. The zero value has none.
+type Prefabs struct {
+	All []Prefab // in the order of their declarations; it grows through Add
+
+	byName map[string]int
+	byID   map[uint32]int
+	roots  map[prefabRoot]bool
+	files  map[string]bool
+}
+
+// prefabRoot is an absolute file, and a node of it as a declaration names it.
+type prefabRoot struct{ file, node string }
+
+// Clone returns prefabs that a scene can add to.
+func (p *Prefabs) Clone() Prefabs {
+	return Prefabs{slices.Clone(p.All), maps.Clone(p.byName), maps.Clone(p.byID), maps.Clone(p.roots), maps.Clone(p.files)}
+}
 
 // Find returns the prefab with a name, or nil.
-func (all Prefabs) Find(name string) *Prefab {
-	for i := range all {
-		if all[i].Name == name {
-			return &all[i]
-		}
+func (p *Prefabs) Find(name string) *Prefab {
+	if i, ok := p.byName[name]; ok {
+		return &p.All[i]
 	}
 	return nil
 }
 
 // Names returns the names of the prefabs.
-func (all Prefabs) Names() (names []string) {
-	for i := range all {
-		names = append(names, all[i].Name)
+func (p *Prefabs) Names() (names []string) {
+	for i := range p.All {
+		names = append(names, p.All[i].Name)
 	}
 	return names
 }
 
 // Suggest returns the fix for a name that no prefab has.
-func (all Prefabs) Suggest(name string) string {
-	return text.Suggest(name, all.Names(), "declare it under `prefabs` in ksbuild.yaml")
+func (p *Prefabs) Suggest(name string) string {
+	return text.Suggest(name, p.Names(), "declare it under `prefabs` in ksbuild.yaml")
 }
 
+// HasRoot reports whether a prefab is declared as a node of a file, or as all of it for "".
+func (p *Prefabs) HasRoot(file, node string) bool { return p.roots[prefabRoot{absolute(file), node}] }
+
+// AreIn reports whether a file holds a prefab.
+func (p *Prefabs) AreIn(file string) bool { return p.files[absolute(file)] }
+
 // IsPrefabFile reports whether a whole file is a prefab, and so is not a scene.
-func (p *Project) IsPrefabFile(path string) bool {
-	return slices.ContainsFunc(p.Prefabs, func(prefab Prefab) bool { return prefab.Node == "" && SameFile(prefab.File, path) })
+func (p *Project) IsPrefabFile(path string) bool { return p.Prefabs.HasRoot(path, "") }
+
+func absolute(path string) string {
+	abs, _ := filepath.Abs(path) // without a working directory it is empty, and no file opens either
+	return abs
 }
 
 // SameFile reports whether two paths are the same once they are absolute.
-func SameFile(a, b string) bool {
-	x, _ := filepath.Abs(a) // without a working directory both are empty, and no file opens either
-	y, _ := filepath.Abs(b)
-	return a != "" && x == y
-}
+func SameFile(a, b string) bool { return a != "" && absolute(a) == absolute(b) }
 
 // Add declares one more prefab, unless its name is taken.
-func (all *Prefabs) Add(prefab Prefab, diags *diag.List) {
-	prefab.ID = cmp.Or(prefab.ID, scripts.NameID(prefab.Name))
-	for _, other := range *all {
-		if other.Name == prefab.Name {
-			diags.Add(diag.DuplicateKey, prefab.Place, "the prefab %q is declared twice, first at %s", prefab.Name, other.Place)
-			return
-		}
-		if other.ID == prefab.ID {
-			diags.Add(diag.DuplicateID, prefab.Place, "the prefabs %q and %q both have the ID %d", other.Name, prefab.Name, prefab.ID).
-				Fix("give one of them another `id`")
-		}
+func (p *Prefabs) Add(prefab Prefab, diags *diag.List) {
+	if p.byName == nil {
+		*p = Prefabs{byName: map[string]int{}, byID: map[uint32]int{}, roots: map[prefabRoot]bool{}, files: map[string]bool{}}
 	}
-	*all = append(*all, prefab)
+	if other := p.Find(prefab.Name); other != nil {
+		diags.Add(diag.DuplicateKey, prefab.Place, "the prefab %q is declared twice, first at %s", prefab.Name, other.Place)
+		return
+	}
+	prefab.ID = cmp.Or(prefab.ID, scripts.NameID(prefab.Name))
+	if i, isTaken := p.byID[prefab.ID]; isTaken {
+		diags.Add(diag.DuplicateID, prefab.Place, "the prefabs %q and %q both have the ID %d", p.All[i].Name, prefab.Name, prefab.ID).
+			Fix("give one of them another `id`")
+	}
+	p.byName[prefab.Name] = len(p.All)
+	p.byID[prefab.ID] = len(p.All)
+	if prefab.File != "" {
+		file := absolute(prefab.File)
+		p.roots[prefabRoot{file, prefab.Node}] = true
+		p.files[file] = true
+	}
+	p.All = append(p.All, prefab)
 }
 
 func (p *Project) readPrefabs(diags *diag.List) {

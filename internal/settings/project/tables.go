@@ -3,6 +3,7 @@ package project
 import (
 	"bytes"
 	"encoding/json"
+	"maps"
 	"math"
 	"slices"
 
@@ -19,33 +20,91 @@ const MaxGroups = 32
 // Tables holds what settings refer to by name. The first filter and the first
 // material are the defaults.
 type Tables struct {
-	Groups    []string
+	Groups []string
+	// These grow through AddFilter and AddMaterial.
 	Filters   []sceneconfig.Filter
 	Materials []sceneconfig.Material
+
+	filters, materials nameIndex
+}
+
+// nameIndex has the first place of each name in a list.
+type nameIndex map[string]sceneconfig.Index
+
+func (x *nameIndex) add(name string, at int) {
+	if *x == nil {
+		*x = nameIndex{}
+	}
+	if x.find(name) == sceneconfig.None {
+		(*x)[name] = sceneconfig.Index(at)
+	}
+}
+
+func (x *nameIndex) find(name string) sceneconfig.Index {
+	if at, ok := (*x)[name]; ok {
+		return at
+	}
+	return sceneconfig.None
 }
 
 // Clone returns tables that a scene can add to.
-func (t Tables) Clone() Tables {
-	return Tables{slices.Clone(t.Groups), slices.Clone(t.Filters), slices.Clone(t.Materials)}
+func (t *Tables) Clone() Tables {
+	return Tables{
+		Groups:    slices.Clone(t.Groups),
+		Filters:   slices.Clone(t.Filters),
+		Materials: slices.Clone(t.Materials),
+		filters:   maps.Clone(t.filters),
+		materials: maps.Clone(t.materials),
+	}
+}
+
+// AddFilter appends a filter.
+func (t *Tables) AddFilter(f sceneconfig.Filter) {
+	t.filters.add(f.Name, len(t.Filters))
+	t.Filters = append(t.Filters, f)
+}
+
+// AddMaterial appends a material.
+func (t *Tables) AddMaterial(m sceneconfig.Material) {
+	t.materials.add(m.Name, len(t.Materials))
+	t.Materials = append(t.Materials, m)
 }
 
 // Filter returns the index of the filter with a name, or None.
-func (t *Tables) Filter(name string) sceneconfig.Index {
-	return sceneconfig.Index(slices.IndexFunc(t.Filters, func(f sceneconfig.Filter) bool { return f.Name == name }))
-}
+func (t *Tables) Filter(name string) sceneconfig.Index { return t.filters.find(name) }
 
 // Material returns the index of the material with a name, or None.
-func (t *Tables) Material(name string) sceneconfig.Index {
-	return sceneconfig.Index(slices.IndexFunc(t.Materials, func(m sceneconfig.Material) bool { return m.Name == name }))
+func (t *Tables) Material(name string) sceneconfig.Index { return t.materials.find(name) }
+
+// sectionOf returns the key of the project file that declares what a key refers to, or nil.
+func sectionOf(k *keys.Key) *keys.Key {
+	switch k {
+	case keys.Filter, keys.ColliderFilter, keys.RoomFilter:
+		return keys.Filters
+	case keys.Material, keys.ColliderMaterial, keys.RoomMaterial, keys.SurfaceMaterial:
+		return keys.Materials
+	}
+	return nil
+}
+
+// Allows reports whether a name is one of a key's choices, if it has any.
+func (t *Tables) Allows(k *keys.Key, name string) bool {
+	switch sectionOf(k) {
+	case keys.Filters:
+		return t.Filter(name) != sceneconfig.None
+	case keys.Materials:
+		return t.Material(name) != sceneconfig.None
+	}
+	return true
 }
 
 // Choices returns the names that a key may refer to, and the key of the project
 // file that declares them. It returns nil for a key that refers to nothing.
 func (t *Tables) Choices(k *keys.Key) (names []string, section *keys.Key) {
-	switch k {
-	case keys.Filter, keys.ColliderFilter, keys.RoomFilter:
+	switch sectionOf(k) {
+	case keys.Filters:
 		return t.FilterNames(), keys.Filters
-	case keys.Material, keys.ColliderMaterial, keys.RoomMaterial, keys.SurfaceMaterial:
+	case keys.Materials:
 		return t.MaterialNames(), keys.Materials
 	}
 	return nil, nil
@@ -89,7 +148,7 @@ func readTables(file keys.Set, diags *diag.List) Tables {
 			}
 			return uint32(bits.(int64))
 		}
-		t.Filters = append(t.Filters, sceneconfig.Filter{
+		t.AddFilter(sceneconfig.Filter{
 			Name:    record.Name,
 			Group:   mask(keys.FilterGroup, math.MaxUint32),
 			Notify:  mask(keys.FilterNotify, 0),
@@ -97,7 +156,7 @@ func readTables(file keys.Set, diags *diag.List) Tables {
 		})
 	}
 	for _, record := range withDefault(file.Records(keys.Materials, diags)) {
-		t.Materials = append(t.Materials, Material(record.Name, record.Settings))
+		t.AddMaterial(Material(record.Name, record.Settings))
 	}
 	return t
 }

@@ -4,7 +4,6 @@
 package author
 
 import (
-	"slices"
 	"sync"
 
 	"ksbuild/internal/diag"
@@ -46,6 +45,8 @@ type Declarations struct {
 	Prefabs  project.Prefabs
 	Rooms    []keys.Record
 	Surfaces Surfaces
+
+	surfaceIndex *project.RuleIndex
 }
 
 // Run layers the settings of a level and of every prefab. It returns nil if the
@@ -58,7 +59,7 @@ func Run(in Input, diags *diag.List) *Result {
 		declared: &Declarations{
 			Project:  in.Project,
 			Tables:   in.Project.Tables.Clone(),
-			Prefabs:  slices.Clone(in.Project.Prefabs),
+			Prefabs:  in.Project.Prefabs.Clone(),
 			Surfaces: Surfaces{byFile: map[*graph.Source][]Surface{}},
 		},
 	}
@@ -86,7 +87,7 @@ func Run(in Input, diags *diag.List) *Result {
 	}
 	return &Result{
 		Scenes:       scenes,
-		Pools:        in.Project.ScenePools(in.Level.Sidecar, a.declared.Prefabs, diags),
+		Pools:        in.Project.ScenePools(in.Level.Sidecar, &a.declared.Prefabs, diags),
 		MatchedRules: a.matchedRules,
 	}
 }

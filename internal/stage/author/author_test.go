@@ -117,7 +117,7 @@ B extras={"ks.prefab": "Gate"}
 	if prefab.Prefab.Name != "Gate" || prefab.Settings(0).Has(keys.DefinePrefab) {
 		t.Errorf("the prefab's root has %v", prefab.Settings(0))
 	}
-	if len(level.Declared.Project.Prefabs) != 0 {
+	if len(level.Declared.Project.Prefabs.All) != 0 {
 		t.Error("the level's prefab was added to the project, which other levels share")
 	}
 }

@@ -29,7 +29,7 @@ func newLibrary(a *author, level *layeredFile) *library {
 
 // all returns every prefab that can be made, in ID order.
 func (l *library) all() (scenes []*Scene) {
-	for _, declared := range l.declared.Prefabs {
+	for _, declared := range l.declared.Prefabs.All {
 		if scene := l.prefab(declared.Name, declared.Place, ""); scene != nil {
 			scenes = append(scenes, scene)
 		}

@@ -1,8 +1,6 @@
 package author
 
 import (
-	"slices"
-
 	"ksbuild/internal/diag"
 	"ksbuild/internal/diag/text"
 	"ksbuild/internal/settings/keys"
@@ -17,11 +15,11 @@ func (d *Declarations) checkNames(settings keys.Set, diags *diag.List) {
 		if setting.Key == keys.Silence {
 			project.CheckSilence(setting, diags)
 		}
-		names, section := d.Tables.Choices(setting.Key)
 		name, _ := setting.Value.(string)
-		if section == nil || d.Project.Broken || slices.Contains(names, name) {
+		if d.Project.Broken || d.Tables.Allows(setting.Key, name) {
 			continue
 		}
+		names, section := d.Tables.Choices(setting.Key)
 		problem := diags.Add(diag.UnknownName, setting.Place(), "%s: %q is not one of the project's %s",
 			setting.Path(), name, section.Name)
 		if near, ok := text.Nearest(name, names); ok {

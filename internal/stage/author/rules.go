@@ -10,6 +10,7 @@ import (
 // settings of each combination are joined once.
 type ruleMatcher struct {
 	rules    []project.Rule
+	index    *project.RuleIndex
 	matched  []bool     // by rule
 	settings []keys.Set // by combination; 0 is no rule
 	next     map[ruleStep]int32
@@ -21,6 +22,7 @@ type ruleStep struct{ combination, rule int32 }
 func newRuleMatcher(rules []project.Rule) *ruleMatcher {
 	return &ruleMatcher{
 		rules:    rules,
+		index:    project.NewRuleIndex(rules),
 		matched:  make([]bool, len(rules)),
 		settings: []keys.Set{nil},
 		next:     map[ruleStep]int32{},
@@ -29,11 +31,11 @@ func newRuleMatcher(rules []project.Rule) *ruleMatcher {
 
 // match returns the combination of rules that apply to a node.
 func (m *ruleMatcher) match(g *graph.Graph, node int32) (combination int32) {
-	for r := range m.rules {
+	for _, r := range m.index.Candidates(g.Nodes[node].Path) {
 		if !applies(&m.rules[r], g, node) {
 			continue
 		}
-		step := ruleStep{combination, int32(r)}
+		step := ruleStep{combination, r}
 		next, known := m.next[step]
 		if !known {
 			next = int32(len(m.settings))

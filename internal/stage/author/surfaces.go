@@ -6,6 +6,7 @@ import (
 
 	"ksbuild/internal/diag"
 	"ksbuild/internal/settings/keys"
+	"ksbuild/internal/settings/project"
 	"ksbuild/internal/stage/read/graph"
 	"ksbuild/sceneconfig"
 )
@@ -47,10 +48,13 @@ func (s *Surfaces) IsPassable(file *graph.Source, mesh int) bool {
 // readSurfaces gives each material of a file the project's entries that match it, and then its own extras.
 func (d *Declarations) readSurfaces(file *graph.Source, diags *diag.List) {
 	surfaces := make([]Surface, len(file.Materials))
+	if d.surfaceIndex == nil {
+		d.surfaceIndex = project.NewRuleIndex(d.Project.Surfaces)
+	}
 	for i, material := range file.Materials {
 		var settings keys.Set
-		for _, rule := range d.Project.Surfaces {
-			if rule.Matches(material.Name, material.Name) {
+		for _, r := range d.surfaceIndex.Candidates(material.Name) {
+			if rule := &d.Project.Surfaces[r]; rule.Matches(material.Name, material.Name) {
 				settings = concat(settings, rule.Settings)
 			}
 		}

@@ -22,7 +22,7 @@ func (f *Files) Inputs(level string) []string {
 func KnownInputs(level string, proj *project.Project) []string {
 	files := slices.Concat([]string{proj.File, proj.Manifest}, proj.Sources)
 	scenes := []string{level}
-	for _, prefab := range proj.Prefabs {
+	for _, prefab := range proj.Prefabs.All {
 		scenes = append(scenes, prefab.File)
 	}
 	for _, scene := range scenes {

@@ -102,7 +102,7 @@ func (r *resolver) collidingPieces(i int32, spec *ColliderSpec, request *collide
 	}
 	pieces := r.jobs.scratch
 	if surfaces.AnyPassable {
-		pieces = slices.DeleteFunc(pieces, func(p Piece) bool { return surfaces.IsPassable(p.Source, p.mesh()) })
+		pieces = slices.DeleteFunc(pieces, func(p Piece) bool { return surfaces.IsPassable(p.Source, p.Mesh()) })
 	}
 	if len(pieces) > 0 || !request.NeedsMesh() {
 		return pieces, true

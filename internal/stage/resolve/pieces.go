@@ -24,8 +24,8 @@ func (p *Piece) Geometry() (*gltf.Geometry, error) {
 	return p.Source.Geometry(int(p.Index))
 }
 
-// mesh returns the piece's glTF mesh.
-func (p *Piece) mesh() int {
+// Mesh returns the piece's glTF mesh.
+func (p *Piece) Mesh() int {
 	if p.IsMesh {
 		return int(p.Index)
 	}

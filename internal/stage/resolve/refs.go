@@ -28,7 +28,7 @@ func (r *resolver) checkRef(s *keys.Setting, t *value.Type, ref value.Ref, diags
 	case value.EntityRef:
 		r.checkEntityRef(s, t, ref, diags)
 	case value.PrefabRef:
-		if prefabs := r.declared.Prefabs; prefabs.Find(ref.Target) == nil {
+		if prefabs := &r.declared.Prefabs; prefabs.Find(ref.Target) == nil {
 			reportRef(diags, diag.UnknownName, s, ref, "there is no prefab %q", ref.Target).Fix("%s", prefabs.Suggest(ref.Target))
 		}
 	default:

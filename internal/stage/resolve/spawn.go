@@ -5,7 +5,6 @@ import (
 
 	"ksbuild/internal/diag"
 	"ksbuild/internal/settings/keys"
-	"ksbuild/internal/settings/project"
 	"ksbuild/internal/stage/read/graph"
 	"ksbuild/sceneconfig"
 )
@@ -76,9 +75,6 @@ func (r *resolver) isPrefabRoot(i int32) bool {
 		return i == 0
 	}
 	n := &r.nodes[i]
-	return slices.ContainsFunc(r.declared.Prefabs, func(p project.Prefab) bool {
-		isNamed := p.Node == n.Path || p.Node == n.Name()
-		isFileRoot := p.Node == "" && n.Parent == graph.None
-		return (isNamed || isFileRoot) && project.SameFile(p.File, n.Source.Path)
-	})
+	isDeclared := func(node string) bool { return r.declared.Prefabs.HasRoot(n.Source.Path, node) }
+	return isDeclared(n.Path) || n.Name() != "" && isDeclared(n.Name()) || n.Parent == graph.None && isDeclared("")
 }

@@ -77,7 +77,7 @@ func (p *Physics) readFilters(w *writer, f *family, filters []object) {
 			filter.Group = math.MaxUint32
 		}
 		f.filters = append(f.filters, filter.Name)
-		p.tables.Filters = append(p.tables.Filters, filter)
+		p.tables.AddFilter(filter)
 	}
 }
 
@@ -106,7 +106,7 @@ func (p *Physics) readMaterials(w *writer, f *family, materials []object) {
 		}
 		name := fmt.Sprintf("%s:%d", f.prefix, i)
 		f.materials = append(f.materials, name)
-		p.tables.Materials = append(p.tables.Materials, project.Material(name, m.set))
+		p.tables.AddMaterial(project.Material(name, m.set))
 	}
 	w.checkModes(keys.FrictionCombine, modes[keys.FrictionCombine])
 	w.checkModes(keys.RestitutionCombine, modes[keys.RestitutionCombine])
@@ -138,15 +138,12 @@ func (w *writer) checkModes(k *keys.Key, modes []combineMode) {
 // triggerFilter returns a filter like base that reports all that base collides
 // with. The extensions have no notify mask: their triggers always report.
 func (p *Physics) triggerFilter(base string) string {
-	find := func(name string) int {
-		return slices.IndexFunc(p.tables.Filters, func(f sceneconfig.Filter) bool { return f.Name == name })
-	}
 	name := base + ":trigger"
-	if find(name) < 0 {
-		filter := p.tables.Filters[find(base)]
+	if p.tables.Filter(name) == sceneconfig.None {
+		filter := p.tables.Filters[p.tables.Filter(base)]
 		filter.Name = name
 		filter.Notify = filter.Collide
-		p.tables.Filters = append(p.tables.Filters, filter)
+		p.tables.AddFilter(filter)
 	}
 	return name
 }
