@@ -147,6 +147,14 @@ func (f *File) triangleCount(prim primitive) int64 {
 	return max(corners-2, 0)
 }
 
+// TriangleCount returns the most triangles that a mesh can have. It reads no buffer.
+func (f *File) TriangleCount(mesh int) (count int) {
+	for _, prim := range f.Meshes[mesh].primitives {
+		count += int(f.triangleCount(prim))
+	}
+	return count
+}
+
 // HasSurface reports whether a mesh has triangles. It reads no buffer. A mesh of -1 has none.
 func (f *File) HasSurface(mesh int) bool {
 	return mesh >= 0 && slices.ContainsFunc(f.Meshes[mesh].primitives, func(prim primitive) bool { return f.triangleCount(prim) > 0 })

@@ -85,7 +85,10 @@ func Run(ctx context.Context, path string, proj *project.Project, opts Options) 
 			func(diags *diag.List) { s.Identity = identify.Run(s.Authored, s.Resolved, r.lock, lockOptions, diags) },
 			func(diags *diag.List) { s.Built = r.builder.Run(ctx, s.Resolved, diags) },
 		)
-		if ctx.Err() != nil {
+		if s.Built.Refused {
+			diags.Join(s.diags)
+		}
+		if s.Built.Refused || ctx.Err() != nil {
 			return r
 		}
 		s.Cooked = cook.Run(ctx, s.forCook(r), &s.diags)

@@ -35,6 +35,9 @@ func (r *Result) Revise(ctx context.Context, sidecarText []byte, nodes []int32) 
 	}
 	level.Identity.Extend(level.Resolved, revision)
 	r.builder.Extend(ctx, level.Built, level.Resolved, &found)
+	if level.Built.Refused {
+		return false
+	}
 	level.Cooked.Extend(ctx, level.forCook(r), &found)
 	check.Entities(level.forCheck(r.opts.Build.Workers), revision.First, &found)
 	check.Layout(level.forCheck(r.opts.Build.Workers), &found)

@@ -14,12 +14,16 @@ import (
 type Scene struct {
 	Fits     []Fit    // by job
 	Entities []Entity // one for each resolved entity
+	// Refused says that the level is past a limit. The scene is then incomplete, and must not be used.
+	Refused bool
 }
 
 // Builder builds the shapes of one level and its prefabs, each once. Their files must stay open.
 type Builder struct {
-	opts Options
-	memo sync.Map // from a memoKey to its Fit
+	opts   Options
+	memo   sync.Map     // from a memoKey to its Fit
+	kept   sync.Map     // the sourceMeshes that a triangle mesh has
+	copied atomic.Int64 // triangles; see MaxCopiedTriangles
 
 	built, cached, reused atomic.Int64
 	cacheErr              atomic.Pointer[error]
@@ -44,10 +48,15 @@ func (b *Builder) Run(ctx context.Context, resolved *resolve.Scene, diags *diag.
 
 // Extend builds the jobs and the entities that have been added to resolved since scene was built.
 func (b *Builder) Extend(ctx context.Context, scene *Scene, resolved *resolve.Scene, diags *diag.List) {
-	scene.Fits = b.fit(ctx, resolved.Jobs, scene.Fits)
+	fits := b.jobsFit(resolved, len(scene.Fits), diags)
+	if fits {
+		scene.Fits = b.fit(ctx, resolved.Jobs, scene.Fits)
+	}
 	done := len(scene.Entities)
 	scene.Entities = append(scene.Entities, make([]Entity, len(resolved.Entities)-done)...)
-	if ctx.Err() == nil {
+	fits = fits && b.placementsFit(scene, resolved, done, diags)
+	scene.Refused = scene.Refused || !fits
+	if fits && ctx.Err() == nil {
 		place(scene, resolved, done, b.opts.Workers, diags)
 	}
 }

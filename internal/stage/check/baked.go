@@ -17,19 +17,10 @@ const (
 	mostBakedTriangles = 20_000
 )
 
-// bendNoise is the shear, or the difference between scales, that collider.Placer ignores.
-const bendNoise = 1e-5
-
 // bakedCopy is equal for the instances that are sheared alike, and so share a copy of their mesh.
 type bakedCopy struct {
-	group, job      int32
-	lengths, slants [3]float32 // the dot products of the axes, which no turn of the whole changes
-}
-
-func newBakedCopy(group, job int32, m *vec.M3) bakedCopy {
-	lengths := vec.V3{X: m.X.Dot(m.X), Y: m.Y.Dot(m.Y), Z: m.Z.Dot(m.Z)}
-	slants := vec.V3{X: m.X.Dot(m.Y), Y: m.Y.Dot(m.Z), Z: m.Z.Dot(m.X)}
-	return bakedCopy{group, job, lengths.To32(), slants.Denoised().To32()}
+	group, job int32
+	build.Distortion
 }
 
 // checkBakedCopies warns of the groups whose uneven scale keeps many instances from sharing a mesh.
@@ -42,14 +33,14 @@ func (c *checker) checkBakedCopies() {
 	for e := range c.serverEntities() {
 		for from, parts := range c.built[e].Colliders() {
 			axes := &c.Resolved.Graph.Nodes[from.Frame].World.M
-			if parts[0].Shape.Mesh == nil || !isSheared(axes) {
+			if parts[0].Shape.Mesh == nil || !build.IsSheared(axes) {
 				continue
 			}
 			if groups == nil {
 				groups = c.unevenAncestors()
 			}
 			group := groups[from.Frame]
-			baked := newBakedCopy(group, from.Job, axes)
+			baked := bakedCopy{group, from.Job, build.DistortionOf(axes)}
 			if group == graph.None || seen[baked] {
 				continue
 			}
@@ -90,13 +81,5 @@ func (c *checker) unevenAncestors() []int32 {
 
 func isUneven(m *vec.M3) bool {
 	scale := vec.V3{X: m.X.Len(), Y: m.Y.Len(), Z: m.Z.Len()}
-	return scale.Largest()-scale.Smallest() > bendNoise*scale.Largest()
-}
-
-func isSheared(m *vec.M3) bool {
-	isSlanted := func(a, b vec.V3) bool {
-		dot := a.Dot(b)
-		return dot*dot > bendNoise*bendNoise*a.Dot(a)*b.Dot(b)
-	}
-	return isSlanted(m.X, m.Y) || isSlanted(m.Y, m.Z) || isSlanted(m.Z, m.X)
+	return scale.Largest()-scale.Smallest() > build.BendNoise*scale.Largest()
 }

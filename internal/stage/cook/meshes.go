@@ -11,6 +11,7 @@ import (
 	"ksbuild/internal/geom/vec"
 	"ksbuild/internal/settings/keys"
 	"ksbuild/internal/stage/author"
+	"ksbuild/internal/stage/build"
 	"ksbuild/sceneconfig"
 )
 
@@ -73,6 +74,9 @@ func (c *cooker) cookMeshes(first int) map[partRef]*order {
 	var framed []*order
 	for _, o := range shared {
 		framed = append(framed, c.splitByFrame(o)...)
+	}
+	if !c.copiesFit(framed) {
+		framed = nil // their users stay as they were built
 	}
 	c.fill(framed)
 
@@ -174,13 +178,26 @@ func (c *cooker) splitByFrame(o *order) (others []*order) {
 			return false
 		}
 		if byFrame[f] == nil {
-			byFrame[f] = &order{key: o.key, frame: f}
+			byFrame[f] = &order{key: o.key, frame: f, source: o.source, slots: o.slots, digest: o.digest, bounds: o.bounds}
 			others = append(others, byFrame[f])
 		}
 		byFrame[f].users = append(byFrame[f].users, ref)
 		return true
 	})
 	return others
+}
+
+// copiesFit reports whether the level may have a terrain for each of some frames.
+func (c *cooker) copiesFit(framed []*order) bool {
+	triangles := 0
+	for _, o := range framed {
+		if triangles += len(o.source.Triangles); triangles > build.MaxCopiedTriangles {
+			_, from := c.part(o.users[0])
+			build.ReportCopies(c.Resolved, from.Node, c.diags).Fix("give the copies of a terrain one scale, or `cook: false`")
+			return false
+		}
+	}
+	return true
 }
 
 // fill cooks orders, or finds them in the cache.
@@ -190,9 +207,9 @@ func (c *cooker) fill(orders []*order) {
 			return
 		}
 		o := orders[i]
-		c.readSource(o)
-		o.digest = sync.OnceValue(func() [32]byte { return digestOf(o.source) })
-		o.bounds = sync.OnceValues(o.source.Bounds)
+		if o.source == nil {
+			c.readSource(o)
+		}
 		cook := func() { o.cooked = o.key.recipe.cook(o.source, o.frame, c.Workers) }
 		isSlow := o.key.recipe.Simplify || o.key.recipe.Terrain != noTerrain
 		if !isSlow || len(o.source.Triangles) < leastCachedTriangles {
@@ -217,6 +234,8 @@ func (c *cooker) readSource(o *order) {
 		labels[t] = labelOf(o.slots.number(slot{material: s.Material}), twoSided)
 	}
 	o.source = toSurface(o.key.mesh, labels)
+	o.digest = sync.OnceValue(func() [32]byte { return digestOf(o.source) })
+	o.bounds = sync.OnceValues(o.source.Bounds)
 }
 
 // surfacesOf returns the surface of each triangle of a placed mesh. Its material is None where it is the collider's.
