@@ -2,6 +2,7 @@ package gltf_test
 
 import (
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -39,14 +40,16 @@ func TestBadTransformsCanBePassedOver(t *testing.T) {
 		{"scale":[1,-Infinity,1e999],"name":"After"},{"matrix":[1e39]},{"scale":"big"}]`))
 	var got []string
 	f, err := gltf.Open(path, gltf.Options{BadTransform: func(node int, err error) {
-		got = append(got, fmt.Sprint(node, " ", err.(*gltf.Error).Pointer))
+		e, _ := errors.AsType[*gltf.Error](err)
+		got = append(got, fmt.Sprint(node, " ", e.Pointer))
 	}})
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer f.Close()
 	want := []string{
-		"0 /nodes/0/translation/1", "1 /nodes/1/rotation/0", "3 /nodes/3/scale/1", "4 /nodes/4/matrix/0", "5 /nodes/5/scale",
+		"0 /nodes/0/translation/1", "1 /nodes/1/rotation/0", "3 /nodes/3/scale/1",
+		"4 /nodes/4/matrix/0", "5 /nodes/5/scale",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
@@ -59,7 +62,8 @@ func TestBadTransformsCanBePassedOver(t *testing.T) {
 }
 
 func TestManyBadTransformsShareOneError(t *testing.T) {
-	path := write(t, filepath.Join(t.TempDir(), "scene.gltf"), doc(`"nodes":[`+strings.Repeat(`{"scale":[NaN]},`, 500)+`{}]`))
+	data := doc(`"nodes":[` + strings.Repeat(`{"scale":[NaN]},`, 500) + `{}]`)
+	path := write(t, filepath.Join(t.TempDir(), "scene.gltf"), data)
 	nodes, errs := 0, map[error]bool{}
 	f, err := gltf.Open(path, gltf.Options{BadTransform: func(_ int, err error) {
 		nodes++
@@ -78,8 +82,10 @@ func TestAnimatedNodes(t *testing.T) {
 	for animations, want := range map[string][]int32{
 		`[{"channels":[{"target":{"node":2,"path":"scale"}},{"target":{"path":"rotation","node":0.0}}]},
 			{"channels":[{"target":{"node":2,"path":"translation"}},{"target":{"node":1,"path":"weights"}}]}]`: {0, 2},
-		`[{"channels":[{"target":{"path":"pointer","extensions":{"KHR_animation_pointer":{"pointer":"/nodes/1/scale"}}}},
-			{"target":{"path":"pointer","extensions":{"KHR_animation_pointer":{"pointer":"/nodes/2/weights"}}}}]}]`: {1},
+		`[{"channels":[{"target":{"path":"pointer",
+				"extensions":{"KHR_animation_pointer":{"pointer":"/nodes/1/scale"}}}},
+			{"target":{"path":"pointer",
+				"extensions":{"KHR_animation_pointer":{"pointer":"/nodes/2/weights"}}}}]}]`: {1},
 		`[7,{"channels":{}},{"channels":[null,{"target":3},{"target":{"node":9,"path":"scale"}},
 			{"target":{"node":"0","path":5}},{"target":{"path":"scale"}},{"target":{"node":1,"path":"scale"}}]}]`: {1},
 		`{"old":{}}`: nil,

@@ -14,7 +14,7 @@ var (
 		"delete the copy, or move it; in Blender, a duplicate stays when its move is cancelled")
 	BakedCopies = code("baked-copies", Warning,
 		"A group is scaled unevenly, which shears the turned instances below it, so each needs a copy of its mesh. "+
-			"The copies add 20 shapes or 20,000 triangles, or more.",
+			"It takes 20 needless copies, or several with 20,000 triangles together.",
 		"give the group the same scale on every axis, and scale the instances themselves")
 	SplitBody = code("split-body", Warning,
 		"GPU instancing has made several entities of what was authored as one.",

@@ -110,7 +110,7 @@ func Run(ctx context.Context, path string, proj *project.Project, opts Options) 
 		})
 	}, func() {
 		for _, s := range scenes {
-			check.Run(s.forCheck(workers), &s.diags)
+			s.layout = check.Run(s.forCheck(workers), &s.diags)
 		}
 	})
 	r.finish(authored, scenes, output)

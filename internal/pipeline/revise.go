@@ -39,8 +39,7 @@ func (r *Result) Revise(ctx context.Context, sidecarText []byte, nodes []int32) 
 		return false
 	}
 	level.Cooked.Extend(ctx, level.forCook(r), &found)
-	check.Entities(level.forCheck(r.opts.Build.Workers), revision.First, &found)
-	check.Layout(level.forCheck(r.opts.Build.Workers), &found)
+	check.Revise(level.forCheck(r.opts.Build.Workers), level.layout, revision.First, &found)
 
 	foundAgain := map[diag.Identity]bool{} // the whole sidecar has been read, and its lines may have moved
 	for _, d := range found {

@@ -21,6 +21,8 @@ type Scene struct {
 	Built    *build.Scene
 	Cooked   *cook.Scene
 
+	layout *check.Layout // for Revise
+
 	// diags are those of the stages after author. They are kept apart, since each scene silences its own.
 	diags      diag.List
 	incomplete bool // there have been errors, so entities may be missing

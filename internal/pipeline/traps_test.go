@@ -70,7 +70,11 @@ func TestMeshesFarFromTheirCollider(t *testing.T) {
 		{name: "one pillar", level: hall + floor + "\n  Pillar mesh=cube" + box, want: lostFloor},
 		{name: "a pillar at each corner", level: hall + floor + pillars(4), want: lostFloor},
 		{name: "rows of pillars", level: hall + floor + pillars(20), want: lostFloor},
-		{name: "an optimiser's child", level: hall + "\n  Floor\n    - mesh=cube s=20,0.2,20" + pillars(4), want: lostFloor},
+		{
+			name:  "an optimiser's child",
+			level: hall + "\n  Floor\n    - mesh=cube s=20,0.2,20" + pillars(4),
+			want:  lostFloor,
+		},
 		{
 			name:  "walls on a marked floor",
 			level: hall + floor + box + "\n  Wall mesh=cube t=0,2,10 s=20,4,0.2",
@@ -80,8 +84,14 @@ func TestMeshesFarFromTheirCollider(t *testing.T) {
 		{name: "a floor for show", level: hall + floor + noShape + pillars(4)},
 		{name: "a floor of many colliders", level: hall + floor + tiles},
 		{name: "only a trigger", level: hall + floor + "\n  Zone mesh=cube extras={\"ks.collider.trigger\": true}"},
-		{name: "a table", level: "Table" + dynamic + "\n  Look mesh=cube s=2,1,1\n  Top mesh=cube t=0,0.5,0 s=2,0.1,1" + box},
-		{name: "a tree", level: "Tree" + static + "\n  Crown mesh=ball t=0,6,0 s=7,7,7\n  Trunk mesh=cube t=0,2,0 s=0.5,4,0.5" + box},
+		{
+			name:  "a table",
+			level: "Table" + dynamic + "\n  Look mesh=cube s=2,1,1\n  Top mesh=cube t=0,0.5,0 s=2,0.1,1" + box,
+		},
+		{
+			name:  "a tree",
+			level: "Tree" + static + "\n  Crown mesh=ball t=0,6,0 s=7,7,7\n  Trunk mesh=cube t=0,2,0 s=0.5,4,0.5" + box,
+		},
 		{
 			name:  "a turned wall",
 			level: hall + " r=0,0.38268343,0,0.92387953\n  Look mesh=cube s=40,3,1\n  Wall mesh=cube s=39,3,0.5" + box,
@@ -115,13 +125,21 @@ func TestDoubledInPlace(t *testing.T) {
 	doubled := []string{"doubled-mesh Copy"}
 	runTraps(t, []trap{
 		{name: "scenery, once", level: wall + again + "\nThird" + again[4:], want: doubled},
-		{name: "with a mesh of its own", level: wall + strings.Replace(again, "cube", "cube:Cube.001", 1), want: doubled},
+		{
+			name:  "with a mesh of its own",
+			level: wall + strings.Replace(again, "cube", "cube:Cube.001", 1),
+			want:  doubled,
+		},
 		{
 			name:  "under another parent",
 			level: wall + "Group t=899.9,0,0\n  Copy mesh=cube t=0.1,0,0 r=0,0.6,0,0.8",
 			want:  []string{"doubled-mesh Group/Copy"},
 		},
-		{name: "in a body", level: "Crate" + dynamic + "\n  A mesh=cube\n  B mesh=cube", want: []string{"doubled-mesh Crate/B"}},
+		{
+			name:  "in a body",
+			level: "Crate" + dynamic + "\n  A mesh=cube\n  B mesh=cube",
+			want:  []string{"doubled-mesh Crate/B"},
+		},
 		{name: "two bodies", level: "A mesh=cube" + dynamic + "\nB mesh=cube", want: []string{"starts-inside A"}},
 		{name: "moved", level: wall + strings.Replace(again, "900", "900.01", 1)},
 		{name: "turned", level: wall + "Copy mesh=cube t=900,0,0"},
@@ -155,8 +173,15 @@ func TestSettingsThatNothingReads(t *testing.T) {
 		{name: "file", level: with(`"extras": {"ks": {"mass": 5}}`), want: unread},
 		{name: "camera", level: with(`"cameras": [{"extras": {"ks.id": 5}}]`), want: unread},
 		{name: "action", level: with(`"animations": [{"extras": {"ks.body": "kinematic"}}]`), want: unread},
-		{name: "light", level: with(`"extensions": {"KHR_lights_punctual": {"lights": [{"extras": {"ks.id": 5}}]}}`), want: unread},
-		{name: "other tools'", level: with(`"scenes": [{"nodes": [0], "extras": {"body": 1, "ks": [1, 1, 1]}}], "extras": "ks"`)},
+		{
+			name:  "light",
+			level: with(`"extensions": {"KHR_lights_punctual": {"lights": [{"extras": {"ks.id": 5}}]}}`),
+			want:  unread,
+		},
+		{
+			name:  "other tools'",
+			level: with(`"scenes": [{"nodes": [0], "extras": {"body": 1, "ks": [1, 1, 1]}}], "extras": "ks"`),
+		},
 	})
 }
 
@@ -220,7 +245,10 @@ Lever mesh=cube t=0,0,50
 		}
 		return out
 	}
-	entries := []string{"", "body: kinematic", "collider: box", "collider: none", "ignore: true", "body: kinematic, joint.to: ../Lever"}
+	entries := []string{
+		"", "body: kinematic", "collider: box", "collider: none", "ignore: true",
+		"body: kinematic, joint.to: ../Lever",
+	}
 	random := rand.New(rand.NewPCG(1, 2))
 	revised, chosen := run("{}"), make([]string, 9)
 	for range 150 {

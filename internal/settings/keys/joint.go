@@ -29,9 +29,12 @@ func required(f value.Field) value.Field {
 
 // A joint, modelled as in KHR_physics_rigid_bodies.
 var (
-	Joint        = Entity.group("joint", "A joint at this node. It joins the bodies at or above two nodes.").whenSet("the node has no joint")
-	JointType    = Joint.short("type", jointType, "", "Short for the limits of a common joint. joint.limits adds to them.")
-	JointAxis    = Joint.add("axis", value.OneOf("x", "y", "z"), "", "What a hinge turns about, or a slider moves along. Without it, y for a hinge and x for a slider.").when(hasJointAxis)
+	Joint     = Entity.group("joint", "A joint at this node. It joins the bodies at or above two nodes.").whenSet("the node has no joint")
+	JointType = Joint.short("type", jointType, "",
+		"Short for the limits of a common joint. joint.limits adds to them.")
+	JointAxis = Joint.add("axis", value.OneOf("x", "y", "z"), "",
+		"What a hinge turns about, or a slider moves along. Without it, y for a hinge and x for a slider.").
+		when(hasJointAxis)
 	JointFrom    = Joint.add("from", nodePath, "", "The first node. Without it, this one.")
 	JointTo      = Joint.add("to", nodePath, "", "The second node. Without it, the world.")
 	JointPivot   = Joint.add("pivot", value.OneOf("shared", "separate"), "shared", "Shared: both frames are this node's pose. Separate: the second is that of joint.to.")

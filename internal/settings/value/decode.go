@@ -94,7 +94,7 @@ func (d *decoder) decode(t *Type, n *tree.Node) any {
 func (d *decoder) reference(t *Type, n *tree.Node) Ref {
 	if pointer := Unquote(n); t.Kind == EntityRef && isBlenderPointer(pointer) {
 		if pointer.Get("type").Text != "Object" {
-			d.refuse(diag.BadValue, t, n, "in Blender, point the property at an object, not at a collection or other data")
+			d.refuse(diag.BadValue, t, n, "in Blender, point the property at an object, not at other data")
 		}
 		return Ref{Target: pointer.Get("name").Text, Node: n, Object: true}
 	}

@@ -45,6 +45,8 @@ type Declarations struct {
 	Prefabs  project.Prefabs
 	Rooms    []keys.Record
 	Surfaces Surfaces
+	// AnyAnimated says whether an animation moves a node of any file. In most levels none does.
+	AnyAnimated bool
 
 	surfaceIndex *project.RuleIndex
 }

@@ -106,6 +106,7 @@ func (a *author) layer(file *read.File) *layeredFile {
 	}
 	checkUnreadExtras(file.Source, a.diags)
 	a.declared.readSurfaces(file.Source, a.diags)
+	a.declared.AnyAnimated = a.declared.AnyAnimated || len(file.Source.Animated()) > 0
 
 	for i := range a.matchedRules {
 		a.matchedRules[i] = a.matchedRules[i] || l.rules.matched[i]
@@ -297,7 +298,8 @@ func (l *layerer) chooseUnmarked(asked string, unmarkedMeshes int) Shape {
 			name = fmt.Sprintf("the name of its mesh, %q,", mesh)
 		}
 		l.diags.Add(diag.HintSwitch, n.Place(),
-			"%s is a Godot collision hint, so unmarked meshes (%d here) get no collider", name, unmarkedMeshes).On(n.Path)
+			"%s is a Godot collision hint, so unmarked meshes (%d here) get no collider",
+			name, unmarkedMeshes).On(n.Path)
 	}
 	return Shape{None: true}
 }

@@ -26,13 +26,14 @@ func checkUnreadExtras(source *graph.Source, diags *diag.List) {
 	check := func(pointer, raw, fix string) {
 		if key, found := firstSetting(raw); found {
 			place := diag.Place{File: source.Path, Pointer: pointer}
-			diags.Add(diag.NoEffect, place, "%q does nothing here: settings are read only from nodes and materials", key).
+			diags.Add(diag.NoEffect, place,
+				"%q does nothing here: settings are read only from nodes and materials", key).
 				Fix("%s", fix)
 		}
 	}
 	for i := range source.Scenes {
 		check(fmt.Sprintf("/scenes/%d/extras", i), source.Scenes[i].Extras,
-			"in Blender, move it from the scene or the collection to the objects; a rule in the sidecar can reach them all")
+			"in Blender, move it from the scene or the collection to the objects, or write a rule for them")
 	}
 	others := source.OtherExtras()
 	for _, pointer := range slices.Sorted(maps.Keys(others)) {

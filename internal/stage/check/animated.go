@@ -5,48 +5,48 @@ import (
 
 	"ksbuild/internal/diag"
 	"ksbuild/internal/stage/read/graph"
-	"ksbuild/internal/stage/resolve"
 	"ksbuild/sceneconfig"
 )
 
-// checkAnimated warns of each animated node that leaves a solid, static collider behind.
-// A trigger is not reported: the look of a pickup often spins or bobs in place.
-func (c *checker) checkAnimated() {
-	movers := c.nearestAnimated()
-	if movers == nil {
-		return
-	}
+// checkAnimated warns once of each animated node that leaves a collider behind.
+func (c *checker) checkAnimated(layout *Layout) {
 	reported := map[int32]bool{}
-	for e := range c.serverEntities() {
-		entity := &c.entities[e]
-		if entity.Body != sceneconfig.Static {
-			continue
+	for _, p := range c.current(layout.animated) {
+		mover, node := c.moverOf(layout, p), c.colliderOf(p).Node
+		switch {
+		case reported[mover]:
+		case mover == node:
+			c.warn(diag.AnimatedStatic, mover, "the node is animated, and its collider is static")
+		default:
+			c.warn(diag.AnimatedStatic, mover, "the node is animated, and the collider of %q is static",
+				c.Resolved.Graph.Nodes[node].Path)
 		}
-		for i := range entity.Colliders {
-			from := &entity.Colliders[i]
-			mover := max(movers[from.Node], movers[entity.Node]) // a stand-in need not lie below its entity
-			if mover == graph.None || reported[mover] || !from.Spec.Solid() || c.followsSkin(from) {
-				continue
-			}
-			reported[mover] = true
-			if mover == from.Node {
-				c.warn(diag.AnimatedStatic, mover, "the node is animated, and its collider is static")
-			} else {
-				c.warn(diag.AnimatedStatic, mover, "the node is animated, and the collider of %q is static",
-					c.Resolved.Graph.Nodes[from.Node].Path)
-			}
-		}
+		reported[mover] = true
 	}
 }
 
-// followsSkin reports whether a collider's mesh is posed by joints, which its own node does not move.
-func (c *checker) followsSkin(from *resolve.Collider) bool {
+// staysBehind reports whether a collider is solid and static, and an animation moves its node.
+// A trigger does not count: the look of a pickup often spins or bobs in place.
+func (c *checker) staysBehind(layout *Layout, p placed) bool {
+	from := c.colliderOf(p)
+	if c.entities[p.entity].Body != sceneconfig.Static || !from.Spec.Solid() || c.moverOf(layout, p) == graph.None {
+		return false
+	}
 	n := &c.Resolved.Graph.Nodes[from.Node]
-	return n.Source.Skinned(int(n.Index))
+	return !n.Source.Skinned(int(n.Index)) // joints pose such a mesh, and its own node does not move it
+}
+
+// moverOf returns the nearest animated node at or above a collider, or graph.None.
+func (c *checker) moverOf(layout *Layout, p placed) int32 {
+	// A stand-in need not lie below its entity.
+	return max(layout.movers[c.colliderOf(p).Node], layout.movers[c.entities[p.entity].Node])
 }
 
 // nearestAnimated returns, for each node, the animated one at or above it, or graph.None. It is nil if none is.
 func (c *checker) nearestAnimated() (movers []int32) {
+	if !c.Authored.Declared.AnyAnimated {
+		return nil
+	}
 	var source *graph.Source
 	var animated []int32 // in source, which changes only at a prefab's instance
 	isAnimated := func(n *graph.Node) bool {

@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"ksbuild/internal/diag"
-	"ksbuild/internal/diag/text"
 	"ksbuild/internal/geom/vec"
 	"ksbuild/internal/stage/build"
 	"ksbuild/internal/stage/read/graph"
+	"ksbuild/internal/stage/resolve"
 )
 
 // What the copies below one group may add before they are a fault. A few sheared props are ordinary.
@@ -24,40 +24,41 @@ type bakedCopy struct {
 }
 
 // checkBakedCopies warns of the groups whose uneven scale keeps many instances from sharing a mesh.
-func (c *checker) checkBakedCopies() {
+func (c *checker) checkBakedCopies(layout *Layout) {
 	type waste struct{ meshes, triangles int }
 	wasted := map[int32]waste{} // by group
 	seen := map[bakedCopy]bool{}
 	hasFirst := map[[2]int32]bool{} // by group and job: one mesh is needed in any case
-	var groups []int32              // made on first use
-	for e := range c.serverEntities() {
-		for from, parts := range c.built[e].Colliders() {
-			axes := &c.Resolved.Graph.Nodes[from.Frame].World.M
-			if parts[0].Shape.Mesh == nil || !build.IsSheared(axes) {
-				continue
-			}
-			if groups == nil {
-				groups = c.unevenAncestors()
-			}
-			group := groups[from.Frame]
-			baked := bakedCopy{group, from.Job, build.DistortionOf(axes)}
-			if group == graph.None || seen[baked] {
-				continue
-			}
-			seen[baked] = true
-			if hasFirst[[2]int32{group, from.Job}] {
-				_, triangles := build.Count(parts)
-				wasted[group] = waste{wasted[group].meshes + 1, wasted[group].triangles + triangles}
-			}
-			hasFirst[[2]int32{group, from.Job}] = true
+	for _, p := range c.current(layout.sheared) {
+		if layout.unevenGroups == nil {
+			layout.unevenGroups = c.unevenAncestors()
 		}
+		from := c.colliderOf(p)
+		group := layout.unevenGroups[from.Frame]
+		baked := bakedCopy{group, from.Job, build.DistortionOf(&c.Resolved.Graph.Nodes[from.Frame].World.M)}
+		if group == graph.None || seen[baked] {
+			continue
+		}
+		seen[baked] = true
+		if hasFirst[[2]int32{group, from.Job}] {
+			wasted[group] = waste{wasted[group].meshes + 1, wasted[group].triangles + c.bakedTriangles(from)}
+		}
+		hasFirst[[2]int32{group, from.Job}] = true
 	}
 	for _, group := range slices.Sorted(maps.Keys(wasted)) {
-		if w := wasted[group]; w.meshes >= mostBakedMeshes || w.triangles >= mostBakedTriangles {
-			c.warn(diag.BakedCopies, group, "its uneven scale shears the instances below it, which adds %s with %s",
-				text.Count(w.meshes, "baked shape"), text.Count(w.triangles, "triangle"))
+		if w := wasted[group]; w.meshes >= mostBakedMeshes || w.meshes > 1 && w.triangles >= mostBakedTriangles {
+			c.warn(diag.BakedCopies, group,
+				"its uneven scale shears the instances below it, which adds %d baked copies of their meshes",
+				w.meshes)
 		}
 	}
+}
+
+// bakedTriangles returns the size of a sheared collider. A primitive becomes a hull, which is taken for a box's.
+func (c *checker) bakedTriangles(from *resolve.Collider) int {
+	const ofBox = 12
+	_, triangles := build.Count(c.Built.Fits[from.Job].Collider.Parts)
+	return max(triangles, ofBox)
 }
 
 // unevenAncestors returns, for each node, the nearest above it whose scale differs by axis, or graph.None.

@@ -3,7 +3,6 @@
 package check
 
 import (
-	"iter"
 	"sync"
 
 	"ksbuild/internal/diag"
@@ -53,15 +52,16 @@ func newChecker(in Input, diags *diag.List) *checker {
 	}
 }
 
-// Run makes every check.
-func Run(in Input, diags *diag.List) {
+// Run makes every check. Its result is for Revise.
+func Run(in Input, diags *diag.List) *Layout {
 	c := newChecker(in, diags)
 	c.checkShapes()
 	c.checkMasses()
-	c.checkLayout()
+	layout := c.newLayout()
+	c.checkLayout(layout, 0)
 	total := c.checkColliderBudgets(0)
 	if in.Resolved.IsPrefab {
-		return
+		return layout
 	}
 	c.checkSceneBudget(total)
 	c.checkFilters()
@@ -69,42 +69,18 @@ func Run(in Input, diags *diag.List) {
 	if len(c.entities)+len(in.Resolved.Spawns) == 0 && !in.Incomplete {
 		diags.Add(diag.EmptyScene, c.file(), "the scene has no entities")
 	}
+	return layout
 }
 
-// Entities makes the checks that look at one entity alone, for those from first on.
-func Entities(in Input, first int, diags *diag.List) {
+// Revise makes the checks that look at one entity alone, for those from first on, and those of LayoutCodes.
+func Revise(in Input, layout *Layout, first int, diags *diag.List) {
 	c := newChecker(in, diags)
 	s := &survey{}
 	for e := first; e < len(c.entities); e++ {
 		c.checkEntity(int32(e), s)
 	}
 	c.checkColliderBudgets(first)
-}
-
-// LayoutCodes lists what Layout finds.
-var LayoutCodes = []*diag.Code{diag.AnimatedStatic, diag.DoubledMesh, diag.BakedCopies, diag.SplitBody}
-
-// Layout makes the checks of how nodes are arranged. They span entities, and are quick enough to follow every edit.
-func Layout(in Input, diags *diag.List) { newChecker(in, diags).checkLayout() }
-
-func (c *checker) checkLayout() {
-	c.checkAnimated()
-	c.checkDoubles()
-	c.checkBakedCopies()
-	c.checkSplitBodies()
-}
-
-// serverEntities visits the entities that a server has, in the order of their nodes. It passes
-// over those that a revision has replaced, so that an edit gives what a full run does.
-func (c *checker) serverEntities() iter.Seq[int32] {
-	return func(yield func(int32) bool) {
-		for node, e := range c.Resolved.Owner {
-			isEntity := e >= 0 && c.entities[e].Node == int32(node)
-			if isEntity && c.entities[e].Existence != resolve.ClientOnly && !yield(e) {
-				return
-			}
-		}
-	}
+	c.checkLayout(layout, first)
 }
 
 // UnusedRules warns of each rule that has not matched.

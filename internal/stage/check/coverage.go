@@ -50,7 +50,8 @@ func (c *checker) checkCoverage(e int32, s *survey) {
 		}
 		if s.cover.misses(c.pointsOn(node), &toEntity) {
 			c.warn(diag.UncoveredMesh, c.Resolved.MeshHolder(node),
-				"the mesh has no collision: %q has only its marked colliders, and they are far from much of it", c.pathOf(e))
+				"the mesh has no collision: %q has only its marked colliders, and they are far from much of it",
+				c.pathOf(e))
 		}
 	}
 }
@@ -71,10 +72,7 @@ func (c *checker) fillCover(e int32, pose *vec.Affine, s *survey) {
 		within := vec.TRS(vec.From64(part.Position), vec.QuatFrom64(part.Rotation), vec.One)
 		box := transformed(lo, hi, &within)
 		out.boxes = append(out.boxes, box)
-
-		lo, hi = vec.From32(box.Lo), vec.From32(box.Hi)
-		bottom := out.up.Dot(lo.Add(hi)) - out.up.Abs().Dot(hi.Sub(lo))
-		out.base = min(out.base, bottom/2)
+		out.base = min(out.base, out.bottomOf(box))
 	}
 }
 
@@ -85,10 +83,21 @@ func (c *cover) holdsBounds(n *graph.Node, toEntity *vec.Affine) bool {
 		return false
 	}
 	mesh := transformed(vec.From32(lo), vec.From32(hi), toEntity)
-	holds := func(box *bvh.Box) bool {
-		return isNear(box, vec.From32(mesh.Lo), reachAtFoot) && isNear(box, vec.From32(mesh.Hi), reachAtFoot)
+	reach := c.reachAt(c.bottomOf(mesh))
+	return c.holds(&mesh, reach)
+}
+
+// bottomOf returns the height of a box's lowest corner.
+func (c *cover) bottomOf(box bvh.Box) float64 {
+	lo, hi := vec.From32(box.Lo), vec.From32(box.Hi)
+	return (c.up.Dot(lo.Add(hi)) - c.up.Abs().Dot(hi.Sub(lo))) / 2
+}
+
+func (c *cover) reachAt(height float64) float32 {
+	if height-c.base > headHeight {
+		return reachOverhead
 	}
-	return c.any(mesh, holds)
+	return reachAtFoot
 }
 
 // misses reports whether a quarter or more of some points are out of reach.
@@ -96,37 +105,45 @@ func (c *cover) misses(points []vec.V3, toEntity *vec.Affine) bool {
 	missed := 0
 	for _, p := range points {
 		p = toEntity.Apply(p)
-		reach := float64(reachAtFoot)
-		if c.up.Dot(p)-c.base > headHeight {
-			reach = reachOverhead
-		}
-		around := bvh.Around(p.Sub(vec.One.Scale(reach)), p.Add(vec.One.Scale(reach)))
-		if !c.any(around, func(box *bvh.Box) bool { return isNear(box, p, reach) }) {
+		at := [3]float32{float32(p.X), float32(p.Y), float32(p.Z)}
+		if !c.holds(&bvh.Box{Lo: at, Hi: at}, c.reachAt(c.up.Dot(p))) {
 			missed++
 		}
 	}
 	return missed > 0 && 4*missed >= len(points)
 }
 
-// any reports whether a box passes a test. It may pass over those that do not touch a region.
-func (c *cover) any(region bvh.Box, test func(*bvh.Box) bool) (found bool) {
-	if len(c.boxes) <= fewBoxes {
-		for i := 0; i < len(c.boxes) && !found; i++ {
-			found = test(&c.boxes[i])
-		}
-		return found
+// holds reports whether all of a region is within reach of one box.
+func (c *cover) holds(region *bvh.Box, reach float32) bool {
+	if len(c.boxes) > fewBoxes {
+		return c.treeHolds(*region, reach)
 	}
+	for i := range c.boxes {
+		if isWithin(region, &c.boxes[i], reach) {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *cover) treeHolds(region bvh.Box, reach float32) (found bool) {
 	if c.tree == nil {
 		c.tree = bvh.New(c.boxes)
 	}
-	c.tree.Query(region, func(i int32) bool {
-		found = test(&c.boxes[i])
+	corner, margin := vec.From32(region.Lo), vec.One.Scale(float64(reach))
+	c.tree.Query(bvh.Around(corner.Sub(margin), corner.Add(margin)), func(i int32) bool {
+		found = isWithin(&region, &c.boxes[i], reach)
 		return !found
 	})
 	return found
 }
 
-// isNear reports whether a point is within reach of a box along every axis.
-func isNear(box *bvh.Box, p vec.V3, reach float64) bool {
-	return vec.From32(box.Lo).Sub(p).Max(p.Sub(vec.From32(box.Hi))).Largest() <= reach
+// isWithin reports whether a region sticks out of a box by no more than reach, along every axis.
+func isWithin(region, box *bvh.Box, reach float32) bool {
+	for axis := range 3 {
+		if box.Lo[axis]-region.Lo[axis] > reach || region.Hi[axis]-box.Hi[axis] > reach {
+			return false
+		}
+	}
+	return true
 }

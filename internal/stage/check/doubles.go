@@ -9,7 +9,6 @@ import (
 	"ksbuild/internal/diag"
 	"ksbuild/internal/diag/text"
 	"ksbuild/internal/geom/vec"
-	"ksbuild/internal/stage/resolve"
 	"ksbuild/sceneconfig"
 )
 
@@ -20,60 +19,68 @@ const (
 	axisSteps  = 4096 // in the length of the longest axis
 )
 
-// placed is a collider of an entity.
-type placed struct {
-	entity int32
-	from   *resolve.Collider
-}
-
-// double is the copies of one collider.
-type double struct {
-	firstCopy int32 // a node
-	copies    int
+func (l *Layout) addHash(hash uint64, p placed) {
+	first, taken := l.firstWithHash[hash]
+	switch {
+	case !taken:
+		l.firstWithHash[hash] = p
+	case l.sharedHashes[hash] == nil:
+		l.sharedHashes[hash] = []placed{first, p}
+	default:
+		l.sharedHashes[hash] = append(l.sharedHashes[hash], p)
+	}
 }
 
 // checkDoubles warns of solid colliders that repeat another in the same place. A
 // duplicate in Blender has a mesh of its own, so it goes by the shapes and not by the jobs.
-func (c *checker) checkDoubles() {
-	originals := make(map[uint64]placed, len(c.entities)) // by hash
-	doubles := map[int32]*double{}                        // by the original's node
-	for e := range c.serverEntities() {
-		colliders := c.entities[e].Colliders
-		for i := range colliders {
-			this := placed{e, &colliders[i]}
-			if !this.from.Spec.Solid() || c.fitOf(this) == nil || c.Resolved.Flawed(this.from.Node) {
-				continue
+func (c *checker) checkDoubles(layout *Layout) {
+	for _, hash := range slices.Sorted(maps.Keys(layout.sharedHashes)) {
+		// A dynamic body inside another entity has its own warning, which knows of joints and filters.
+		var still []placed
+		for _, alike := range byEntity(c.current(layout.sharedHashes[hash])) {
+			if c.entities[alike[0].entity].Body == sceneconfig.Dynamic {
+				c.reportCopies(alike)
+			} else {
+				still = append(still, alike...)
 			}
-			hash := c.hashPlaced(this)
-			original, taken := originals[hash]
-			if !taken {
-				originals[hash] = this
-				continue
-			}
-			if !c.repeats(this, original) {
-				continue
-			}
-			if doubles[original.from.Node] == nil {
-				doubles[original.from.Node] = &double{firstCopy: this.from.Node}
-			}
-			doubles[original.from.Node].copies++
 		}
-	}
-	for _, original := range slices.Sorted(maps.Keys(doubles)) {
-		d, others := doubles[original], ""
-		if d.copies > 1 {
-			others = ", as with " + text.Count(d.copies-1, "other collider")
-		}
-		c.warn(diag.DoubledMesh, d.firstCopy, "its collider repeats that of %q in the same place%s",
-			c.Resolved.Graph.Nodes[original].Path, others)
+		c.reportCopies(still)
 	}
 }
 
-func (c *checker) fitOf(p placed) *collider.Collider { return c.Built.Fits[p.from.Job].Collider }
+// byEntity splits a list that is in order.
+func byEntity(list []placed) (groups [][]placed) {
+	for start, end := 0, 0; start < len(list); start = end {
+		for end < len(list) && list[end].entity == list[start].entity {
+			end++
+		}
+		groups = append(groups, list[start:end])
+	}
+	return groups
+}
+
+// reportCopies gives one warning for the colliders of a list that repeat its first.
+func (c *checker) reportCopies(alike []placed) {
+	if len(alike) < 2 {
+		return
+	}
+	original := alike[0]
+	copies := slices.DeleteFunc(alike[1:], func(p placed) bool { return !c.repeats(p, original) })
+	if len(copies) == 0 {
+		return
+	}
+	others := ""
+	if len(copies) > 1 {
+		others = ", as with " + text.Count(len(copies)-1, "other collider")
+	}
+	c.warn(diag.DoubledMesh, c.colliderOf(copies[0]).Node, "its collider repeats that of %q in the same place%s",
+		c.Resolved.Graph.Nodes[c.colliderOf(original).Node].Path, others)
+}
 
 // hashPlaced hashes a collider's pose and filter, and enough of its shape to tell most meshes apart.
 func (c *checker) hashPlaced(p placed) uint64 {
-	world := &c.Resolved.Graph.Nodes[p.from.Frame].World
+	from := c.colliderOf(p)
+	world := &c.Resolved.Graph.Nodes[from.Frame].World
 	longest := world.M.X.Abs().Max(world.M.Y.Abs()).Max(world.M.Z.Abs()).Largest()
 	var h hasher
 	h.addSteps(world.T, placeSteps)
@@ -81,7 +88,7 @@ func (c *checker) hashPlaced(p placed) uint64 {
 	h.addSteps(world.M.Y, axisSteps/longest)
 	h.addSteps(world.M.Z, axisSteps/longest)
 	h.add(uint64(math.Float32bits(float32(longest))+1<<10) >> 11) // its first 12 bits, rounded
-	h.add(uint64(p.from.Filter))
+	h.add(uint64(from.Filter))
 
 	part := &c.fitOf(p).Parts[0]
 	h.add(uint64(part.Shape.Type))
@@ -114,15 +121,11 @@ func (h *hasher) addSteps(v vec.V3, steps float64) {
 
 // repeats reports whether a collider is a needless copy of another with its hash.
 func (c *checker) repeats(a, b placed) bool {
-	if a.from.Node == b.from.Node || a.from.Spec.Existence != b.from.Spec.Existence {
+	first, second := c.colliderOf(a), c.colliderOf(b)
+	if first.Node == second.Node {
 		return false
 	}
-	// A body that starts inside another has its own warning, which knows of joints and filters.
-	isDynamic := c.entities[a.entity].Body == sceneconfig.Dynamic || c.entities[b.entity].Body == sceneconfig.Dynamic
-	if a.entity != b.entity && isDynamic {
-		return false
-	}
-	return a.from.Job == b.from.Job || slices.EqualFunc(c.fitOf(a).Parts, c.fitOf(b).Parts, samePart)
+	return first.Job == second.Job || slices.EqualFunc(c.fitOf(a).Parts, c.fitOf(b).Parts, samePart)
 }
 
 func samePart(a, b collider.Part) bool {

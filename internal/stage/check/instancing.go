@@ -13,13 +13,13 @@ import (
 // checkSplitBodies warns where the settings of one thing have gone to each of its parts. With
 // GPU instancing on, Blender makes the parent of linked copies the node that lists them, and
 // that node's settings go to its instances.
-func (c *checker) checkSplitBodies() {
+func (c *checker) checkSplitBodies(layout *Layout) {
 	nodes := c.Resolved.Graph.Nodes
-	for e := range c.serverEntities() {
-		entity := &c.entities[e]
-		if nodes[entity.Node].Instance != 1 {
+	for _, e := range layout.firstInstances {
+		if c.isReplaced(e) {
 			continue
 		}
+		entity := &c.entities[e]
 		setting, thing := wholeness(entity.Spec)
 		if setting == nil {
 			continue
@@ -31,8 +31,8 @@ func (c *checker) checkSplitBodies() {
 		// Other tools instance whole objects. So does a designer who reaches them by a rule.
 		isFromBlender := strings.Contains(nodes[holder].Source.Generator, "Blender") && setting.Direct()
 		if part, ok := c.firstPart(entity.Node+count, nodes[holder].End); ok {
-			c.warn(diag.SplitBody, holder, "each of the node's GPU instances got its %s, and %q is part of none of them",
-				thing, nodes[part].Path)
+			c.warn(diag.SplitBody, holder,
+				"each of the node's GPU instances got its %s, and %q is part of none of them", thing, nodes[part].Path)
 		} else if isFromBlender && count > 1 {
 			c.warn(diag.SplitBody, holder, "each of the node's %d GPU instances got its own %s", count, thing)
 		}

@@ -83,8 +83,10 @@ func (f *Files) openSource(path string, diags *diag.List) *graph.Source {
 	projectDir := f.project.Dir()
 	badTransforms := map[int32][]error{}
 	opts := gltf.Options{
-		Workers:      f.workers,
-		BadTransform: func(node int, err error) { badTransforms[int32(node)] = append(badTransforms[int32(node)], err) },
+		Workers: f.workers,
+		BadTransform: func(node int, err error) {
+			badTransforms[int32(node)] = append(badTransforms[int32(node)], err)
+		},
 	}
 	if projectDir != "" {
 		opts.Roots = []string{projectDir}

@@ -59,7 +59,8 @@ func noteLostParents(source *graph.Source, roots []int32, diags *diag.List) {
 			seen[at] = true
 			if ancestor := &source.Nodes[at]; graph.Local(ancestor) != vec.Identity {
 				place := diag.Place{File: source.Path, Pointer: "/nodes/" + strconv.Itoa(int(at))}
-				diags.Add(diag.ParentedRoot, place, "%q is not in the scene, so its transform does not move %q below it",
+				diags.Add(diag.ParentedRoot, place,
+					"%q is not in the scene, so its transform does not move %q below it",
 					ancestor.Name, source.Nodes[root].Name)
 			}
 		}

@@ -32,8 +32,8 @@ func (r *resolver) addJoint(i int32) {
 		return
 	}
 	plain := settings.Plain(keys.Joint, false)
-	for _, resolved := range []*keys.Key{keys.JointType, keys.JointAxis, keys.JointFrom, keys.JointTo, keys.JointPivot} {
-		delete(plain, resolved.Name)
+	for _, k := range []*keys.Key{keys.JointType, keys.JointAxis, keys.JointFrom, keys.JointTo, keys.JointPivot} {
+		delete(plain, k.Name) // these are not published as they stand
 	}
 	project.Fill(&j.Published, plain)
 	j.Published.Path = n.Path
