@@ -266,3 +266,14 @@ Lever mesh=cube t=0,0,50
 		}
 	}
 }
+
+// Switching the finest level off brings in its sibling, which a revision of one subtree would miss.
+func TestAnEditOfALevelOfDetailNeedsAFullRun(t *testing.T) {
+	path := stagetest.Files{"level.glb": "Rock_LOD0 mesh=ball\nRock_LOD1 mesh=cube"}.Write(t)
+	proj, _ := project.Of(path, "")
+	r := pipeline.Run(t.Context(), path, proj, pipeline.Options{})
+	defer r.Close()
+	if r.Revise(t.Context(), []byte("entities: {Rock_LOD0: {ignore: true}}"), []int32{0}) {
+		t.Error("the edit was taken to reach only its own node")
+	}
+}
