@@ -101,6 +101,12 @@ func (p *Plan) add(scene string) {
 	}
 }
 
+// isNamed reports whether a file is one of the run's scenes, which may have any extension.
+func (p *Plan) isNamed(file string) bool {
+	abs, _ := filepath.Abs(file) // as in add
+	return p.seen[abs]
+}
+
 // addFound adds a file that a search found, unless it is a prefab.
 func (p *Plan) addFound(file string) {
 	if !p.projectAt(filepath.Dir(file)).IsPrefabFile(file) {
@@ -191,7 +197,7 @@ func (p *Plan) checkLocks() {
 		p.checkSidecars(dir, entries)
 		scenes := map[string]bool{}
 		for _, entry := range entries {
-			if IsScene(entry.Name()) {
+			if IsScene(entry.Name()) || p.isNamed(filepath.Join(dir, entry.Name())) {
 				scenes[project.Name(entry.Name())] = true
 			}
 		}
