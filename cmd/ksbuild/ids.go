@@ -37,7 +37,8 @@ func newIDs() *cobra.Command {
 		Args:              cobra.ExactArgs(2),
 		ValidArgsFunction: completeScenes,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return editLock(cmd, args[0], func(l *ids.Lock) error { return l.Retire(args[1]) }, fmt.Sprintf("Retired the ID of %q", args[1]))
+			retire := func(l *ids.Lock) error { return l.Retire(args[1]) }
+			return editLock(cmd, args[0], retire, fmt.Sprintf("Retired the ID of %q", args[1]))
 		},
 	}, newTidy())
 	return cmd
@@ -69,7 +70,8 @@ func tidy(cmd *cobra.Command, s *edit.Session) error {
 		return err
 	}
 	listTidied(cmd.OutOrStdout(), outdated)
-	_, err = fmt.Fprintf(cmd.OutOrStdout(), "Tidied %s in %s\n", text.Count(len(outdated), "path"), text.Safe(s.SidecarPath()))
+	count := text.Count(len(outdated), "path")
+	_, err = fmt.Fprintf(cmd.OutOrStdout(), "Tidied %s in %s\n", count, text.Safe(s.SidecarPath()))
 	return err
 }
 
@@ -81,7 +83,8 @@ func listTidied(w io.Writer, outdated []author.PathUse) {
 		case use.IsEntry:
 			fmt.Fprintf(w, "line %d: the object of %q is gone, so its entry is now a comment\n", use.At.Line, use.Path)
 		default:
-			fmt.Fprintf(w, "line %d: the object of %q is gone, so this now refers to the new one\n", use.At.Line, use.Path)
+			fmt.Fprintf(w, "line %d: the object of %q is gone, so this now refers to the new one\n",
+				use.At.Line, use.Path)
 		}
 	}
 }

@@ -52,7 +52,9 @@ func editCommand(cmd *cobra.Command, parse func(string) (edit.Change, bool)) *co
 			}
 			changes = append(changes, change)
 		}
-		return editSidecar(cmd, &flags, args[0], func(s *edit.Session) error { return applyChanges(cmd, s, args[1], changes) })
+		return editSidecar(cmd, &flags, args[0], func(s *edit.Session) error {
+			return applyChanges(cmd, s, args[1], changes)
+		})
 	}
 	return cmd
 }

@@ -61,18 +61,18 @@ func (p *Project) ReadSidecar(doc *tree.Doc, seen *ledger.Ledger, diags *diag.Li
 }
 
 // MapEntityRefs returns a copy of the sidecar in which replace has seen each reference
-// to a node that is written as text.
-func (s *Sidecar) MapEntityRefs(replace func(value.Ref) value.Ref) *Sidecar {
-	replaceEntity := func(t *value.Type, ref value.Ref) value.Ref {
-		if t.Kind != value.EntityRef || ref.Node == nil || !ref.Node.IsScalar() {
-			return ref
-		}
-		return replace(ref)
-	}
+// to a node that is written as text. entry is empty for a reference in a room or a rule.
+func (s *Sidecar) MapEntityRefs(replace func(entry string, ref value.Ref) value.Ref) *Sidecar {
 	hasRefs := func(s keys.Setting) bool { return s.Key.Type != nil && s.Key.Type.HasRefs() }
-	mapSettings := func(settings *keys.Set) {
+	mapSettings := func(entry string, settings *keys.Set) {
 		if !slices.ContainsFunc(*settings, hasRefs) {
 			return
+		}
+		replaceEntity := func(t *value.Type, ref value.Ref) value.Ref {
+			if t.Kind != value.EntityRef || ref.Node == nil || !ref.Node.IsScalar() {
+				return ref
+			}
+			return replace(entry, ref)
 		}
 		*settings = slices.Clone(*settings)
 		for i, setting := range *settings {
@@ -86,13 +86,13 @@ func (s *Sidecar) MapEntityRefs(replace func(value.Ref) value.Ref) *Sidecar {
 	out.Rooms = slices.Clone(s.Rooms)
 	out.Rules = slices.Clone(s.Rules)
 	for i := range out.Entities {
-		mapSettings(&out.Entities[i].Settings)
+		mapSettings(out.Entities[i].Name, &out.Entities[i].Settings)
 	}
 	for i := range out.Rooms {
-		mapSettings(&out.Rooms[i].Settings)
+		mapSettings("", &out.Rooms[i].Settings)
 	}
 	for i := range out.Rules {
-		mapSettings(&out.Rules[i].Settings)
+		mapSettings("", &out.Rules[i].Settings)
 	}
 	return &out
 }

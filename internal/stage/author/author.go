@@ -83,6 +83,7 @@ func Run(in Input, diags *diag.List) *Result {
 		level.bindPaths(diags) // again, for the paths into instances
 	}
 	level.placeEntries(file.unplaced, diags)
+	level.redirectSettings()
 	scenes := append([]*Scene{level}, prefabs...)
 	for _, scene := range scenes {
 		scene.anchorReferences()

@@ -10,7 +10,6 @@ import (
 	"ksbuild/internal/settings/keys"
 	"ksbuild/internal/settings/project"
 	"ksbuild/internal/settings/tree"
-	"ksbuild/internal/settings/value"
 	"ksbuild/internal/stage/read/graph"
 )
 
@@ -38,6 +37,8 @@ type PathUse struct {
 	IsEntry bool // else it is a reference
 	Path    string
 	Present string // empty if the object is gone
+
+	isReused bool // the path now leads to another node
 }
 
 // mentionsIn lists each path of a sidecar once, with the node that has that path.
@@ -61,10 +62,9 @@ func mentionsIn(sidecar *project.Sidecar, g *graph.Graph) (mentions []Mention) {
 	for _, entry := range sidecar.Entities {
 		add(entry.Name, digestOf(entry.Settings))
 	}
-	sidecar.MapEntityRefs(func(ref value.Ref) value.Ref {
-		add(ref.Node.Text, 0)
-		return ref
-	})
+	for _, ref := range referencesIn(sidecar, g) {
+		add(ref.path, 0)
+	}
 	return mentions
 }
 
@@ -101,48 +101,54 @@ func (s *Scene) bindPaths(diags *diag.List) {
 		s.moved = map[string]string{}
 	}
 	for i, node := range s.history().Bind(mentions) {
-		switch m := mentions[i]; {
-		case node == m.Node || m.Node == graph.None && node < 0:
-		case node == Gone:
-			s.moved[m.Path] = ""
-		default:
+		m := mentions[i]
+		switch {
+		case node == m.Node:
+		case node != Gone:
 			s.moved[m.Path] = s.Graph.Nodes[node].Path
+		case m.Node != graph.None || s.leadsToNode(m.Path):
+			s.moved[m.Path] = ""
 		}
 	}
 	for _, use := range s.OutdatedPaths() {
-		s.reportReusedPath(use, diags)
+		if use.isReused {
+			s.reportReusedPath(use, diags)
+		}
 	}
 	s.Sidecar = s.redirected(s.Sidecar)
 }
 
-// redirected returns a sidecar whose references name the nodes that they were written for.
-func (s *Scene) redirected(sidecar *project.Sidecar) *project.Sidecar {
-	if len(s.moved) == 0 {
-		return sidecar
+// leadsToNode reports whether a node has a path, or has had it.
+func (s *Scene) leadsToNode(path string) bool {
+	_, ok := s.Find(path)
+	return ok
+}
+
+// presentPath returns the path of the object that a path of the sidecar was written for, which
+// is empty if that is gone. ok is false if the path has never led to a node.
+func (s *Scene) presentPath(path string) (present string, ok bool) {
+	if present, isBound := s.moved[path]; isBound {
+		return present, true
 	}
-	return sidecar.MapEntityRefs(func(ref value.Ref) value.Ref {
-		if present := s.moved[ref.Node.Text]; present != "" {
-			ref.Target = present
-		}
-		return ref
-	})
+	node, ok := s.Find(path)
+	if !ok {
+		return "", false
+	}
+	return s.Graph.Nodes[node].Path, true
 }
 
 func (s *Scene) reportReusedPath(use PathUse, diags *diag.List) {
-	_, isInUse := s.Graph.ByPath(use.Path)
-	isInUse = isInUse || !use.IsEntry && len(s.Graph.ByName(use.Path)) > 0
-	if _, isBound := s.moved[use.Path]; !isBound || !isInUse {
-		return
-	}
 	file := project.Beside(s.Source.Path, project.SidecarEnding)
 	place := diag.Place{File: file, Line: int(use.At.Line), Column: int(use.At.Column)}
 	const tidy = "run `ksbuild ids tidy %s`, which %s"
 	switch {
 	case use.Present != "":
-		diags.Add(diag.ReusedPath, place, "%q is now another node; this was written for the one that is now %q, and stays with it",
+		diags.Add(diag.ReusedPath, place,
+			"%q is now another node; this was written for the one that is now %q, and stays with it",
 			use.Path, use.Present).Fix(tidy, s.Source.Path, "writes the present path")
 	case use.IsEntry:
-		diags.Add(diag.ReusedPath, place, "%q is now another node; the one that this entry was written for is gone, so it is not used",
+		diags.Add(diag.ReusedPath, place,
+			"%q is now another node; the one that this entry was written for is gone, so it is not used",
 			use.Path).Fix(tidy, s.Source.Path, "turns the entry into a comment")
 	default:
 		diags.Add(diag.ReusedPath, place, "%q is now another node; the one that this reference was written for is gone",
@@ -152,28 +158,25 @@ func (s *Scene) reportReusedPath(use PathUse, diags *diag.List) {
 
 // OutdatedPaths returns the places where the sidecar does not call an object by its present path.
 func (s *Scene) OutdatedPaths() (uses []PathUse) {
-	check := func(use PathUse) {
-		if present, isBound := s.moved[use.Path]; isBound {
-			use.Present = present
-			uses = append(uses, use)
-			return
-		}
-		_, isPath := s.Graph.ByPath(use.Path)
-		if isPath || !use.IsEntry && len(s.Graph.ByName(use.Path)) > 0 {
-			return
-		}
-		if node, ok := s.Find(use.Path); ok {
-			use.Present = s.Graph.Nodes[node].Path
-			uses = append(uses, use)
-		}
-	}
 	for _, entry := range s.Sidecar.Entities {
-		check(PathUse{At: entry.Node.KeyAt, IsEntry: true, Path: entry.Name})
+		present, ok := s.presentPath(entry.Name)
+		if !ok || present == entry.Name {
+			continue
+		}
+		_, isPath := s.Graph.ByPath(entry.Name)
+		uses = append(uses, PathUse{
+			At:       entry.Node.KeyAt,
+			IsEntry:  true,
+			Path:     entry.Name,
+			Present:  present,
+			isReused: isPath || present == "",
+		})
 	}
-	s.Sidecar.MapEntityRefs(func(ref value.Ref) value.Ref {
-		check(PathUse{At: ref.Node.At, Path: ref.Node.Text})
-		return ref
-	})
+	for _, ref := range referencesIn(s.Sidecar, s.Graph) {
+		if use, isOutdated := s.checkReference(ref); isOutdated {
+			uses = append(uses, use)
+		}
+	}
 	return uses
 }
 

@@ -47,7 +47,8 @@ func (s *Scene) bindEntry(entry keys.Record, diags *diag.List) (int32, bool) {
 		s.Nodes[i].Flawed = true
 	}
 	if n := &s.Graph.Nodes[i]; n.Positional {
-		diags.Add(diag.UnstablePath, entry.Place(), "the path of this entry depends on the order of nodes in the file").On(n.Path)
+		diags.Add(diag.UnstablePath, entry.Place(),
+			"the path of this entry depends on the order of nodes in the file").On(n.Path)
 	}
 	return i, true
 }

@@ -21,6 +21,18 @@ func (s *Scene) UIDs() []string {
 	return uids
 }
 
+// IDInExtras returns the fixed ID in a node's extras, or 0. Like a uid, it shows which object a node is.
+func IDInExtras(n *graph.Node) uint32 {
+	extras := n.Raw().Extras
+	mayHaveKey := strings.Contains(extras, "."+keys.ID.Name) || strings.Contains(extras, `"`+keys.ID.Name)
+	if n.Instance > 0 || !mayHaveKey {
+		return 0
+	}
+	reader := extrasReader{root: keys.Entity, declared: keys.Declared{}}
+	var problems diag.List // they are reported when the extras are read for their settings
+	return uint32(reader.read(extras, &problems).Int(keys.ID))
+}
+
 // uidsInExtras is UIDs before the nodes have their settings. The lock needs them to
 // say which nodes the sidecar's entries are for.
 func uidsInExtras(g *graph.Graph) (uids []string) {

@@ -26,8 +26,10 @@ func (l *Lock) describeChanges(assigned *ids.Assignment, g *graph.Graph, locked 
 		switch c.Kind {
 		case ids.Renamed:
 			if c.Contested {
-				diags.Add(diag.ContestedRename, place, "it has the pose and mesh that %q had, so it takes that one's ID %d", c.Old, c.ID).On(path).
-					Fix("if the objects moved and kept their names, publish and run: ksbuild ids move %q %q %q", l.scene, c.New, c.Old)
+				diags.Add(diag.ContestedRename, place,
+					"it has the pose and mesh that %q had, so it takes that one's ID %d", c.Old, c.ID).On(path).
+					Fix("if the objects moved and kept their names, publish and run: ksbuild ids move %q %q %q",
+						l.scene, c.New, c.Old)
 			} else if !locked {
 				diags.Add(diag.Renamed, place, "was %q, and keeps the ID %d", c.Old, c.ID).On(path)
 			}
@@ -37,13 +39,16 @@ func (l *Lock) describeChanges(assigned *ids.Assignment, g *graph.Graph, locked 
 		case ids.Restored:
 			diags.Add(diag.Restored, place, "its uid shows that it is back, so it has the ID %d again", c.ID).On(path)
 		case ids.Clashed:
-			diags.Add(diag.MergedID, place, "two branches gave the ID %d to a node at %q; the other keeps it, and this one gets %d", c.OldID, c.Old, c.ID).On(path)
+			diags.Add(diag.MergedID, place,
+				"two branches gave the ID %d to a node at %q; the other keeps it, and this one gets %d",
+				c.OldID, c.Old, c.ID).On(path)
 		case ids.Refixed:
 			diags.Add(diag.IDChanged, place, "the fixed ID %d replaces %d", c.ID, c.OldID).On(path)
 		case ids.Reused:
 			diags.Add(diag.IDReused, place, "the fixed ID %d was that of %q", c.ID, c.Old).On(path)
 		case ids.Displaced:
-			diags.Add(diag.IDChanged, place, "its ID %d is now another entity's fixed ID, so it gets %d", c.OldID, c.ID).On(path).
+			diags.Add(diag.IDChanged, place,
+				"its ID %d is now another entity's fixed ID, so it gets %d", c.OldID, c.ID).On(path).
 				Fix("give the other entity an unused ID")
 		}
 		if locked {
@@ -58,10 +63,12 @@ func (l *Lock) describeChanges(assigned *ids.Assignment, g *graph.Graph, locked 
 
 func (l *Lock) describeDoubt(doubt ids.Doubt, n *graph.Node, diags *diag.List) {
 	if doubt.Rival == "" {
-		diags.Add(diag.Remade, n.Place(), "its pose and its mesh are both new, and it keeps the ID %d by its path", doubt.ID).On(n.Path)
+		diags.Add(diag.Remade, n.Place(),
+			"its pose and its mesh are both new, and it keeps the ID %d by its path", doubt.ID).On(n.Path)
 		return
 	}
-	diags.Add(diag.ContestedRename, n.Place(), "it keeps the ID %d by its path, but %q has the mesh that it had", doubt.ID, doubt.Rival).On(n.Path).
+	diags.Add(diag.ContestedRename, n.Place(),
+		"it keeps the ID %d by its path, but %q has the mesh that it had", doubt.ID, doubt.Rival).On(n.Path).
 		Fix("if that is the same object, publish and run: ksbuild ids move %q %q %q", l.scene, n.Path, doubt.Rival)
 }
 

@@ -106,6 +106,7 @@ func describeNodes(g *graph.Graph, uids []string, workers *parallel.Workers) []i
 			if n.HasMesh {
 				out[i].Mesh = uint32(n.Source.MeshSignature(int(n.Raw().Mesh))) | 1
 			}
+			out[i].Fixed = author.IDInExtras(n)
 			if uids != nil {
 				out[i].UID = ids.HashUID(uids[i])
 			}

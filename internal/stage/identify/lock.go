@@ -74,7 +74,8 @@ func (l *Lock) parse(text []byte, diags *diag.List) {
 	records, err := ids.Parse(text)
 	if bad, ok := errors.AsType[*ids.ParseError](err); ok {
 		l.broken = true
-		diags.Add(diag.BadLock, diag.Place{File: l.Path, Line: bad.Line, Column: 1}, "%s", bad.Message).Fix("%s", bad.Hint)
+		place := diag.Place{File: l.Path, Line: bad.Line, Column: 1}
+		diags.Add(diag.BadLock, place, "%s", bad.Message).Fix("%s", bad.Hint)
 		return
 	}
 	l.records = records

@@ -25,6 +25,7 @@ func checkUIDs(level *author.Scene, diags *diag.List) {
 			continue
 		}
 		place := level.Place(node, level.Settings(node).Get(keys.UID))
-		diags.Add(diag.DuplicateUID, place, "%q has the same uid, so it does not tell the two apart", level.Graph.Nodes[other].Path).On(n.Path)
+		twin := level.Graph.Nodes[other].Path
+		diags.Add(diag.DuplicateUID, place, "%q has the same uid, so it does not tell the two apart", twin).On(n.Path)
 	}
 }

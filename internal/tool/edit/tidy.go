@@ -58,7 +58,9 @@ func tidy(text []byte, outdated []author.PathUse, declared keys.Declared) ([]byt
 	if err != nil || len(surplus) == 0 {
 		return tidied, err
 	}
-	if tidied, err = commentOut(tidied, surplus); err != nil {
+	if commented, err := commentOut(tidied, surplus); err == nil {
+		tidied = commented
+	} else if tidied, err = moveToComment(text, tidied, surplus); err != nil {
 		return nil, err
 	}
 	withOldNames, err := replacePaths(text, references)
@@ -155,8 +157,8 @@ func commentOut(text []byte, entries map[string]author.PathUse) ([]byte, error) 
 	s := newSplicer(text, root, at, false)
 	for _, use := range entries {
 		first := int(use.At.Line - 1)
-		i := slices.Index(s.starts[:len(s.starts)-1], first)
-		if i < 0 {
+		i, found := slices.BinarySearch(s.starts[:len(s.starts)-1], first)
+		if !found || root.Content[at+1].Content[2*i].Tag == "!!merge" { // that line may have other entries
 			return nil, errLayout
 		}
 		for row, end := first, s.end(s.starts[i+1]); row < end; row++ {
@@ -170,4 +172,72 @@ func commentOut(text []byte, entries map[string]author.PathUse) ([]byte, error) 
 		return nil, errLayout
 	}
 	return commented, nil
+}
+
+// moveToComment is for entries that share their lines with others, or have their anchors.
+// It writes the whole text again, with those entries in a comment at its end. They are known
+// by their places in the original, which differs from text only in its paths.
+func moveToComment(original, text []byte, surplus map[string]author.PathUse) ([]byte, error) {
+	_, named := entriesOf(original)
+	doc, entries := entriesOf(text)
+	if named == nil || entries == nil {
+		return nil, errLayout
+	}
+	var kept []*yaml.Node
+	removed := &yaml.Node{Kind: yaml.MappingNode}
+	for i := 0; i < len(entries.Content); i += 2 {
+		if _, ok := surplus[named.Content[i].Value]; ok {
+			removed.Content = append(removed.Content, entries.Content[i:i+2]...)
+		} else {
+			kept = append(kept, entries.Content[i:i+2]...)
+		}
+	}
+	comment, err := encode(removed)
+	if err != nil || len(removed.Content) != 2*len(surplus) {
+		return nil, errLayout
+	}
+	entries.Content = kept
+	adoptAnchors(doc, map[*yaml.Node]bool{})
+	out, err := encode(doc)
+	if err != nil || parse(out) == nil {
+		return nil, errLayout
+	}
+	for line := range strings.Lines(string(comment)) {
+		out = append(out, "# "+line...)
+	}
+	if bytes.Contains(original, []byte("\r\n")) {
+		out = bytes.ReplaceAll(out, []byte("\n"), []byte("\r\n"))
+	}
+	return out, nil
+}
+
+// entriesOf returns a sidecar's document and the map of its entries, which is nil if there is none.
+func entriesOf(text []byte) (doc, entries *yaml.Node) {
+	doc = new(yaml.Node)
+	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+	if err := yaml.Unmarshal(text, doc); err != nil || len(doc.Content) == 0 {
+		return nil, nil
+	}
+	root := doc.Content[0]
+	at := find(root, keys.Entities.Name)
+	if at < 0 || root.Content[at+1].Kind != yaml.MappingNode {
+		return nil, nil
+	}
+	return doc, root.Content[at+1]
+}
+
+// adoptAnchors puts each anchor that is no longer below n in the place of its first alias.
+func adoptAnchors(n *yaml.Node, seen map[*yaml.Node]bool) {
+	for i, child := range n.Content {
+		if child.Kind == yaml.AliasNode && !seen[child.Alias] {
+			child = child.Alias
+			n.Content[i] = child
+		}
+		if seen[child] { // it lies inside an adopted anchor, and has been adopted on its own
+			n.Content[i] = &yaml.Node{Kind: yaml.AliasNode, Value: child.Anchor, Alias: child}
+			continue
+		}
+		seen[child] = true
+		adoptAnchors(child, seen)
+	}
 }

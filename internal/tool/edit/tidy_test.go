@@ -24,7 +24,13 @@ func TestTidyRewritesEntriesWhereTheyStand(t *testing.T) {
 		{"entities:\n  ? A\n  : mass: 1\n", "entities:\n  ? '#3'\n  : mass: 1\n", map[string]string{"A": "#3"}},
 		{"entities:\n  A:\n    mass: 1\n\n  # b\n  B: {mass: 2}\n", "entities:\n  # A:\n  #   mass: 1\n\n  # b\n  A: {mass: 2}\n", map[string]string{"A": "", "B": "A"}},
 		{"entities:\n  Old: {mass: 1, cook: false}\n  New: {mass: 2}\n", "entities:\n  # Old: {mass: 1, cook: false}\n  New: {mass: 2, cook: false}\n", map[string]string{"Old": "New"}},
-		{"entities:\n  A: &x {mass: 1}\n  B: *x\n", "", map[string]string{"A": ""}},
+		{"entities:\n  A: &x {mass: 1}\n  B: *x\n", "entities:\n  B: &x {mass: 1}\n# A: &x {mass: 1}\n", map[string]string{"A": ""}},
+		{
+			"entities: {A: {mass: 1}, B: {mass: 2}} # kg\r\n",
+			"entities: {A: {mass: 2}} # kg\r\n# A: {mass: 1}\r\n",
+			map[string]string{"A": "", "B": "A"},
+		},
+		{"entities:\n  <<: {A: {mass: 1}, C: {mass: 3}}\n  B: {mass: 2}\n", "", map[string]string{"A": ""}},
 	} {
 		var uses []author.PathUse
 		for _, entry := range parse([]byte(c.text)).Get("entities").Items {
@@ -50,6 +56,56 @@ func TestASidecarGrowsAfterALongPath(t *testing.T) {
 			t.Fatalf("edit %d is not in\n%s", i, text)
 		}
 	}
+}
+
+func TestUnsavedEditsStayWithTheirObjectsThroughAnExport(t *testing.T) {
+	ctx := context.Background()
+	exported := func(first, second string) string {
+		return stagetest.Files{stagetest.Level: first + " mesh=cube t=1,0,0\n" + second + " mesh=cube t=5,0,0\n"}.Write(t)
+	}
+	must := func(err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	scene := exported("A", "B")
+	s := Open(ctx, scene, "", pipeline.Options{})
+	defer func() { s.Close() }()
+	must(os.WriteFile(strings.TrimSuffix(scene, ".glb")+".ks.lock", s.Level.Identity.NextLock.Bytes(), 0o644))
+	s.Adopt(s.Loader()(ctx))
+	export := func(first, second string) {
+		must(os.Rename(exported(first, second), scene))
+		s.Adopt(s.Loader()(ctx))
+	}
+	set := func(node int32, body string) {
+		must(s.Edit(ctx, []int32{node}, []Change{{Key: "body", Value: body}}, true))
+	}
+	expect := func(step, want string) {
+		t.Helper()
+		var got []string
+		for node := range int32(2) {
+			got = append(got, s.Level.Authored.Settings(node).Word(keys.BodyType))
+		}
+		if strings.Join(got, ",") != want {
+			t.Fatalf("%s: the bodies are %q, want %s\n%s", step, got, want, s.text)
+		}
+	}
+
+	set(0, "dynamic")
+	export("B", "A")
+	expect("swapped", "dynamic,")
+	set(1, "kinematic")
+	expect("edited", "dynamic,kinematic")
+	s.Undo(ctx)
+	expect("undone", "dynamic,")
+	s.Redo(ctx)
+	export("A", "C")
+	expect("renamed again", "dynamic,kinematic")
+	must(s.Save())
+	s.Close()
+	s = Open(ctx, scene, "", pipeline.Options{})
+	expect("saved", "dynamic,kinematic")
 }
 
 func TestEditsAtTheSameTimeAreAllSaved(t *testing.T) {

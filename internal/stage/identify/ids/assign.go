@@ -74,7 +74,12 @@ type assigner struct {
 
 // Assign gives each entity its ID. m is not changed.
 func (m *Matching) Assign(req Request) *Assignment {
-	a := &assigner{Matching: m.narrow(req), entities: req.Entities, fixed: map[uint32]bool{}, clashed: map[int32]int32{}}
+	a := &assigner{
+		Matching: m.narrow(req),
+		entities: req.Entities,
+		fixed:    map[uint32]bool{},
+		clashed:  map[int32]int32{},
+	}
 	a.Repaired = m.lock.damaged
 	for r, n := range m.clashes {
 		a.clashed[n] = r

@@ -9,16 +9,26 @@ import (
 // Retire retires the ID of the entity at path. If its node is still in the
 // scene, the next publish gives it a new one.
 func (l *Lock) Retire(path string) error {
+	live := l.withoutAnchors()
+	anchors := slices.Clone(l.records[len(live.records):])
 	found := false
-	for i, r := range l.withoutAnchors().records {
-		if r.path == path && !r.retired {
-			l.retire(int32(i))
-			found = true
+	for i, r := range live.records {
+		if r.path != path || r.retired {
+			continue
 		}
+		if r.mentions() != nil { // the object stays, and so do its entries
+			anchor := record{id: firstAnchor, pose: r.pose, mesh: r.mesh, positional: r.positional, path: r.path}
+			anchor.notes = r.notes
+			anchors = append(anchors, anchor)
+		}
+		l.retire(int32(i))
+		found = true
 	}
 	if !found {
 		return fmt.Errorf("the lock has no live entity at %q", path)
 	}
+	l.records = live.records
+	l.addAnchors(anchors)
 	return nil
 }
 
@@ -60,6 +70,10 @@ func (l *Lock) Move(oldPath, newPath string) error {
 			l.retire(i)
 		}
 	}
+	isSource := map[int32]bool{}
+	for _, i := range sources {
+		isSource[i] = true
+	}
 	moved := map[string]bool{}
 	for target, i := range sources {
 		r := before[i]
@@ -68,14 +82,16 @@ func (l *Lock) Move(oldPath, newPath string) error {
 		if before[i].path == oldPath || !slices.Contains(r.former, oldPath) {
 			r.remember(before[i].path)
 		}
+		mentions := r.mentions()
 		if j, ok := live[target]; ok {
 			r.pose = before[j].pose
 			r.mesh = before[j].mesh
 			r.positional = before[j].positional
-			r.setNotes(before[j].lineage(), r.mentions())
-		} else {
-			r.setNotes(nil, r.mentions()) // the user's word goes before the uid
+			if !isSource[j] { // its ID ends here, so its entries have no other to follow
+				mentions = sortedMentions(slices.Concat(mentions, before[j].mentions()))
+			}
 		}
+		r.setNotes(nil, mentions) // the user's word goes before any uid, which the next publish records again
 		l.records[i] = r
 		moved[before[i].path] = true
 	}

@@ -60,6 +60,7 @@ func TestWhatIsReportedAsContested(t *testing.T) {
 		{"uids are lost", "A:1:1=a B:2:1=b", "A:1:1 B:3:1", "A>A B>B", ""},
 		{"copies told apart by uids above", "-K:0:0=k K/D:1:1=d -L:0:0=l L/D:2:1=d", "-L:0:0=k L/X:8:2=d -K:0:0=l K/Y:9:2=d", "K/D>L/X L/D>K/Y", ""},
 		{"copies told apart by paths above", "K/D:1:1=d L/D:2:1=d", "K/X:8:2=d L/Y:9:2=d", "K/D>K/X L/D>L/Y", ""},
+		{"GPU instances of a uid", "~G[0]:1:1=g ~G[1]:2:1=g", "~H[0]:5:1=g ~H[1]:6:1=g", "G[0]>H[0] G[1]>H[1]", ""},
 		{"a copy is made", "-K:0:0=k K/D:1:1=d", "-K:0:0=l K/D:1:1=d -M:0:0=k M/D:5:1=d", "K/D>M/D", ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -147,15 +148,17 @@ func TestEntriesStayWithTheirObjects(t *testing.T) {
 	type step struct{ scene, sidecar, want string }
 	const row, shorter = "C0:1:1 C1:2:1 C2:3:1 C3:4:1", "C0:2:1 C1:3:1 C2:4:1"
 	for name, steps := range map[string][]step{
-		"name taken later":      {{"A:1:1", "A=1", "A"}, {"L:1:1", "A=1", "L"}, {"L:1:1 A:2:1", "A=1", "L"}, {"L:1:1 A:2:1", "A=2", "L"}},
-		"entry newer than lock": {{"A:1:1", "", ""}, {"L:1:1 A:2:1", "A=1", "L"}},
-		"part of a body":        {{"B:1:1 -B/P:2:2", "B/P=1", "B/P"}, {"B:1:1 -B/Q:2:2 -B/P:3:2", "B/P=1", "B/Q"}},
-		"object deleted":        {{row, "C0=1", "C0"}, {shorter, "C0=1", "gone"}, {shorter, "C0=1", "gone"}, {shorter, "", ""}, {shorter, "C0=1", "C0"}},
-		"moved by hand":         {{"A:1:1", "A=1", "A"}, {"L:1:1 A:2:1", "L=1 A=2", "L A"}},
-		"swapped by hand":       {{"A:1:1 B:2:1", "A=1 B=2", "A B"}, {"B:1:1 A:2:1", "A=1 B=2", "B A"}, {"B:1:1 A:2:1", "A=2 B=1", "A B"}},
-		"equal row by hand":     {{row, "C1=1 C2=1 C3=1", "C1 C2 C3"}, {shorter, "C0=1 C1=1 C2=1", "C0 C1 C2"}},
-		"row by hand":           {{row, "C0=1 C1=2", "C0 C1"}, {shorter, "C0=1 C1=2", "gone C0"}, {shorter, "C0=2", "C0"}},
-		"second entry added":    {{"A:1:1", "A=1", "A"}, {"L:1:1 A:2:1", "A=1 L=2", "L L"}},
+		"name taken later":       {{"A:1:1", "A=1", "A"}, {"L:1:1", "A=1", "L"}, {"L:1:1 A:2:1", "A=1", "L"}, {"L:1:1 A:2:1", "A=2", "L"}},
+		"entry newer than lock":  {{"A:1:1", "", ""}, {"L:1:1 A:2:1", "A=1", "L"}},
+		"part of a body":         {{"B:1:1 -B/P:2:2", "B/P=1", "B/P"}, {"B:1:1 -B/Q:2:2 -B/P:3:2", "B/P=1", "B/Q"}},
+		"object deleted":         {{row, "C0=1", "C0"}, {shorter, "C0=1", "gone"}, {shorter, "C0=1", "gone"}, {shorter, "", ""}, {shorter, "C0=1", "C0"}},
+		"moved by hand":          {{"A:1:1", "A=1", "A"}, {"L:1:1 A:2:1", "L=1 A=2", "L A"}},
+		"swapped by hand":        {{"A:1:1 B:2:1", "A=1 B=2", "A B"}, {"B:1:1 A:2:1", "A=1 B=2", "B A"}, {"B:1:1 A:2:1", "A=2 B=1", "A B"}},
+		"equal row by hand":      {{row, "C1=1 C2=1 C3=1", "C1 C2 C3"}, {shorter, "C0=1 C1=1 C2=1", "C0 C1 C2"}},
+		"row by hand":            {{row, "C0=1 C1=2", "C0 C1"}, {shorter, "C0=1 C1=2", "gone C0"}, {shorter, "C0=2", "C0"}},
+		"fixed ID trades places": {{"A:1:1:7 B:2:1", "A=1", "A"}, {"A:2:1:7 B:1:1", "A=1", "A"}},
+		"part has a namesake":    {{"A:1:1 -A/P:2:2 B:3:1 -B/P:4:2", "A/P=1", "A/P"}, {"B:3:1 -B/P:4:2", "A/P=1", "gone"}},
+		"second entry added":     {{"A:1:1", "A=1", "A"}, {"L:1:1 A:2:1", "A=1 L=2", "L L"}},
 	} {
 		var lock []byte
 		for i, s := range steps {
@@ -164,6 +167,39 @@ func TestEntriesStayWithTheirObjects(t *testing.T) {
 				t.Errorf("%s, step %d: the entries went to %q, want %q\n%s", name, i, got, s.want, lock)
 			}
 		}
+	}
+}
+
+func TestEntriesStayThroughEditsOfTheLock(t *testing.T) {
+	const renamed = "L:1:1 A:2:1 B:3:2"
+	for name, edit := range map[string]func(*Lock) error{
+		"retire": func(l *Lock) error { return l.Retire("L") },
+		"move":   func(l *Lock) error { return l.Move("B", "L") },
+	} {
+		text, _ := bind(t, nil, "A:1:1 B:3:2", "A=1")
+		text, _ = bind(t, text, renamed, "A=1")
+		l := mustParse(t, text)
+		if err := edit(l); err != nil {
+			t.Fatal(err)
+		}
+		if _, got := bind(t, l.Bytes(), renamed, "A=1"); got != "L" {
+			t.Errorf("after a %s the entry went to %s\n%s", name, got, l.Bytes())
+		}
+	}
+}
+
+func TestOneEqualPoseInAMovedCrowdIsChance(t *testing.T) {
+	var before, after string
+	for i := range crowd {
+		before += fmt.Sprintf("C%d:%d:1 ", i, 10+i)
+		after += fmt.Sprintf("C%d:%d.5:1 ", i, 10+i)
+	}
+	first := publish(t, nil, before+"A:1:1 B:2:1")
+	if moved := publish(t, first.lock, after+"A:2:1 B:5:1"); !slices.Equal(moved.IDs, first.IDs) {
+		t.Errorf("IDs have moved: %+v", moved.Changes)
+	}
+	if swapped := publish(t, first.lock, after+"B:1:1 A:2:1"); swapped.ids["B"] != first.ids["A"] {
+		t.Errorf("the swap was missed: %+v", swapped.Changes)
 	}
 }
 

@@ -44,6 +44,7 @@ func build(text string) *scene {
 		numbers, uid, _ := strings.Cut(numbers, "=")
 		_, _ = fmt.Sscanf(numbers, "%g:%d:%d", &world.T.X, &node.Mesh, &e.Fixed)
 		node.World, node.Pose, node.UID = &world, PoseFingerprint(world), HashUID(uid)
+		node.Fixed = e.Fixed
 		if word[0] != '-' {
 			s.entities = append(s.entities, e)
 		}

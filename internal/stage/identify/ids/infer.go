@@ -100,6 +100,11 @@ func (in *inference) allows(r rule, old *clues, n int32) bool {
 	if ignoresNames && old.name != "" && in.doubles[double{n, old.name}] {
 		return false
 	}
+	// The lock has few of the nodes that are no entities, so one that it lacks need not be new.
+	isByKindAlone := r.same&^(sameName|sameMesh) == 0
+	if isByKindAlone && in.lock.records[old.index].isAnchor() {
+		return false
+	}
 	return in.bothUnpaired(old.index, n) && in.uidsAllow(old.index, n)
 }
 

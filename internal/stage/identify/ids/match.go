@@ -64,6 +64,7 @@ func (l *Lock) Match(nodes []Node, byPath func(string) (int32, bool)) *Matching 
 	} else {
 		m.matchIntact()
 	}
+	m.matchFixed()
 	m.snapPoses()
 	m.matchPaths()
 	if in := m.newInference(nil); in != nil {

@@ -192,7 +192,13 @@ func (m *Matching) recordMentions(next *Lock, mentions []Mention, recordOf func(
 			continue
 		}
 		node := &m.nodes[n]
-		anchor := record{id: firstAnchor, pose: node.Pose, mesh: node.Mesh, positional: node.Positional, path: node.Path}
+		anchor := record{
+			id:         firstAnchor,
+			pose:       node.Pose,
+			mesh:       node.Mesh,
+			positional: node.Positional,
+			path:       node.Path,
+		}
 		anchor.setNotes(m.lineageOf(n), sortedMentions(written))
 		anchors = append(anchors, anchor)
 	}

@@ -52,6 +52,23 @@ func (r *record) isIntact(n *Node) bool {
 	return r.pose == n.Pose && r.mesh == n.Mesh && r.positional == n.Positional && !r.retired && r.path == n.Path
 }
 
+// matchFixed pairs the nodes that have both the path and the fixed ID of a record, wherever they stand.
+func (m *Matching) matchFixed() {
+	for n := range int32(len(m.nodes)) {
+		node := &m.nodes[n]
+		if node.Fixed == 0 {
+			continue
+		}
+		i, isLocked := m.lock.find(node.Fixed)
+		if !isLocked || m.lock.records[i].retired || m.lock.records[i].path != node.Path {
+			continue
+		}
+		if r := int32(i); m.bothUnpaired(r, n) && m.uidsAllow(r, n) {
+			m.pair(r, n)
+		}
+	}
+}
+
 // matchPaths pairs equal paths, where the rest of the evidence has nothing against it.
 func (m *Matching) matchPaths() {
 	var exact, loose []claim
@@ -108,7 +125,14 @@ func (m *Matching) strength(c claim) int {
 	})
 	strength := 0
 	// Each sign outweighs all those after it.
-	signs := [...]bool{!r.retired, !r.isAnchor(), r.mesh == node.mesh, r.pose == node.pose, !superseded, len(r.former) > 0}
+	signs := [...]bool{
+		!r.retired,
+		!r.isAnchor(),
+		r.mesh == node.mesh,
+		r.pose == node.pose,
+		!superseded,
+		len(r.former) > 0,
+	}
 	for _, holds := range signs {
 		strength *= 2
 		if holds {
@@ -142,8 +166,38 @@ func (m *Matching) unchallenged(claims []claim) []claim {
 			found[m.look(n)] = true
 		}
 	}
+	for _, look := range m.coincidences(claims, missing, found) {
+		delete(found, look)
+	}
 	return slices.DeleteFunc(claims, func(c claim) bool {
 		was, is := m.lock.records[c.record].look(), m.look(c.node)
 		return found[is] || found[was] && was.pose != is.pose
 	})
+}
+
+// crowd is how many nodes must move for two of their 32-bit poses to be equal once in 4,000 publishes.
+const crowd = 1000
+
+// coincidences returns the found looks that are best put down to equal hashes: a crowd has moved, and
+// one of it seems to stand where another stood. A swap or a renumbering leaves more signs than that.
+func (m *Matching) coincidences(claims []claim, missing map[look]int32, found map[look]bool) (looks []look) {
+	if len(claims) < crowd || len(found) == 0 {
+		return nil
+	}
+	nodeOf := make(map[int32]int32, len(claims)) // by record
+	for _, c := range claims {
+		nodeOf[c.record] = c.node
+	}
+	for _, c := range claims {
+		displaced, standsInAPlace := missing[m.look(c.node)]
+		if !standsInAPlace {
+			continue
+		}
+		next, hasMovedOn := nodeOf[displaced]
+		ownPlaceIsTaken := found[m.lock.records[c.record].look()]
+		if hasMovedOn && !ownPlaceIsTaken && !found[m.look(next)] {
+			looks = append(looks, m.look(c.node))
+		}
+	}
+	return looks
 }

@@ -10,6 +10,7 @@ const (
 	samePose
 	samePath
 	sameUID
+	sameIndex // among the GPU instances of a node
 )
 
 // rule pairs a record and a node that agree on some evidence, if no other does.
@@ -25,6 +26,9 @@ func rare(c *clues) bool       { return c.rareName && !c.positional }
 
 func placed(c *clues) bool { return look{c.pose, c.mesh}.isPlaced() }
 func hasUID(c *clues) bool { return c.uid != 0 }
+
+// sharesUID is true of GPU instances with a uid, since that is the one of the node that lists them.
+func sharesUID(c *clues) bool { return c.uid != 0 && c.instanceIndex() != "" }
 
 // rules are in order of trust. A pose with a mesh comes before any name, since names are
 // swapped and handed out again. A mesh with a parent is not among them, since that is
@@ -49,6 +53,7 @@ var lastRules = []rule{
 	{sameParent | sameName | samePose, positional},
 	{sameName | sameMesh, func(c *clues) bool { return named(c) && c.regrouped }},
 	{sameName | samePose, rare},
+	{sameUID | sameIndex, sharesUID},
 	{same: samePath},
 }
 
@@ -63,7 +68,7 @@ const maxRounds = 8
 
 // key is what a rule compares.
 type key struct {
-	text       string // a name or a path
+	text       string // a name, a path or an index
 	parent     int32  // a node
 	pose, mesh uint32
 	uid        uint64
@@ -81,6 +86,14 @@ type clues struct {
 	regrouped          bool // a record whose parent is gone, or a node whose parent is new
 }
 
+// instanceIndex returns the [4] of Name[4], or "".
+func (c *clues) instanceIndex() string {
+	if !c.positional {
+		return ""
+	}
+	return c.path[len(trimNumber(c.path, "[", "]")):]
+}
+
 func (r rule) key(c *clues) (k key, ok bool) {
 	if r.same&sameParent != 0 {
 		k.parent = c.parent
@@ -90,6 +103,9 @@ func (r rule) key(c *clues) (k key, ok bool) {
 	}
 	if r.same&samePath != 0 {
 		k.text = c.path
+	}
+	if r.same&sameIndex != 0 {
+		k.text = c.instanceIndex()
 	}
 	if r.same&sameMesh != 0 {
 		k.mesh = c.mesh
