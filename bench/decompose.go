@@ -1,15 +1,11 @@
 package main
 
 import (
-	"bytes"
-	"encoding/json"
+	"flag"
 	"fmt"
-	"maps"
 	"math"
-	"os"
-	"os/exec"
 	"path/filepath"
-	"slices"
+	"strings"
 	"time"
 
 	"ksbuild/collider"
@@ -19,54 +15,119 @@ import (
 	"ksbuild/internal/geom/vec"
 )
 
-func init() { suites["decompose"] = decomposeSuite }
+func init() {
+	suites["decompose"] = decomposeSuite
+	suites["props"] = propsSuite
+}
+
+var otherProps = flag.String("props", "", "a folder of other props, for the suite of that name")
 
 type jsonMesh struct {
 	Vertices  [][3]float32 `json:"vertices"`
 	Triangles [][3]uint32  `json:"triangles"`
 }
 
-// decomposeSuite times V-HACD here. The peers' errors are the recorded ones, since CoACD is not among our tools.
+// prop is the first mesh of a file.
+type prop struct {
+	name string
+	mesh jsonMesh
+}
+
+// decomposeSuite scores the shared props, and times them beside V-HACD.
 func decomposeSuite(e env) ([]row, error) {
-	var peers map[string]map[string]struct{ Error float64 }
-	data, err := os.ReadFile(filepath.Join(e.shared, "meshes", "peers.json"))
-	if err == nil {
-		err = json.Unmarshal(data, &peers)
-	}
+	dir := filepath.Join(e.shared, "meshes")
+	props, err := readProps(dir)
 	if err != nil {
 		return nil, err
 	}
-	fitscore := filepath.Join(e.tmp, "fitscore.exe")
-	if output, err := exec.Command("go", "build", "-C", filepath.Join(e.shared, "tools", "fitscore"), "-o", fitscore, ".").CombinedOutput(); err != nil {
-		return nil, fmt.Errorf("building fitscore: %w: %s", err, output)
+	rows, err := e.scoreProps("shared props", dir, props)
+	if err != nil {
+		return nil, err
 	}
-	var rows []row
-	var logOurs, logTheirs, wins float64
-	for _, name := range slices.Sorted(maps.Keys(peers)) {
-		source, err := readMesh(filepath.Join(e.shared, "meshes", name+".glb"))
+	var logOurs, logTheirs float64
+	for _, p := range props {
+		_, ours, err := decomposeProp(p.mesh, collider.DefaultMaxParts)
 		if err != nil {
 			return nil, err
 		}
-		ours, score, err := decomposeAndScore(source, fitscore)
+		theirs, err := runVHACD(p.mesh)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
+			return nil, err
 		}
-		theirs, _, err := twoNumbers(withJSON(exec.Command("node", "bench/peers/vhacd.js"), source))
+		logOurs += math.Log(ours)
+		logTheirs += math.Log(theirs.Seconds)
+		rows = append(rows, timeRow("decompose "+p.name+", time", ours, theirs.Seconds))
+	}
+	count := float64(len(props))
+	mean := timeRow("decompose, against V-HACD, geometric mean", math.Exp(logOurs/count), math.Exp(logTheirs/count))
+	mean.atLeast = 30
+	return append(rows, mean), nil
+}
+
+func timeRow(name string, ours, theirs float64) row {
+	return row{name: name, ours: inMillis(ours), peer: inMillis(theirs), value: theirs / ours, unit: "x"}
+}
+
+// propsSuite scores the props of another folder, if one is named.
+func propsSuite(e env) ([]row, error) {
+	if *otherProps == "" {
+		return nil, nil
+	}
+	props, err := readProps(*otherProps)
+	if err != nil {
+		return nil, err
+	}
+	return e.scoreProps("other props", *otherProps, props)
+}
+
+// scoreProps compares the error on each prop with the better of V-HACD's and CoACD's.
+func (e env) scoreProps(what, dir string, props []prop) (rows []row, err error) {
+	fitscore, err := e.scorer()
+	if err != nil {
+		return nil, err
+	}
+	peers, err := fitscore.scorePeers(dir, props)
+	if err != nil {
+		return nil, err
+	}
+	wins, worst := 0.0, 0.0
+	for _, p := range props {
+		parts, _, err := decomposeProp(p.mesh, collider.DefaultMaxParts)
 		if err != nil {
-			return nil, fmt.Errorf("running V-HACD (it needs `npm ci`): %w", err)
+			return nil, fmt.Errorf("%s: %w", p.name, err)
 		}
-		best := min(peers[name]["vhacd"].Error, peers[name]["coacd"].Error)
-		if logOurs, logTheirs = logOurs+math.Log(ours), logTheirs+math.Log(theirs); score <= best {
+		ours, err := fitscore.score(p.mesh, parts)
+		if err != nil {
+			return nil, err
+		}
+		best := min(peers[p.name]["vhacd"].Error, peers[p.name]["coacd"].Error)
+		if ours.Error <= best {
 			wins++
 		}
-		rows = append(rows,
-			row{name: "decompose " + name + ", time", ours: inMillis(ours), peer: inMillis(theirs), value: theirs / ours, unit: "x"},
-			row{name: "decompose " + name + ", error", ours: fmt.Sprint(score), peer: fmt.Sprint(best), value: score / best, unit: "x"})
+		ratio := ours.Error / max(best, 1e-4) // fitscore gives four decimals
+		worst = max(worst, ratio)
+		rows = append(rows, row{name: "decompose " + p.name + ", error", ours: fmt.Sprint(ours.Error), peer: fmt.Sprint(best), value: ratio, unit: "x"})
 	}
-	ours, theirs := math.Exp(logOurs/float64(len(peers))), math.Exp(logTheirs/float64(len(peers)))
+	name := fmt.Sprintf("decompose %d %s, ", len(props), what)
 	return append(rows,
-		row{name: "decompose, against V-HACD, geometric mean", ours: inMillis(ours), peer: inMillis(theirs), value: theirs / ours, unit: "x", atLeast: 30},
-		row{name: fmt.Sprintf("decompose, props of %d with an error no higher than V-HACD's and CoACD's", len(peers)), value: wins, atLeast: 9}), nil
+		row{name: name + "no worse than the better peer", value: wins, atLeast: math.Ceil(float64(len(props)) * 7 / 8)},
+		row{name: name + "worst error against the better peer", value: worst, unit: "x", atMost: 1.25},
+	), nil
+}
+
+func readProps(dir string) (props []prop, err error) {
+	files, _ := filepath.Glob(filepath.Join(dir, "*.gl[bt]*")) // the pattern is valid
+	for _, file := range files {
+		mesh, err := readMesh(file)
+		if err != nil {
+			return nil, err
+		}
+		props = append(props, prop{strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)), mesh})
+	}
+	if props == nil {
+		return nil, fmt.Errorf("%s has no props", dir)
+	}
+	return props, nil
 }
 
 func readMesh(path string) (jsonMesh, error) {
@@ -82,34 +143,18 @@ func readMesh(path string) (jsonMesh, error) {
 	return jsonMesh{g.Vertices, g.Triangles}, nil
 }
 
-func withJSON(cmd *exec.Cmd, input any) *exec.Cmd {
-	data, _ := json.Marshal(input) // finite numbers
-	cmd.Stdin = bytes.NewReader(data)
-	return cmd
-}
-
-func decomposeAndScore(source jsonMesh, fitscore string) (seconds, score float64, err error) {
-	lo, hi := vec.From32(source.Vertices[0]), vec.From32(source.Vertices[0])
-	for _, v := range source.Vertices {
-		lo, hi = lo.Min(vec.From32(v)), hi.Max(vec.From32(v))
-	}
+// decomposeProp aims for 0.2% of the diagonal.
+func decomposeProp(source jsonMesh, maxParts int) (parts []jsonMesh, seconds float64, err error) {
+	lo, hi := vec.Bounds(source.Vertices)
+	opts := decompose.Options{Tolerance: 0.002 * hi.Sub(lo).Len(), MaxParts: maxParts, MaxVertices: collider.DefaultMaxVertices}
 	start := time.Now()
-	hulls, err := decompose.Build(source.Vertices, source.Triangles, decompose.Options{Tolerance: 0.002 * hi.Sub(lo).Len(), MaxParts: 16, MaxVertices: collider.DefaultMaxVertices})
+	hulls, err := decompose.Build(source.Vertices, source.Triangles, opts)
 	seconds = time.Since(start).Seconds()
-	var parts []jsonMesh
 	for i := 0; i < len(hulls) && err == nil; i++ {
 		var h *hull.Hull // thickened if it is flat, as it would be published
 		if h, err = hull.Build(hulls[i].Vertices, hull.Options{FlatRatio: 0.001}); err == nil {
 			parts = append(parts, jsonMesh{h.Vertices, h.Triangles})
 		}
 	}
-	if err != nil {
-		return 0, 0, err
-	}
-	var result struct{ Error float64 }
-	output, err := withJSON(exec.Command(fitscore), map[string]any{"source": source, "parts": parts}).Output()
-	if err == nil {
-		err = json.Unmarshal(output, &result)
-	}
-	return seconds, result.Error, err
+	return parts, seconds, err
 }
