@@ -158,7 +158,11 @@ func TestEntriesStayWithTheirObjects(t *testing.T) {
 		"row by hand":            {{row, "C0=1 C1=2", "C0 C1"}, {shorter, "C0=1 C1=2", "gone C0"}, {shorter, "C0=2", "C0"}},
 		"fixed ID trades places": {{"A:1:1:7 B:2:1", "A=1", "A"}, {"A:2:1:7 B:1:1", "A=1", "A"}},
 		"part has a namesake":    {{"A:1:1 -A/P:2:2 B:3:1 -B/P:4:2", "A/P=1", "A/P"}, {"B:3:1 -B/P:4:2", "A/P=1", "gone"}},
-		"second entry added":     {{"A:1:1", "A=1", "A"}, {"L:1:1 A:2:1", "A=1 L=2", "L L"}},
+		"swapped with a uid": {
+			{"A:1:1 A/P:2:2 B:3:1=b B/P:4:2", "A=1", "A"},
+			{"B:1:1 B/P:2:2 A:3:1=b A/P:4:2", "A=1", "B"},
+		},
+		"second entry added": {{"A:1:1", "A=1", "A"}, {"L:1:1 A:2:1", "A=1 L=2", "L L"}},
 	} {
 		var lock []byte
 		for i, s := range steps {
@@ -185,6 +189,20 @@ func TestEntriesStayThroughEditsOfTheLock(t *testing.T) {
 		if _, got := bind(t, l.Bytes(), renamed, "A=1"); got != "L" {
 			t.Errorf("after a %s the entry went to %s\n%s", name, got, l.Bytes())
 		}
+	}
+}
+
+func TestAnEditBeforeThePublishDoesNotHideARename(t *testing.T) {
+	const renamed = "L:1:1 -L/P:2:2 A:3:1"
+	lock, _ := bind(t, nil, "A:1:1 -A/P:2:2", "")
+	s := build(renamed)
+	mentions := []Mention{{"L", '1', s.index["L"]}, {"L/P", '2', s.index["L/P"]}}
+	edited := mustParse(t, lock).Match(s.nodes, s.byPath).Rebind(mentions).Bytes()
+	if _, got := bind(t, edited, renamed, "L=1 L/P=2"); got != "L L/P" {
+		t.Errorf("the entries went to %s\n%s", got, edited)
+	}
+	if publish(t, edited, renamed).ids["L"] != publish(t, lock, renamed).ids["L"] {
+		t.Errorf("the edit has changed an ID\n%s", edited)
 	}
 }
 

@@ -10,7 +10,11 @@ type inference struct {
 	*Matching
 	old, fresh []clues
 	existed    []bool // by node: the lock shows that it was there, at this path
-	doubles    map[double]bool
+	// anchored is the same by anchors, and holds only for anchors: `set` writes them
+	// between publishes, so their paths may be newer than those of the entities.
+	anchored []bool
+	claimed  map[int32]bool // the nodes at the paths of records that are not paired with them
+	doubles  map[double]bool
 }
 
 // double says that a node looks like a relative with a name only because a group is
@@ -39,15 +43,11 @@ func (m *Matching) newInference(entities []Entity) *inference {
 	if len(in.old) == 0 {
 		return nil
 	}
-	in.markExisting()
-	claimed := map[int32]bool{}
-	for _, c := range in.old {
-		if n, ok := m.byPath(c.path); ok {
-			claimed[n] = true
-		}
-	}
+	in.existed = in.findExisting(false)
+	in.anchored = in.findExisting(true)
+	in.markClaimed()
 	add := func(i int32) {
-		if n := &m.nodes[i]; m.recordOf[i] == none && (!in.existed[i] || n.Positional || claimed[i]) {
+		if n := &m.nodes[i]; m.recordOf[i] == none && in.mayBeNew(i, in.existed) {
 			in.fresh = append(in.fresh, clues{
 				index:      i,
 				path:       n.Path,
@@ -102,30 +102,56 @@ func (in *inference) allows(r rule, old *clues, n int32) bool {
 	}
 	// The lock has few of the nodes that are no entities, so one that it lacks need not be new.
 	isByKindAlone := r.same&^(sameName|sameMesh) == 0
-	if isByKindAlone && in.lock.records[old.index].isAnchor() {
+	if in.lock.records[old.index].isAnchor() && (isByKindAlone || !in.mayBeNew(n, in.anchored)) {
 		return false
 	}
 	return in.bothUnpaired(old.index, n) && in.uidsAllow(old.index, n)
 }
 
-// markExisting finds the nodes that cannot be new, because records lie at or below their paths.
-func (in *inference) markExisting() {
-	in.existed = make([]bool, len(in.nodes))
+// findExisting finds the nodes that cannot be new, because records lie at or below their paths.
+// It goes either by the anchors or by the other records.
+func (in *inference) findExisting(byAnchors bool) []bool {
+	existed := make([]bool, len(in.nodes))
 	mark := func(n int32) {
-		for ; n >= 0 && !in.existed[n]; n = in.nodes[n].Parent {
-			in.existed[n] = true
+		for ; n >= 0 && !existed[n]; n = in.nodes[n].Parent {
+			existed[n] = true
 		}
 	}
 	for i, n := range in.nodeOf {
-		if n >= 0 && (in.intact[n] != 0 || in.lock.records[i].path == in.nodes[n].Path) {
+		r := &in.lock.records[i]
+		if n >= 0 && r.isAnchor() == byAnchors && (in.intact[n] != 0 || r.path == in.nodes[n].Path) {
 			mark(n)
 		}
 	}
-	for i := range in.old {
-		if n, ok := in.byPath(parentPath(in.old[i].path)); ok {
+	for _, c := range in.old {
+		if in.lock.records[c.index].isAnchor() != byAnchors {
+			continue
+		}
+		if n, ok := in.byPath(parentPath(c.path)); ok {
 			mark(n)
 		}
 	}
+	return existed
+}
+
+func (in *inference) markClaimed() {
+	in.claimed = map[int32]bool{}
+	for i, n := range in.nodeOf {
+		r := &in.lock.records[i]
+		isUnpaired := n == none && !r.retired
+		hasLeft := n >= 0 && in.intact[n] == 0 && r.path != in.nodes[n].Path
+		if !isUnpaired && !hasLeft {
+			continue
+		}
+		if holder, ok := in.byPath(r.path); ok {
+			in.claimed[holder] = true
+		}
+	}
+}
+
+// mayBeNew reports whether a node can be another object than the one that had its path.
+func (in *inference) mayBeNew(n int32, existed []bool) bool {
+	return !existed[n] || in.nodes[n].Positional || in.claimed[n]
 }
 
 // markRare counts names and meshes over the whole lock and the whole scene.
