@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"ksbuild/internal/geom/planar"
 	"ksbuild/internal/geom/vec"
 )
 
@@ -77,18 +78,16 @@ func (w *meshWriter) add(c *cutter) {
 func (w *meshWriter) section(s section, points []vec.V3) {
 	u := s.normal.Perpendicular()
 	v := s.normal.Cross(u)
-	var loops []loop
+	var loops []planar.Loop
 	for _, ring := range s.rings(points) {
-		l := make(loop, len(ring))
+		l := make(planar.Loop, len(ring))
 		for i, p := range ring {
 			flat := vec.V3{X: p.Dot(u), Y: p.Dot(v)}
-			l[i] = node{flat.X, flat.Y, w.vertex(p, s.normal, flat)}
+			l[i] = planar.Node{X: flat.X, Y: flat.Y, Vertex: w.vertex(p, s.normal, flat)}
 		}
 		loops = append(loops, l)
 	}
-	for _, l := range bridgeHoles(loops) {
-		l.triangulate(func(t [3]uint32) { w.triangle(t, true) })
-	}
+	planar.Triangulate(loops, func(t [3]uint32) { w.triangle(t, true) })
 }
 
 func (w *meshWriter) finish() Mesh {
