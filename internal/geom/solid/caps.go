@@ -124,16 +124,74 @@ func loopsOf(border []halfEdge) (loops [][]uint32) {
 
 // Caps returns triangles that close every hole of a welded mesh. With them, as many triangles
 // run one way along each edge as the other, so every point has a whole winding number.
-// They may overlap each other, with opposite windings, and may have no area.
-func Caps(vertices [][3]float32, triangles [][3]uint32) (caps [][3]uint32) {
-	for _, loop := range loopsOf(borderOf(triangles)) {
-		caps = zip(caps, vertices, loop)
+// They may overlap each other, with opposite windings, and may have no area. None joins two shells.
+func Caps(vertices [][3]float32, triangles [][3]uint32) [][3]uint32 {
+	var shellOf []uint32 // found only if a hole may lie in another
+	return capsOf(vertices, triangles, func(a, b *outline) bool {
+		if shellOf == nil {
+			shellOf = connectedParts(len(vertices), triangles)
+		}
+		return shellOf[a.loop[0]] == shellOf[b.loop[0]]
+	})
+}
+
+// SharedCaps is Caps for a mesh that must be closed only as a whole. One cap may join
+// two shells, as the missing rim of a mug joins its inner wall to its outer.
+func SharedCaps(vertices [][3]float32, triangles [][3]uint32) [][3]uint32 {
+	return capsOf(vertices, triangles, func(_, _ *outline) bool { return true })
+}
+
+func capsOf(vertices [][3]float32, triangles [][3]uint32, mayJoin func(a, b *outline) bool) (caps [][3]uint32) {
+	border := borderOf(triangles)
+	var flat []*outline
+	var rim map[halfEdge]vec.V3
+	for _, loop := range loopsOf(border) {
+		switch o := newOutline(vertices, loop); {
+		case o.isFlat():
+			flat = append(flat, o)
+		case len(loop) <= mostBentCorners:
+			if rim == nil {
+				rim = rimNormals(vertices, triangles, border)
+			}
+			caps = o.appendBentCap(caps, rim)
+		default:
+			caps = zip(caps, vertices, loop)
+		}
+	}
+	findIslands(flat, mayJoin)
+	for _, o := range flat {
+		if !o.isIsland {
+			caps = o.appendFlatCap(caps)
+		}
 	}
 	return caps
 }
 
-// zip appends a cap for a loop. It always cuts off the corner whose neighbours are nearest
-// to each other, so that the cap runs along a narrow opening, however that bends.
+// connectedParts returns a vertex for each, which is the same for all that triangles connect.
+func connectedParts(vertices int, triangles [][3]uint32) []uint32 {
+	parent := make([]uint32, vertices)
+	for i := range parent {
+		parent[i] = uint32(i)
+	}
+	root := func(v uint32) uint32 {
+		for parent[v] != v {
+			parent[v] = parent[parent[v]]
+			v = parent[v]
+		}
+		return v
+	}
+	for _, t := range triangles {
+		parent[root(t[1])] = root(t[0])
+		parent[root(t[2])] = root(t[0])
+	}
+	for v := range parent {
+		parent[v] = root(uint32(v))
+	}
+	return parent
+}
+
+// zip appends a cap for a loop of any length. It always cuts off the corner whose neighbours are
+// nearest to each other, so that the cap runs along a narrow opening, however that bends.
 func zip(caps [][3]uint32, vertices [][3]float32, loop []uint32) [][3]uint32 {
 	count := len(loop)
 	before, after := make([]int, count), make([]int, count)

@@ -26,21 +26,7 @@ type shell struct {
 // findShells splits a mesh into shells, in the order of their first triangles, and caps them.
 func findShells(vertices [][3]float32, triangles [][3]uint32) (shells []*shell) {
 	triangles = Weld(vertices, triangles)
-	parent := make([]uint32, len(vertices))
-	for i := range parent {
-		parent[i] = uint32(i)
-	}
-	root := func(v uint32) uint32 {
-		for parent[v] != v {
-			parent[v] = parent[parent[v]]
-			v = parent[v]
-		}
-		return v
-	}
-	for _, t := range triangles {
-		parent[root(t[1])] = root(t[0])
-		parent[root(t[2])] = root(t[0])
-	}
+	root := connectedParts(len(vertices), triangles)
 
 	byRoot := make([]*shell, len(vertices))
 	add := func(t [3]uint32, isCap bool) {
@@ -48,10 +34,10 @@ func findShells(vertices [][3]float32, triangles [][3]uint32) (shells []*shell) 
 		if face.Normal == (vec.V3{}) {
 			return
 		}
-		s := byRoot[root(t[0])]
+		s := byRoot[root[t[0]]]
 		if s == nil {
 			s = &shell{box: emptyBox, body: int32(len(shells))}
-			byRoot[root(t[0])] = s
+			byRoot[root[t[0]]] = s
 			shells = append(shells, s)
 		}
 		s.add(face, isCap)
@@ -60,7 +46,7 @@ func findShells(vertices [][3]float32, triangles [][3]uint32) (shells []*shell) 
 		add(t, false)
 	}
 	for _, t := range Caps(vertices, triangles) {
-		if byRoot[root(t[0])] != nil {
+		if byRoot[root[t[0]]] != nil {
 			add(t, true)
 		}
 	}
