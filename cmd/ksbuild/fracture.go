@@ -25,7 +25,7 @@ func newFracture() *cobra.Command {
 	var hit []float64
 	cmd := &cobra.Command{
 		Use:   "fracture SCENE [--node NAME] --pieces N --seed N [--hit X,Y,Z] -o FILE.glb",
-		Short: "Shatter a closed mesh, and write the fragments as glTF",
+		Short: "Shatter a mesh, and write the fragments as glTF",
 		Long: `Fracture writes a node for each fragment, with the source's normals and UVs, and
 the materials Outer and Inner. A seed gives the same file on every machine.
 Flags that are left out come from the node's fracture settings, so that the

@@ -35,7 +35,7 @@ type cutter struct {
 	height  []float64 // of each live point over the plane; what is above 0 goes
 
 	// What is left of the solid.
-	solid    *solid
+	solid    *body
 	whole    []int32 // patches that no plane has crossed
 	live     []int32 // the points of the rest
 	faces    []face

@@ -1,5 +1,5 @@
-// Package fracture shatters a closed mesh into Voronoi cells. The same mesh and
-// options give the same bytes on every platform. docs/fracture.md has the method.
+// Package fracture shatters a mesh into Voronoi cells, and closes it first if it is open. The same
+// mesh and options give the same bytes on every platform. docs/fracture.md has the method.
 package fracture
 
 import (
@@ -15,7 +15,8 @@ import (
 // MaxPieces is the most fragments that Shatter makes.
 const MaxPieces = 4096
 
-// Why a mesh cannot be shattered. Shatter's errors wrap these.
+// Why a mesh cannot be shattered. Shatter's errors wrap these. A flat sheet
+// is the only open mesh that is refused, and its error wraps both.
 var (
 	ErrOpen     = errors.New("the mesh is not closed")
 	ErrNoVolume = errors.New("the mesh has no volume")
@@ -27,7 +28,7 @@ type Mesh struct {
 	Normals   [][3]float32
 	UVs       [][2]float32
 	Triangles [][3]uint32 // counter-clockwise, seen from outside
-	// Inner is how many triangles, at the end of the list, were made by a cut.
+	// Inner is how many triangles, at the end of the list, were made by a cut or to close a hole.
 	Inner int
 }
 
@@ -48,7 +49,8 @@ type Fragment struct {
 }
 
 // Shatter returns opts.Pieces fragments, or fewer if some are too small for float32.
-// Their shapes do not depend on normals and UVs. It is safe for concurrent use.
+// Their shapes do not depend on normals and UVs. An open mesh has its holes capped and its
+// sheets thickened; the single fragment of Pieces: 1 is that mesh. It is safe for concurrent use.
 func Shatter(m *Mesh, opts Options) ([]Fragment, error) {
 	if opts.Pieces < 1 || opts.Pieces > MaxPieces {
 		return nil, fmt.Errorf("the number of pieces must be from 1 to %d, and is %d", MaxPieces, opts.Pieces)

@@ -126,8 +126,9 @@ func TestProps(t *testing.T) {
 		}
 		m, name := &Mesh{Vertices: g.Vertices, Triangles: g.Triangles, Normals: make([][3]float32, len(g.Vertices))}, filepath.Base(path)
 		if !slices.Contains([]string{"bowl.glb", "fish.glb", "keyring.glb", "spot.glb", "stairs.glb"}, name) {
-			if _, err := Shatter(m, Options{Pieces: 2}); !errors.Is(err, ErrOpen) {
-				t.Errorf("%s: %v", name, err)
+			whole := verifyOpen(t, m, Options{Pieces: 20, Seed: 1})
+			if whole.Inner == 0 {
+				t.Errorf("%s was given no faces", name)
 			}
 			continue
 		}

@@ -16,7 +16,7 @@ type patch struct {
 const patchSize = 16
 
 // divide sorts a solid's faces along a Z-order curve, and groups them.
-func (s *source) divide(of *solid) {
+func (s *source) divide(of *body) {
 	extent := of.hi.Sub(of.lo).Largest()
 	order := make([]uint64, len(of.faces))
 	for i, f := range of.faces {

@@ -13,7 +13,7 @@ type source struct {
 	mesh    *Mesh
 	points  []vec.V3 // welded
 	corners []corner // one for each vertex of the mesh
-	solids  []solid
+	solids  []body
 	lo, hi  vec.V3
 }
 
@@ -29,8 +29,8 @@ type face struct {
 	inner        bool
 }
 
-// solid is a shell and its cavities. Solids may overlap, so each is cut alone.
-type solid struct {
+// body is a solid: a shell and its cavities. Solids may overlap, so each is cut alone.
+type body struct {
 	faces   []face
 	corners []int32
 	patches []patch
@@ -38,6 +38,7 @@ type solid struct {
 	volume  float64
 }
 
+// newSource repairs only a mesh that cannot be cut as it is, so that a closed one is never changed.
 func newSource(m *Mesh) (*source, error) {
 	if err := m.check(); err != nil {
 		return nil, err
@@ -46,6 +47,34 @@ func newSource(m *Mesh) (*source, error) {
 	if i := slices.IndexFunc(points, func(p vec.V3) bool { return !p.Fits32() }); i >= 0 {
 		return nil, fmt.Errorf("the mesh has a vertex that is not finite: %v", points[i].To32())
 	}
+	joined, open := findShells(triangles)
+	if open != nil {
+		mend(points, triangles, open)
+		joined, open = findShells(triangles)
+	}
+	if open == nil {
+		if s := closedSource(m, points, triangles, joined); s != nil {
+			return s, nil
+		}
+	}
+
+	d := newDraft(m, points, triangles)
+	if d.isFlat(d.facets) {
+		if open != nil {
+			return nil, fmt.Errorf("%w, and %w: it is a flat sheet", ErrOpen, ErrNoVolume)
+		}
+		return nil, ErrNoVolume
+	}
+	d.repair()
+	s := d.source(len(m.Normals) > 0, len(m.UVs) > 0)
+	if s == nil {
+		return nil, ErrNoVolume
+	}
+	return s, nil
+}
+
+// closedSource takes a closed mesh, its triangles as welded, and their shells. It returns nil if none has a volume.
+func closedSource(m *Mesh, points []vec.V3, triangles [][3]int32, joined sets) *source {
 	s := &source{mesh: m, points: points, corners: make([]corner, len(m.Vertices))}
 	for i, n := range m.Normals {
 		s.corners[i].normal = vec.From32(n)
@@ -53,16 +82,8 @@ func newSource(m *Mesh) (*source, error) {
 	for i, uv := range m.UVs {
 		s.corners[i].uv = vec.From32([3]float32{uv[0], uv[1]})
 	}
-	joined, open := findShells(triangles)
-	if open != nil {
-		mend(points, triangles, open)
-		if joined, open = findShells(triangles); open != nil {
-			from, to := points[open[0]>>32].To32(), points[uint32(open[0])].To32()
-			return nil, fmt.Errorf("%w: %d edges border a hole or a flipped face, the first from %v to %v", ErrOpen, len(open), from, to)
-		}
-	}
 	labels, count := joined.labels()
-	shells := make([]solid, count)
+	shells := make([]body, count)
 	for i, t := range triangles {
 		if collapsed(t) {
 			continue
@@ -74,12 +95,12 @@ func newSource(m *Mesh) (*source, error) {
 		}
 	}
 	if s.nest(shells); len(s.solids) == 0 {
-		return nil, ErrNoVolume
+		return nil
 	}
 	for i := range s.solids {
 		s.divide(&s.solids[i])
 	}
-	return s, nil
+	return s
 }
 
 func collapsed[T comparable](t [3]T) bool { return t[0] == t[1] || t[1] == t[2] || t[2] == t[0] }
@@ -111,21 +132,21 @@ func findShells(triangles [][3]int32) (joined sets, open []uint64) {
 }
 
 // triangle returns the triangle that starts at a place in a solid's corners.
-func (s *source) triangle(of *solid, at int) (a, b, c vec.V3) {
+func (s *source) triangle(of *body, at int) (a, b, c vec.V3) {
 	return s.points[s.corners[of.corners[at]].point], s.points[s.corners[of.corners[at+1]].point], s.points[s.corners[of.corners[at+2]].point]
 }
 
 // nest makes solids of shells. One that faces inward is a cavity of the smallest
 // solid around it. With none around it, it is inside out, and is turned.
-func (s *source) nest(shells []solid) {
+func (s *source) nest(shells []body) {
 	for i := range shells {
 		s.survey(&shells[i])
 	}
-	shells = slices.DeleteFunc(shells, func(shell solid) bool {
+	shells = slices.DeleteFunc(shells, func(shell body) bool {
 		size := shell.hi.Sub(shell.lo).Len()
 		return max(shell.volume, -shell.volume) <= size*size*size*1e-12 // a sheet with two sides
 	})
-	slices.SortStableFunc(shells, func(a, b solid) int { return cmp.Compare(max(b.volume, -b.volume), max(a.volume, -a.volume)) })
+	slices.SortStableFunc(shells, func(a, b body) int { return cmp.Compare(max(b.volume, -b.volume), max(a.volume, -a.volume)) })
 	for _, shell := range shells {
 		if shell.volume < 0 {
 			if around := s.around(&shell); around != nil {
@@ -147,7 +168,7 @@ func (s *source) nest(shells []solid) {
 }
 
 // survey finds a shell's bounds and volume.
-func (s *source) survey(shell *solid) {
+func (s *source) survey(shell *body) {
 	if shell.faces == nil {
 		return
 	}
@@ -160,7 +181,7 @@ func (s *source) survey(shell *solid) {
 	}
 }
 
-func (s *source) around(cavity *solid) *solid {
+func (s *source) around(cavity *body) *body {
 	// Uneven weights keep the ray off the edges of a regular mesh.
 	a, b, c := s.triangle(cavity, 0)
 	p := a.Scale(0.2871).Add(b.Scale(0.3313)).Add(c.Scale(0.3816))

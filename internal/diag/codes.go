@@ -193,6 +193,7 @@ var (
 
 // Shattering.
 var (
-	CannotFracture = code("cannot-fracture", Error, "Only a closed mesh with some volume can be shattered.", "fill its holes and recalculate its normals; in Blender, Select > All by Trait > Non Manifold finds them")
-	LostShading    = code("lost-shading", Warning, "The fragments lack normals or UVs that their source has.", "shatter an export without Draco, skins or shape keys")
+	CannotFracture = code("cannot-fracture", Error, "Only a mesh that is not flat can be shattered.",
+		"give it thickness; in Blender, the Solidify modifier does")
+	LostShading = code("lost-shading", Warning, "The fragments lack normals or UVs that their source has.", "shatter an export without Draco, skins or shape keys")
 )

@@ -100,7 +100,8 @@ func (l Loop) visibleFrom(p Node) int {
 func (l Loop) blocks(p, q Node) bool {
 	a := l[len(l)-1]
 	for _, b := range l {
-		if !a.on(q) && !b.on(q) && (turn(p, q, a) > 0) != (turn(p, q, b) > 0) && (turn(a, b, p) > 0) != (turn(a, b, q) > 0) {
+		crosses := (turn(p, q, a) > 0) != (turn(p, q, b) > 0) && (turn(a, b, p) > 0) != (turn(a, b, q) > 0)
+		if crosses && !a.on(q) && !b.on(q) {
 			return true
 		}
 		a = b
