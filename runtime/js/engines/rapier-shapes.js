@@ -2,15 +2,15 @@
 import R from "@dimforge/rapier3d-compat";
 import { materialsOf } from "../faces.js";
 import { heightOf } from "../heightfield.js";
-import { IDENTITY, conjugate, dot, multiply, rotate, turn } from "../math.js";
+import { IDENTITY, ZERO, add, conjugate, dot, length, multiply, rotate, turn } from "../math.js";
 import { areaNormal, cornersOf, reversed, subMesh } from "../triangles.js";
 import { vec } from "./rapier-math.js";
 import { cached } from "./shared.js";
 
 /** @import {Quat, Vec} from "../math.js" */
-/** @import {Part} from "../body.js" */
+/** @import {Body, Part} from "../body.js" */
 /** @import {Run} from "../faces.js" */
-/** @import {Heightfield, Host, Material, Mesh} from "../types.js" */
+/** @import {Entity, Heightfield, Host, Material, Mesh, Scene} from "../types.js" */
 
 /**
  * One of a part's colliders.
@@ -35,6 +35,14 @@ const CHORD_DIRECTIONS = [[1, 0, 0], [0, 1, 0], [0, 0, 1], ...Array.from({ lengt
   return [Math.sqrt(1 - y * y) * Math.cos(angle), y, Math.sqrt(1 - y * y) * Math.sin(angle)];
 })];
 
+/**
+ * How far a fragment's farthest corner is drawn in, in metres. Fragments start face to face, and where two hulls touch
+ * exactly, parry may find them deep in each other and throw them apart.
+ */
+const FRAGMENT_GAP = 0.0005;
+/** The most that a small fragment shrinks, as a share of its size. */
+const MOST_SHRINK = 0.01;
+
 /** The same for materials that Rapier treats alike. @type {(material: Material) => string} */
 export const responseOf = (m) => `${m.dynamicFriction} ${m.frictionCombine} ${m.restitution} ${m.restitutionCombine}`;
 
@@ -43,6 +51,22 @@ function scaledMesh({ mesh, scale }) {
   const { vertices, indices } = /** @type {Mesh} */ (mesh);
   if (scale.every((x) => x === 1)) return { vertices, indices };
   return { vertices: vertices.map((x, i) => x * scale[i % 3]), indices };
+}
+
+/** A fragment's hull, shrunk towards the mean of its vertices. @type {(part: Part) => R.Shape} */
+function fragmentShape(part) {
+  const { vertices } = scaledMesh(part);
+  const points = Array.from({ length: vertices.length / 3 }, (_, i) => [...vertices.subarray(3 * i, 3 * i + 3)]);
+  const centre = points.reduce((sum, point) => add(sum, point, 1 / points.length), ZERO);
+  const radius = Math.max(...points.map((point) => length(add(point, centre, -1))));
+  const shrink = Math.min(FRAGMENT_GAP / radius, MOST_SHRINK);
+  return new R.ConvexPolyhedron(vertices.map((x, i) => x + shrink * (centre[i % 3] - x)), null);
+}
+
+/** The entities of the prefabs that something shatters into. @type {(scene: Scene) => Set<Entity>} */
+function fragmentsOf({ entities, prefabs }) {
+  const ids = new Set([...entities, ...prefabs.flatMap((prefab) => prefab.entities)].map((entity) => entity.fracture));
+  return new Set(prefabs.filter((prefab) => ids.has(prefab.id)).flatMap((prefab) => prefab.entities));
 }
 
 /** @type {(part: Part) => R.Shape} */
@@ -146,16 +170,26 @@ export class RapierShapes {
   #shapes = new Map();
   #host;
   #needsChords;
+  #fragments;
 
   /** @param {Host} host */
   constructor(host) {
     this.#host = host;
     this.#needsChords = host.scene.shapes.some(({ type }) => ["mesh", "heightfield", "plane"].includes(type));
+    this.#fragments = fragmentsOf(host.scene);
+  }
+
+  /** Whether a body is a piece of something that has shattered. @param {Body} body */
+  isFragment(body) {
+    return this.#fragments.has(body.entity);
   }
 
   /** The shape of a part that is not triangles. @param {Part} part */
   solid(part) {
-    return cached(this.#shapes, `${part.collider.shape} ${part.scale}`, () => solidShape(part));
+    const key = `${part.collider.shape} ${part.scale}`;
+    const needsGap = part.shape.type === "convex" && this.isFragment(part.body);
+    if (needsGap) return cached(this.#shapes, `fragment ${key}`, () => fragmentShape(part));
+    return cached(this.#shapes, key, () => solidShape(part));
   }
 
   /** @param {Part} part @returns {Piece[]} */

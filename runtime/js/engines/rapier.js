@@ -24,6 +24,8 @@ const TOP_TURN = Math.PI / 4;
  * triangle for an obstacle, and a sliding body loses part of its step at each.
  */
 const TRIANGLE_SKIN = 0.001;
+/** More passes of the solver for a heap of fragments. With Rapier's one, thin shards under heavy ones never settle. */
+const FRAGMENT_PASSES = 3;
 
 /** Collision groups, with what a collider is above what it meets. Chords meet only what needs them. */
 const CHORDS = 0x0001_0002;
@@ -171,6 +173,7 @@ function createEngine(host) {
       const extra = body.physics.positionIterations - world.numSolverIterations;
       if (extra < 0) host.warn(body.entity.path, "fewer positionIterations than the room's are ignored");
       const desc = describeBody(body).setTranslation(x, y, z).setRotation(quat(rotation));
+      if (shapes.isFragment(body)) desc.setAdditionalPgsIterations(FRAGMENT_PASSES);
       const native = world.createRigidBody(desc.setAdditionalSolverIterations(Math.max(extra, 0)));
       natives.set(body, native);
       if (body.type === "dynamic") dynamics.set(body, native);
