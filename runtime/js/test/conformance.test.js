@@ -11,4 +11,5 @@ import "./heightfields.js";
 import "./faces.js";
 import "./capacity.js";
 import "./prefabs.js";
+import "./fracture.js";
 import "./loader.js";
