@@ -5,9 +5,9 @@ import (
 	"math"
 	"slices"
 
-	"ksbuild/collider/decompose"
 	"ksbuild/cone"
 	"ksbuild/hull"
+	"ksbuild/internal/geom/split"
 	"ksbuild/internal/geom/vec"
 )
 
@@ -26,7 +26,10 @@ func fitWithin(workers Workers, mesh *Mesh, points [][3]float32, r Request) (*Co
 		return nil, err
 	}
 	g := newGauge(clean, clean.Vertices)
-	r.Tolerance = cmp.Or(r.Tolerance, 0.01*g.diagonal)
+	if g == nil {
+		return nil, ErrEmpty
+	}
+	r.Tolerance = cmp.Or(r.Tolerance, 0.01*g.solid.Diagonal)
 	allowMesh := r.Type == Auto && r.AllowMesh
 	var c *Collider
 	if r.Type == Auto && (!allowMesh || !exact.InsideOut) { // a mesh that faces inward is a room
@@ -37,7 +40,7 @@ func fitWithin(workers Workers, mesh *Mesh, points [][3]float32, r Request) (*Co
 	case allowMesh:
 		c, exact.Parts = exact, []Part{meshPart(TriangleMesh, clean)}
 	default:
-		c, err = g.decomposed(workers, r)
+		c = g.decomposed(workers, r)
 	}
 	if err != nil {
 		return nil, err
@@ -58,33 +61,19 @@ func meshPart(t Type, m *Mesh) Part {
 	return Part{Shape: Shape{Type: t, Mesh: m}, Rotation: vec.NoRotation.To64(), Scale: vec.One.To64()}
 }
 
-// decomposed aims closer if the result, measured, misses the tolerance with parts to spare.
-func (g *gauge) decomposed(workers Workers, r Request) (best *Collider, err error) {
-	for _, aim := range []float64{1, 0.6, 0.25} {
-		hulls, err := decompose.Build(g.mesh.Vertices, g.mesh.Triangles, decompose.Options{
-			Tolerance:   aim * r.Tolerance,
-			MaxParts:    r.MaxParts,
-			MaxVertices: r.MaxVertices,
-			Workers:     workers,
-		})
-		if err != nil {
-			return nil, err
-		}
-		c := &Collider{MaxVertices: r.MaxVertices}
-		for _, h := range hulls {
-			c.Parts, c.Error = append(c.Parts, meshPart(Convex, &Mesh{Vertices: h.Vertices, Triangles: h.Triangles})), max(c.Error, h.Error)
-		}
-		if c.deviation, err = g.measure(c, math.Inf(1)); err != nil {
-			return nil, err
-		}
-		if best == nil || c.deviation < best.deviation {
-			best = c
-		}
-		if c.deviation <= r.Tolerance || len(hulls) >= r.MaxParts {
-			break
-		}
+func (g *gauge) decomposed(workers Workers, r Request) *Collider {
+	result := split.Run(g.solid, split.Options{
+		Tolerance:   r.Tolerance,
+		MaxParts:    r.MaxParts,
+		MaxVertices: r.MaxVertices,
+		Workers:     workers,
+	})
+	c := &Collider{MaxVertices: r.MaxVertices, deviation: result.Error}
+	for _, h := range result.Hulls {
+		c.Parts = append(c.Parts, meshPart(Convex, &Mesh{Vertices: h.Vertices, Triangles: h.Triangles}))
+		c.Error = max(c.Error, h.Error)
 	}
-	return best, nil
+	return c
 }
 
 // cheapestConvex returns the first primitive or hull that is within the tolerance, or nil.
@@ -195,8 +184,8 @@ func around(points [][3]float32, center, axis vec.V3) (r Request, sides int) {
 func largestFace(m *Mesh) (best vec.V3) {
 	normals := make([]vec.V3, len(m.Triangles))
 	for i := range normals {
-		t := m.triangle(i)
-		normals[i] = t.normal()
+		t := &m.Triangles[i]
+		normals[i] = m.point(t[1]).Sub(m.point(t[0])).Cross(m.point(t[2]).Sub(m.point(t[0])))
 	}
 	slices.SortStableFunc(normals, func(a, b vec.V3) int { return cmp.Compare(b.Dot(b), a.Dot(a)) })
 	for _, n := range normals[:min(len(normals), 256)] {

@@ -19,7 +19,7 @@ import (
 
 // Version changes whenever Fit gives a different result or Collider a different
 // encoding. It belongs in every cache key.
-const Version = 2
+const Version = 3
 
 // DefaultMaxVertices is the most vertices at which PhysX keeps every face of a hull.
 const DefaultMaxVertices = 128

@@ -15,8 +15,8 @@ type MassProperties struct {
 	InertiaRotation [4]float64 // turns X, Y and Z onto the principal axes
 }
 
-// solid is the volume of a shape and how that is spread.
-type solid struct {
+// integrals is the volume of a shape and how that is spread.
+type integrals struct {
 	volume float64
 	center vec.V3
 	spread vec.M3 // the mean of r * transpose(r), with r measured from center
@@ -29,13 +29,13 @@ type solid struct {
 // A cone or cylinder counts as its mesh, which is what an engine collides with. A
 // triangle mesh counts as what it encloses, or as its hull if it is open or inside out.
 func MassOf(parts []Part, density float64) (props MassProperties) {
-	var total, next solid
+	var total, next integrals
 	for i := range parts {
 		if total.volume == 0 {
-			parts[i].solid(&total)
+			parts[i].integrals(&total)
 			continue
 		}
-		parts[i].solid(&next)
+		parts[i].integrals(&next)
 		// The parallel axis theorem, about the centre so far: exact far from the origin too.
 		share, gap := next.volume/(total.volume+next.volume), next.center.Sub(total.center)
 		total.spread = total.spread.Scaled(vec.One.Scale(1 - share)).Add(next.spread.Scaled(vec.One.Scale(share))).Add(vec.Outer(gap, share*(1-share)))
@@ -62,15 +62,15 @@ func MassOf(parts []Part, density float64) (props MassProperties) {
 
 // Volume returns the volume that MassOf uses. A plane has none.
 func (p Part) Volume() float64 {
-	var s solid
-	p.Shape.solid(&s)
+	var s integrals
+	p.Shape.integrals(&s)
 	scale := p.scale()
 	return float64(s.volume * scale.X * scale.Y * scale.Z * (1 - p.padding))
 }
 
-// solid sets s to the part's solid, in the space that the part is placed in.
-func (p *Part) solid(s *solid) {
-	p.Shape.solid(s)
+// integrals sets s to the part's solid, in the space that the part is placed in.
+func (p *Part) integrals(s *integrals) {
+	p.Shape.integrals(s)
 	if k := p.scale(); k != vec.One {
 		s.volume = float64(s.volume * k.X * k.Y * k.Z)
 		s.center = s.center.Mul(k)
@@ -86,8 +86,8 @@ func (p *Part) solid(s *solid) {
 	s.center = s.center.Add(load(&p.Position))
 }
 
-func (s *Shape) solid(out *solid) {
-	*out = solid{}
+func (s *Shape) integrals(out *integrals) {
+	*out = integrals{}
 	switch {
 	case s.Type == Box:
 		x, y, z := float64(s.Size[0]), float64(s.Size[1]), float64(s.Size[2])
@@ -102,11 +102,11 @@ func (s *Shape) solid(out *solid) {
 		along := (shaft*length*length/12 + float64(caps*(rr/5+float64(length*length/4)+float64(0.375*length*r)))) / out.volume
 		out.spread.X.X, out.spread.Y.Y, out.spread.Z.Z = across, along, across
 	case s.Mesh != nil:
-		*out = *s.Mesh.solid.get(s.Mesh, measureSolid)
+		*out = *s.Mesh.integrals.get(s.Mesh, measureSolid)
 	}
 }
 
-func measureSolid(m *Mesh) *solid {
+func measureSolid(m *Mesh) *integrals {
 	if m.sealed || isClosed(m.Triangles) {
 		if volume, noise := signedVolume(m); volume > noise {
 			// Shells that face different ways can enclose a volume and yet make no sense.
@@ -117,13 +117,13 @@ func measureSolid(m *Mesh) *solid {
 	}
 	h, err := hull.Build(m.Vertices, hull.Options{FlatRatio: flatRatio})
 	if err != nil {
-		return &solid{}
+		return &integrals{}
 	}
 	return integrate(&Mesh{Vertices: h.Vertices, Triangles: h.Triangles})
 }
 
 // isPhysical reports whether the spread is positive in every direction.
-func (s *solid) isPhysical() bool {
+func (s *integrals) isPhysical() bool {
 	values, _ := s.spread.Eigen(1e-12)
 	return values.Smallest() > 0
 }
@@ -142,7 +142,7 @@ func signedVolume(m *Mesh) (volume, noise float64) {
 }
 
 // integrate sums the signed tetrahedra between each triangle and the middle of the mesh.
-func integrate(m *Mesh) *solid {
+func integrate(m *Mesh) *integrals {
 	origin := m.bounds.get(m, measureBounds).center()
 	var total float64
 	var first vec.V3
@@ -155,10 +155,10 @@ func integrate(m *Mesh) *solid {
 		second = second.Add(vec.Outer(a, det)).Add(vec.Outer(b, det)).Add(vec.Outer(c, det)).Add(vec.Outer(sum, det))
 	}
 	if total <= 0 {
-		return &solid{}
+		return &integrals{}
 	}
 	center := first.Scale(1 / (4 * total))
-	s := &solid{total / 6, center.Add(origin), second.Scaled(vec.One.Scale(1 / (20 * total))).Add(vec.Outer(center, -1))}
+	s := &integrals{total / 6, center.Add(origin), second.Scaled(vec.One.Scale(1 / (20 * total))).Add(vec.Outer(center, -1))}
 	// Symmetric shapes then skip the search for principal axes.
 	d := &s.spread
 	if off := max(math.Abs(d.X.Y), math.Abs(d.Y.Z), math.Abs(d.Z.X)); off <= float32Noise*min(d.X.X, d.Y.Y, d.Z.Z) {

@@ -15,11 +15,11 @@ type Mesh struct {
 	Vertices  [][3]float32
 	Triangles [][3]uint32
 
-	sealed   bool // it was closed before its triangles with no area were dropped
-	bounds   memo[bounds]
-	extent   memo[extent]
-	solid    memo[solid]
-	mirrored memo[Mesh]
+	sealed    bool // it was closed before its triangles with no area were dropped
+	bounds    memo[bounds]
+	extent    memo[extent]
+	integrals memo[integrals]
+	mirrored  memo[Mesh]
 }
 
 // memo holds a value that is worked out on first use, and read without a lock.

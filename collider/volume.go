@@ -5,52 +5,48 @@ import (
 
 	"ksbuild/cone"
 	"ksbuild/hull"
+	"ksbuild/internal/geom/convex"
+	"ksbuild/internal/geom/solid"
 	"ksbuild/internal/geom/vec"
 )
 
-// volume is a convex part in its node's space, ready for measuring. It is a
-// polyhedron, or all that is within radius of the segment from a to b.
+// volume is a convex part in its node's space, ready for measuring.
 type volume struct {
-	faces  []triangle // of a round shape, those of the box around it
-	planes []plane
-	a, b   vec.V3
-	radius float64
+	solid.Shape
+	faces []solid.Face // none if it is round
 }
 
-type plane struct{ point, normal vec.V3 }
-
-// newVolume gives flat shapes the thickness thin.
-func newVolume(part *Part, thin float64) (*volume, error) {
-	s, v := &part.Shape, &volume{}
+// newVolume gives flat shapes a thickness that is only noise to the solid.
+func newVolume(part *Part, of *solid.Solid) (*volume, error) {
+	s, thin := &part.Shape, of.Noise/2
 	pose, mesh := vec.TRS(load(&part.Position), vec.QuatFrom64(part.Rotation), vec.One), s.Mesh
 	var err error
 	switch radius := max(float64(s.Radius), thin); s.Type {
-	case Box:
-		mesh, pose.M = unitBox, pose.M.Scaled(vec.From32(s.Size).Max(vec.One.Scale(thin)))
 	case Sphere, Capsule:
-		height := max(float64(s.Height), 2*radius)
-		shaft := vec.V3{Y: float64(height/2) - radius}
-		v.a, v.b, v.radius = pose.Apply(shaft.Neg()), pose.Apply(shaft), radius
-		mesh, pose.M = unitBox, pose.M.Scaled(vec.V3{X: 2 * radius, Y: height, Z: 2 * radius})
+		shaft := vec.V3{Y: max(0, float64(s.Height/2)-radius)}
+		return &volume{Shape: solid.RoundShape(pose.Apply(shaft.Neg()), pose.Apply(shaft), radius)}, nil
+	case Box:
+		mesh = unitBox
+		pose.M = pose.M.Scaled(vec.From32(s.Size).Max(vec.One.Scale(thin)))
 	case Cylinder, Cone:
 		mesh, err = roundMesh(new(cone.Factory), s.Type, cone.Dimensions{Radius: 1, Height: 1, Sides: s.sides()})
 		pose.M = pose.M.Scaled(vec.V3{X: radius, Y: max(float64(s.Height), thin), Z: radius})
 	default:
 		pose = vec.Identity // a hull is moved only on request, which is no error
-		if len(mesh.Triangles) == 0 {
-			var h *hull.Hull
-			if h, err = hull.Build(mesh.Vertices, hull.Options{Thickness: thin}); err == nil {
-				mesh = &Mesh{Vertices: h.Vertices, Triangles: h.Triangles}
-			}
-		}
+		h := of.Closed(&hull.Hull{Vertices: mesh.Vertices, Triangles: mesh.Triangles})
+		mesh = &Mesh{Vertices: h.Vertices, Triangles: h.Triangles}
 	}
 	if err != nil {
 		return nil, err
 	}
-	for i := range mesh.Triangles {
-		t := mesh.triangle(i)
-		t = triangle{pose.Apply(t[0]), pose.Apply(t[1]), pose.Apply(t[2])}
-		v.faces, v.planes = append(v.faces, t), append(v.planes, plane{t[0], t.normal().Unit()})
+
+	corners := make([]vec.V3, len(mesh.Vertices))
+	for i, p := range mesh.Vertices {
+		corners[i] = pose.Apply(vec.From32(p))
+	}
+	v := &volume{Shape: solid.Shape{Cell: convex.FromMesh(corners, mesh.Triangles)}}
+	for _, t := range mesh.Triangles {
+		v.faces = append(v.faces, solid.NewFace(corners[t[0]], corners[t[1]], corners[t[2]]))
 	}
 	return v, nil
 }
@@ -63,51 +59,23 @@ var unitBox = &Mesh{
 	},
 }
 
-// core returns the point of a round shape's segment that is nearest to p.
-func (v *volume) core(p vec.V3) vec.V3 {
-	along := v.b.Sub(v.a)
-	if along == (vec.V3{}) {
-		return v.a
+// beyond returns how far a point is outside, or least if that is more.
+func (v *volume) beyond(point [3]float32, least float64) float64 {
+	p := vec.From32(point)
+	if v.faces == nil {
+		return max(least, v.Beyond(p))
 	}
-	return v.a.Add(along.Scale(max(0, min(1, p.Sub(v.a).Dot(along)/along.Dot(along)))))
-}
-
-// onSurface moves a point of a face onto the shape. It never moves two points apart.
-func (v *volume) onSurface(p vec.V3) vec.V3 {
-	if v.radius == 0 {
-		return p
-	}
-	core := v.core(p)
-	return core.Add(p.Sub(core).Unit().Scale(v.radius))
-}
-
-func (v *volume) contains(p vec.V3) bool {
-	if v.radius > 0 {
-		return p.Sub(v.core(p)).Len() <= v.radius
-	}
-	for i := range v.planes {
-		if f := &v.planes[i]; p.Sub(f.point).Dot(f.normal) > 0 {
-			return false
+	distance := math.Inf(1)
+	for i := range v.faces {
+		if f := &v.faces[i]; p.Sub(f.Corners[0]).Dot(f.Normal) > 0 {
+			distance = min(distance, p.Sub(f.Nearest(p)).Len())
+		}
+		if distance <= least {
+			break
 		}
 	}
-	return true
-}
-
-// beyond returns how far p is outside, or least if that is more.
-func (v *volume) beyond(p vec.V3, least float64) float64 {
-	if v.radius > 0 {
-		return max(least, p.Sub(v.core(p)).Len()-v.radius)
-	}
-	d := math.Inf(1)
-	for i := range v.planes {
-		if f := &v.planes[i]; p.Sub(f.point).Dot(f.normal) > 0 {
-			if d = min(d, v.faces[i].distance(p)); d <= least {
-				return least
-			}
-		}
-	}
-	if math.IsInf(d, 1) {
+	if math.IsInf(distance, 1) {
 		return least
 	}
-	return d
+	return max(least, distance)
 }

@@ -63,8 +63,9 @@ func outside(hulls []*hull.Hull, p vec.V3) float64 {
 			h, _ = hull.Build(h.Vertices, hull.Options{Thickness: 1e-4})
 		}
 		most := math.Inf(-1)
-		for _, side := range (&piece{fit: fit{hull: h}}).sides() {
-			most = max(most, side.normal.Dot(p)-side.offset)
+		for _, t := range h.Triangles {
+			a, b, c := vec.From32(h.Vertices[t[0]]), vec.From32(h.Vertices[t[1]]), vec.From32(h.Vertices[t[2]])
+			most = max(most, b.Sub(a).Cross(c.Sub(a)).Unit().Dot(p.Sub(a)))
 		}
 		least = min(least, most)
 	}

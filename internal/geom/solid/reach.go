@@ -244,7 +244,24 @@ func (r *reachSearch) chooseCut(g *region) convex.Plane {
 	if largest >= 0 && (len(g.faces) <= fewFaces || mostArea > lengthSq/50) {
 		return r.Faces[largest].Plane()
 	}
+	if plane, ok := r.alongAnEdge(g, lengthSq); ok {
+		return plane
+	}
 	return convex.Through(from.Add(to).Scale(0.5), to.Sub(from))
+}
+
+// alongAnEdge returns the plane that stands on a long edge of the nearest face, if the far corner lies
+// beyond it. Halving would take a chain of tiny cells all along the edge between two flat faces.
+func (r *reachSearch) alongAnEdge(g *region, lengthSq float64) (convex.Plane, bool) {
+	f := &r.Faces[g.nearest]
+	for k, corner := range f.Corners {
+		edge := f.Corners[(k+1)%3].Sub(corner)
+		plane := convex.Through(corner, edge.Cross(f.Normal))
+		if edge.Dot(edge) > lengthSq/16 && plane.Height(g.farCorner) > g.bound/8 && g.IsCutBy(plane, r.Noise) {
+			return plane, true
+		}
+	}
+	return convex.Plane{}, false
 }
 
 func farthestFrom(points []vec.V3, from vec.V3) (farthest vec.V3) {

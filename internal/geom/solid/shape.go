@@ -6,17 +6,21 @@ import (
 	"ksbuild/internal/geom/vec"
 )
 
-// HullShape returns the shape of a convex hull. One with no triangles is flat, and is given a hair of thickness.
-func (s *Solid) HullShape(vertices [][3]float32, triangles [][3]uint32) Shape {
-	if len(triangles) == 0 {
-		thick, _ := hull.Build(vertices, hull.Options{Thickness: s.Noise / 2}) // a hull has points, and they are finite
-		vertices, triangles = thick.Vertices, thick.Triangles
+// Closed returns a hull or, if that is flat and has no triangles, one whose thickness is only noise.
+func (s *Solid) Closed(h *hull.Hull) *hull.Hull {
+	if len(h.Triangles) == 0 {
+		h, _ = hull.Build(h.Vertices, hull.Options{Thickness: s.Noise / 2}) // a hull has points, and they are finite
 	}
-	corners := make([]vec.V3, len(vertices))
-	for i, v := range vertices {
+	return h
+}
+
+// HullShape returns the shape of a hull that has triangles.
+func HullShape(h *hull.Hull) Shape {
+	corners := make([]vec.V3, len(h.Vertices))
+	for i, v := range h.Vertices {
 		corners[i] = vec.From32(v)
 	}
-	return Shape{Cell: convex.FromMesh(corners, triangles)}
+	return Shape{Cell: convex.FromMesh(corners, h.Triangles)}
 }
 
 // RoundShape returns all that is within a radius of the segment from a to b.

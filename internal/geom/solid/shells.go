@@ -30,7 +30,7 @@ func findShells(vertices [][3]float32, triangles [][3]uint32) (shells []*shell) 
 
 	byRoot := make([]*shell, len(vertices))
 	add := func(t [3]uint32, isCap bool) {
-		face := newFace(vec.From32(vertices[t[0]]), vec.From32(vertices[t[1]]), vec.From32(vertices[t[2]]), 0)
+		face := NewFace(vec.From32(vertices[t[0]]), vec.From32(vertices[t[1]]), vec.From32(vertices[t[2]]))
 		if face.Normal == (vec.V3{}) {
 			return
 		}
@@ -111,7 +111,7 @@ func (s *Solid) hasLid(of *shell, mesh *tree) bool {
 		}
 		outward, turns := s.outwardAt(p, normal)
 		isUnderside := outward.Y < -0.5
-		return turns < 0 || turns > 0 && gap > widestGap && !isUnderside
+		return !isUnderside && (turns < 0 || turns > 0 && gap > widestGap)
 	}
 	for i := range of.caps {
 		for _, p := range samplesOf(&of.caps[i]) {

@@ -20,7 +20,7 @@ func moved(x, y, z float64) vec.Affine {
 // without returns a mesh without the faces that look in some directions.
 func without(m solids.Mesh, directions ...vec.V3) solids.Mesh {
 	m.Triangles = slices.DeleteFunc(slices.Clone(m.Triangles), func(t [3]uint32) bool {
-		f := newFace(vec.From32(m.Vertices[t[0]]), vec.From32(m.Vertices[t[1]]), vec.From32(m.Vertices[t[2]]), 0)
+		f := NewFace(vec.From32(m.Vertices[t[0]]), vec.From32(m.Vertices[t[1]]), vec.From32(m.Vertices[t[2]]))
 		return slices.Contains(directions, f.Normal)
 	})
 	return m
@@ -51,7 +51,7 @@ func TestWhatIsInside(t *testing.T) {
 		{"without an underside", without(block(1, 1, 1), down), []vec.V3{middle}, []vec.V3{{X: 0.5, Y: -0.1, Z: 0.5}}},
 		{"without a top", without(block(1, 1, 1), vec.V3{Y: 1}), nil, []vec.V3{middle}},
 		{"a wall without ends", without(block(4, 3, 0.2), down, vec.V3{X: 1}, vec.V3{X: -1}), []vec.V3{{X: 0.01, Y: 0.01, Z: 0.1}, {X: 2, Y: 1, Z: 0.1}}, nil},
-		{"a room without a floor", without(block(1, 1, 1), down).Moved(mirror), nil, []vec.V3{middle}},
+		{"a room that lacks a wall", without(block(1, 1, 1), vec.V3{Z: 1}).Moved(mirror), nil, []vec.V3{middle}},
 		{"a flipped cube across another", block(1, 1, 1).With(block(1, 1, 1).Moved(mirror), moved(0.2, 0.2, 0.2)), []vec.V3{middle}, nil},
 		{"a closed hollow", block(3, 3, 3).With(block(1, 1, 1).Moved(mirror), moved(1, 1, 1)), []vec.V3{middle}, []vec.V3{middle.Scale(3)}},
 		{"a drum with a loose top", lathe([][2]float64{{1, 0}, {1, 1}}...).With(lathe([][2]float64{{1.1, 1}, {0, 1}}...), vec.Identity), []vec.V3{{Y: 0.5}}, nil},
@@ -70,7 +70,7 @@ func TestWhatIsInside(t *testing.T) {
 
 func hullOf(s *Solid, m solids.Mesh) Shape {
 	h, _ := hull.Build(m.Vertices, hull.Options{KeepFlat: true})
-	return s.HullShape(h.Vertices, h.Triangles)
+	return HullShape(s.Closed(h))
 }
 
 func TestReachOfHullsWhoseErrorIsKnown(t *testing.T) {

@@ -14,8 +14,9 @@ type Face struct {
 	Body    int32
 }
 
-func newFace(a, b, c vec.V3, body int32) Face {
-	return Face{[3]vec.V3{a, b, c}, b.Sub(a).Cross(c.Sub(a)).Unit(), body}
+// NewFace returns the face with three corners. Its normal is zero if it has no area.
+func NewFace(a, b, c vec.V3) Face {
+	return Face{Corners: [3]vec.V3{a, b, c}, Normal: b.Sub(a).Cross(c.Sub(a)).Unit()}
 }
 
 // Center returns the centroid.

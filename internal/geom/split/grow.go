@@ -1,0 +1,86 @@
+package split
+
+import (
+	"cmp"
+	"slices"
+
+	"ksbuild/internal/geom/vec"
+)
+
+// strategy is a way to choose a cut.
+type strategy int
+
+const (
+	alongFaces strategy = iota // suits what is built
+	byTrial                    // suits what is round
+	strategies
+)
+
+// mostLoose is the most fragments that become a piece each at once. More are first halved by position.
+const mostLoose = 96
+
+// grow returns the pieces after so many cuts, each of the costliest piece. Pieces remember
+// their halves, so more cuts cost only the difference. Taking loose parts apart is no cut.
+func (s *search) grow(way strategy, cuts int) []*piece {
+	pieces := []*piece{s.whole}
+	final := map[*piece]bool{}
+	for cuts > 0 {
+		costliest := -1
+		for i, p := range pieces {
+			if !p.isExact && !final[p] && (costliest < 0 || p.cost > pieces[costliest].cost) {
+				costliest = i
+			}
+		}
+		if costliest < 0 {
+			break
+		}
+		p := pieces[costliest]
+		halves := s.divide(p, way)
+		if halves == nil {
+			final[p] = true
+		} else {
+			pieces = append(slices.Delete(pieces, costliest, costliest+1), halves...)
+		}
+		if p != s.whole || len(p.fragments) == 1 {
+			cuts--
+		}
+	}
+	return pieces
+}
+
+// divide returns the pieces that one step of a strategy makes of p, or nil.
+func (s *search) divide(p *piece, way strategy) []*piece {
+	if len(p.fragments) > 1 {
+		way = alongFaces // they share this step
+	}
+	if p.halves[way] != nil {
+		return p.halves[way]
+	}
+	var groups [][]*fragment
+	switch {
+	case len(p.fragments) > mostLoose:
+		groups = halveByPosition(p)
+	case len(p.fragments) > 1:
+		groups = oneEach(p.fragments)
+	case way == alongFaces:
+		groups = oneEach(slices.Concat(s.cutAlongFaces(p)...))
+	default:
+		groups = oneEach(slices.Concat(s.cutBest(p)...))
+	}
+	if groups != nil {
+		p.halves[way] = s.newPieces(groups)
+	}
+	return p.halves[way]
+}
+
+func oneEach(fragments []*fragment) [][]*fragment { return slices.Collect(slices.Chunk(fragments, 1)) }
+
+func halveByPosition(p *piece) [][]*fragment {
+	axis := axesOf(p)[0]
+	position := func(f *fragment) float64 { return vec.V3.Dot(f.lo.Add(f.hi), axis) }
+	sorted := slices.SortedStableFunc(slices.Values(p.fragments), func(a, b *fragment) int {
+		return cmp.Compare(position(a), position(b))
+	})
+	half := len(sorted) / 2
+	return [][]*fragment{sorted[:half:half], sorted[half:]}
+}

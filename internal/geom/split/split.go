@@ -1,0 +1,118 @@
+// Package split divides a solid into a few convex hulls. docs/concave.md has the method and its sources.
+package split
+
+import (
+	"cmp"
+	"os"
+	"slices"
+	"strconv"
+	"sync"
+
+	"ksbuild/hull"
+	"ksbuild/internal/geom/solid"
+	"ksbuild/internal/geom/vec"
+)
+
+func tune(name string, value float64) float64 {
+	if x, err := strconv.ParseFloat(os.Getenv("T_"+name), 64); err == nil {
+		return x
+	}
+	return value
+}
+
+// Workers runs numbered work, as parallel.Workers does.
+type Workers interface {
+	Each(n int, do func(i int))
+}
+
+// Options says how close and how simple the result must be.
+type Options struct {
+	Tolerance   float64
+	MaxParts    int // at least 1
+	MaxVertices int // of each hull; 0 for no limit
+	Workers     Workers
+}
+
+// Result is hulls that together contain the solid, apart from what their vertex limit cuts off.
+type Result struct {
+	Hulls []*hull.Hull
+	// Error is a bound on the distance between the hulls and the solid, both ways.
+	Error float64
+}
+
+type search struct {
+	*solid.Solid
+	workers     Workers
+	maxVertices int
+	snap        float64 // how near a plane a point counts as on it
+	exactness   float64 // the error that counts as none
+
+	vertices [][3]int32 // by face: numbers that are equal for equal corners
+	scratch  sync.Pool  // of a zeroed int32 for each of those numbers
+	whole    *piece
+	links    map[[2]*piece]*link
+}
+
+func newSearch(of *solid.Solid, opts Options) *search {
+	s := &search{
+		Solid:       of,
+		workers:     opts.Workers,
+		maxVertices: opts.MaxVertices,
+		snap:        4 * of.Noise,
+		exactness:   4 * of.Noise,
+		vertices:    make([][3]int32, len(of.Faces)),
+		links:       map[[2]*piece]*link{},
+	}
+	numbers := make(map[vec.V3]int32, len(of.Faces)/2)
+	for i := range of.Faces {
+		for k, corner := range of.Faces[i].Corners {
+			if _, ok := numbers[corner]; !ok {
+				numbers[corner] = int32(len(numbers))
+			}
+			s.vertices[i][k] = numbers[corner]
+		}
+	}
+	count := len(numbers)
+	s.scratch.New = func() any { return new(make([]int32, count)) }
+	s.whole = s.newPiece(s.bodies()...)
+	return s
+}
+
+// Run divides a solid. The result has the fewest parts that are found to be within the
+// tolerance or, if none are, as many as the limit allows. It does not depend on the workers.
+func Run(of *solid.Solid, opts Options) Result {
+	s := newSearch(of, opts)
+	best, count := s.firstWithin(opts.Tolerance, opts.MaxParts)
+	// A few more parts are a small price for no error at all: for a flat floor, and for the smallest window.
+	if best.bound > 0 {
+		if exact, ok := s.exact(min(count+3+count/4, opts.MaxParts)); ok {
+			best = proven{layout: exact}
+		}
+	}
+	if best.isExact() {
+		best.layout = s.mergeExact(best.layout)
+	}
+
+	result := Result{Error: best.bound}
+	for _, p := range best.pieces {
+		result.Hulls = append(result.Hulls, p.hull)
+	}
+	slices.SortStableFunc(result.Hulls, func(a, b *hull.Hull) int { return cmp.Compare(b.Volume(), a.Volume()) })
+	return result
+}
+
+// firstWithin returns the first layout that is within a tolerance, or else the closest, and the count that it has come to.
+func (s *search) firstWithin(tolerance float64, maxParts int) (proven, int) {
+	var tried []layout
+	for count, l := range s.layouts() {
+		if p := s.prove(l, tolerance); p.bound <= tolerance {
+			return p, count
+		}
+		tried = append(tried, l)
+		// If nothing can be cut any further, the counts run on ahead of the pieces.
+		if count == maxParts || count > 2*len(l.pieces)+8 {
+			break
+		}
+	}
+	return s.useUp(s.closest(tried), maxParts), maxParts
+}
