@@ -12,39 +12,45 @@ import (
 const roomless = 0.5
 
 // hides reports whether the neighbour hides a fragment of a face with a normal.
-func (c *contact) hides(fragment polygon, normal vec.V3) bool {
+// If a face of the neighbour only stands for it, gap is how far behind it that face may be.
+func (c *contact) hides(fragment polygon, normal vec.V3) (gap float64, isHidden bool) {
 	// The rim is not tested, since a neighbour that is a little out of line leaves it bare.
 	core := fragment.over(fragment, normal, -c.pair.slack)
 	center := fragment.center()
 	if len(core) > 0 {
 		center = core.center()
 	}
-	if c.pair.otherStays && c.repeats(fragment, append(slices.Clip(core), center), normal) {
-		return true
+	if c.pair.otherStays {
+		if gap, ok := c.repeats(fragment, append(slices.Clip(core), center), normal); ok {
+			return gap, true
+		}
 	}
 	if c.pair.buries(center, normal, core) {
-		return true
+		return 0, true
 	}
-	return len(core) == 0 && c.facesOpposite(normal) && c.pair.buriesBeside(center, normal)
+	return 0, len(core) == 0 && c.facesOpposite(normal) && c.pair.buriesBeside(center, normal)
 }
 
 // repeats reports whether the neighbour has the same surface as a fragment, facing the same way, at some points of it.
-func (c *contact) repeats(fragment polygon, points []vec.V3, normal vec.V3) bool {
+func (c *contact) repeats(fragment polygon, points []vec.V3, normal vec.V3) (gap float64, ok bool) {
 	slack := c.pair.slack
 	for _, point := range points {
+		ahead := 0.0
 		covers := func(f face) bool {
 			if f.normal.Dot(normal) <= parallelCos {
 				return false
 			}
 			lowest, highest := fragment.heights(planeThrough(f.corners[0], f.normal))
+			ahead = highest
 			isLevel := lowest >= -slack && highest <= slack
 			return isLevel && len(polygon{point}.over(f.corners[:], f.normal, noiseShare*slack)) > 0
 		}
 		if !slices.ContainsFunc(c.faces, covers) {
-			return false
+			return 0, false
 		}
+		gap = max(gap, ahead)
 	}
-	return true
+	return gap, true
 }
 
 func (c *contact) facesOpposite(normal vec.V3) bool {

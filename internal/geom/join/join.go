@@ -15,7 +15,7 @@ import (
 )
 
 // Version changes whenever a result does. It belongs in cache keys.
-const Version = 1
+const Version = 2
 
 // Shares of the tolerance.
 const (
@@ -45,6 +45,8 @@ type Trimmed struct {
 	Mesh *surface.Mesh
 	// Moved bounds how far its points are from where they were authored.
 	Moved float64
+	// Gap bounds how far a face that it has lost was in front of the neighbour's face that stands for it.
+	Gap float64
 }
 
 // Rank ranks pieces by size, so that a rug stays and the floor below it goes. Among equals the earlier stays.

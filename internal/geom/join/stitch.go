@@ -66,6 +66,9 @@ func stitch(pieces []Trimmed, tolerance, share float64) Stitched {
 	}
 
 	out := Stitched{Mesh: s.mesh, PieceOf: make([]int32, len(s.mesh.Labels)), Moved: make([]float64, len(pieces))}
+	for i, p := range pieces {
+		out.Moved[i] = p.Gap
+	}
 	for original, piece := range s.pieceOf {
 		out.Moved[piece] = max(out.Moved[piece], pieces[piece].Moved+s.drift[original])
 	}

@@ -34,7 +34,10 @@ func Trim(p Piece, pieces []Piece, neighbours []int32) (trimmed Trimmed, seams [
 	whole := p.Shape.mesh
 	out := &surface.Mesh{Vertices: slices.Clone(whole.Vertices)}
 	for t, corners := range whole.Triangles {
-		shown, isWhole := shownParts(p.Shape.faceUnder(&vec.Identity, t), contacts[t])
+		shown, gap, isWhole := shownParts(p.Shape.faceUnder(&vec.Identity, t), contacts[t])
+		if gap > 0 {
+			trimmed.Gap = max(trimmed.Gap, gap+p.Shape.moved)
+		}
 		if isWhole {
 			out.Add(corners, whole.Labels[t])
 		}
@@ -42,7 +45,9 @@ func Trim(p Piece, pieces []Piece, neighbours []int32) (trimmed Trimmed, seams [
 			addFan(out, part, whole.Labels[t])
 		}
 	}
-	return Trimmed{Mesh: out.Welded().Transformed(p.Pose), Moved: p.Shape.moved}, seams
+	trimmed.Mesh = out.Welded().Transformed(p.Pose)
+	trimmed.Moved = p.Shape.moved
+	return trimmed, seams
 }
 
 func addContacts(contacts map[int][]contact, p *pair) {
@@ -67,9 +72,10 @@ func addFan(m *surface.Mesh, poly polygon, label int32) {
 }
 
 // shownParts returns the parts of a face that nothing hides, or isWhole if that is all of it.
-func shownParts(f face, contacts []contact) (shown []polygon, isWhole bool) {
+// gap is the widest that contact.hides gives for the others.
+func shownParts(f face, contacts []contact) (shown []polygon, gap float64, isWhole bool) {
 	if len(contacts) == 0 || f.normal == (vec.V3{}) {
-		return nil, true
+		return nil, 0, true
 	}
 	base := planeThrough(f.corners[0], f.normal)
 	fragments := []polygon{f.corners[:]}
@@ -77,19 +83,24 @@ func shownParts(f face, contacts []contact) (shown []polygon, isWhole bool) {
 		for i := range c.faces {
 			fragments = cutAlong(fragments, base, &c.faces[i], c.pair.slack)
 			if len(fragments) > mostFragments {
-				return nil, true
+				return nil, 0, true
 			}
 		}
 	}
 	for _, fragment := range fragments {
-		if !slices.ContainsFunc(contacts, func(c contact) bool { return c.hides(fragment, f.normal) }) {
+		hides := func(c contact) bool {
+			behind, isHidden := c.hides(fragment, f.normal)
+			gap = max(gap, behind)
+			return isHidden
+		}
+		if !slices.ContainsFunc(contacts, hides) {
 			shown = append(shown, fragment)
 		}
 	}
 	if len(shown) == len(fragments) {
-		return nil, true
+		return nil, 0, true
 	}
-	return shown, false
+	return shown, gap, false
 }
 
 // cutAlong cuts the fragments of a face in the plane base wherever another face crosses

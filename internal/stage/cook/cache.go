@@ -184,6 +184,7 @@ func (c *coder) cookedMesh(m *cookedMesh, slots int) {
 func (c *coder) trimmedPiece(p *trimmedPiece, slots, neighbours int) {
 	c.mesh(&p.Mesh, slots)
 	c.float(&p.Moved)
+	c.float(&p.Gap)
 	list(c, &p.Seams, 1, func(seam *int32) { number(c, seam, neighbours) })
 	c.require((p.Mesh == nil) == (p.Seams == nil))
 }

@@ -117,7 +117,12 @@ func (s *scenery) stitch(g *group) {
 	regions := byRegion(s.placed, g.members)
 	var parts []join.Trimmed
 	for _, i := range slices.Concat(regions...) {
-		parts = append(parts, s.relabelled(i, &g.slots, namesEntities))
+		part := s.relabelled(i, &g.slots, namesEntities)
+		// Its faces may stand for those that a neighbour has lost, and then have less of the tolerance left.
+		for _, seam := range s.trimmed[i].Seams {
+			part.Gap = max(part.Gap, s.trimmed[s.neighbours[i][seam]].Gap)
+		}
+		parts = append(parts, part)
 	}
 	g.patches = splitPatches(join.Stitch(parts, s.tolerance), regions)
 	s.Workers.Each(len(g.patches), func(r int) {
@@ -158,8 +163,10 @@ func (s *scenery) deliver(g *group) {
 
 	outcome := &Outcome{Node: s.Resolved.Graph.Nodes[from.Node].Path, Result: Joined, Instances: len(g.members)}
 	var parts []placedPart
+	rounding := 0.0
 	for _, m := range g.meshes() {
 		m = subdivided(m.Transformed(vec.Affine{M: vec.Identity.M, T: pose.T.Neg()}))
+		rounding = max(rounding, roundingUnder(pose, m))
 		if mesh := s.publishMesh(m, &g.slots, true); mesh != nil {
 			shape := collider.Shape{Type: collider.TriangleMesh, Mesh: mesh}
 			part := collider.Part{Shape: shape, Rotation: pose.M.Transpose().Quat().To64(), Scale: vec.One.To64()}
@@ -171,7 +178,7 @@ func (s *scenery) deliver(g *group) {
 		return
 	}
 	for _, p := range g.patches {
-		outcome.Error = max(outcome.Error, float32(p.Error))
+		outcome.Error = max(outcome.Error, float32(p.Error+rounding))
 	}
 	spansEntities := s.spansEntities(g)
 	for _, i := range g.members {
@@ -183,6 +190,16 @@ func (s *scenery) deliver(g *group) {
 		outcome.Authored += trianglesOf(built)
 	}
 	s.replaced[holder] = parts
+}
+
+// roundingUnder bounds what storing a joined mesh about its holder adds, which grows with the distance from it.
+func roundingUnder(holder vec.Affine, m *surface.Mesh) float64 {
+	if holder.M == vec.Identity.M {
+		return roundingOf(m)
+	}
+	// The collider's rotation undoes the holder's, as nearly as float32 can.
+	lo, hi := m.Bounds()
+	return roundingOf(m) + float64(lo.Abs().Max(hi.Abs()).Len()/(1<<22))
 }
 
 // holderOf picks the piece whose entity gets the mesh. One that is not turned keeps it exactly on the world's axes.
