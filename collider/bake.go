@@ -1,6 +1,7 @@
 package collider
 
 import (
+	"math"
 	"sync"
 
 	"ksbuild/cone"
@@ -23,6 +24,7 @@ type baked struct {
 	once      sync.Once
 	mesh      *Mesh
 	thickened float64
+	drift     float64 // see Part.Drift
 	err       error
 }
 
@@ -43,27 +45,49 @@ func (p *Placer) bake(s *Shape, f *frame, limit int) *baked {
 		entry, _ = p.baked.LoadOrStore(key, new(baked))
 	}
 	b := entry.(*baked)
-	b.once.Do(func() { b.mesh, b.thickened, b.err = key.bake() })
+	b.once.Do(func() { b.err = b.fill(key) })
 	return b
 }
 
-func (k bakeKey) bake() (mesh *Mesh, thickened float64, err error) {
-	mesh = k.mesh.transformed(vec.M3{X: vec.From32(k.columns[0]), Y: vec.From32(k.columns[1]), Z: vec.From32(k.columns[2])})
-	if b := measureBounds(mesh); !isFinite(b.lo.Smallest(), b.hi.Largest()) {
-		return nil, 0, errTooLarge
+func (b *baked) fill(k bakeKey) (err error) {
+	mesh := k.mesh.transformed(vec.M3{X: vec.From32(k.columns[0]), Y: vec.From32(k.columns[1]), Z: vec.From32(k.columns[2])})
+	if box := measureBounds(mesh); !isFinite(box.lo.Smallest(), box.hi.Largest()) {
+		return errTooLarge
 	}
 	if k.kind == TriangleMesh {
-		if mesh, err = mesh.cleaned(); err == nil {
-			mesh.sealed = mesh.sealed || k.mesh.sealed
+		if b.mesh, err = mesh.cleaned(); err == nil {
+			b.mesh.sealed = b.mesh.sealed || k.mesh.sealed
 		}
-		return mesh, 0, err
+		return err
 	}
 	// Rounding can dent a hull, so it is built again from its corners.
 	h, err := hull.Build(mesh.Vertices, hull.Options{MaxVertices: k.limit, FlatRatio: flatRatio, Thickness: float64(k.thickness)})
 	if err != nil || h.Thickened == 0 && !k.sheared && len(k.mesh.Triangles) > 0 {
-		return nil, 0, err
+		return err
 	}
-	return &Mesh{Vertices: h.Vertices, Triangles: h.Triangles}, h.Thickened, nil
+	b.mesh = &Mesh{Vertices: h.Vertices, Triangles: h.Triangles}
+	b.thickened = h.Thickened
+	b.drift = max(h.Error, growthOf(h, mesh.Vertices))
+	return nil
+}
+
+// growthOf bounds how far thickening has taken a hull outside that of the points that it was built from.
+func growthOf(h *hull.Hull, points [][3]float32) (growth float64) {
+	const mostPairs = 1 << 22
+	if h.Thickened == 0 {
+		return 0
+	}
+	if len(h.Vertices) > mostPairs/len(points) {
+		return float64(h.Thickened * math.Sqrt(3) / 2) // as if it had grown in all three directions
+	}
+	for _, corner := range h.Vertices {
+		nearest := math.Inf(1)
+		for _, p := range points {
+			nearest = min(nearest, vec.From32(corner).Sub(vec.From32(p)).Len())
+		}
+		growth = max(growth, nearest)
+	}
+	return growth
 }
 
 type roundKey struct {
@@ -131,6 +155,7 @@ func (p *Placer) asHull(s *Shape, limit int) (*Mesh, vec.V3, error) {
 
 func (k hullKey) build() (*Mesh, error) {
 	var points [][3]float32
+	sag := 0.0 // of the points' facets, below the round shape
 	switch k.kind {
 	case Box:
 		for i := range 8 {
@@ -144,6 +169,8 @@ func (k hullKey) build() (*Mesh, error) {
 		points = m.Vertices
 	default:
 		const around = 48
+		sin, _ := vec.Circle(1, 2*around)
+		sag = float64(sin * sin)
 		for ring := range around/4 + 1 {
 			y, radius := vec.Circle(ring, around)
 			y += float64(k.shaft)
@@ -154,5 +181,11 @@ func (k hullKey) build() (*Mesh, error) {
 			}
 		}
 	}
-	return (&Collider{MaxVertices: k.limit}).fitHull(points)
+	limited := &Collider{MaxVertices: k.limit}
+	mesh, err := limited.fitHull(points)
+	if err != nil {
+		return nil, err
+	}
+	mesh.cutOff = limited.Error + sag
+	return mesh, nil
 }

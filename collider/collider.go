@@ -192,8 +192,13 @@ type Part struct {
 	Scale     [3]float64 // positive; one except on convex and triangle meshes
 	Thickened float64    // the thickness in metres that a flat shape was given, or 0
 
-	padding float64 // the share of the volume that is only thickening, and has no mass
+	padding float64 // the share of the volume that has no mass: thickening, or what a primitive adds to a hull
+	drift   float64
 }
+
+// Drift bounds how far Place has taken the part from the shape that was fitted, in metres:
+// by the thickness of a flat shape, or by the facets of a primitive that became a hull.
+func (p Part) Drift() float64 { return p.drift }
 
 // scale returns Scale, with the zero value taken as one.
 func (p *Part) scale() vec.V3 {

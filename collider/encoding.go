@@ -106,7 +106,13 @@ func (c *Collider) UnmarshalBinary(data []byte) error {
 			}
 		}
 		data = data[size:]
-		out.Parts = append(out.Parts, Part{shape, p.Position, p.Rotation, p.Scale, p.Thickened, 0})
+		out.Parts = append(out.Parts, Part{
+			Shape:     shape,
+			Position:  p.Position,
+			Rotation:  p.Rotation,
+			Scale:     p.Scale,
+			Thickened: p.Thickened,
+		})
 	}
 	if len(data) != 0 {
 		return errDamaged

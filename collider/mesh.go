@@ -15,7 +15,8 @@ type Mesh struct {
 	Vertices  [][3]float32
 	Triangles [][3]uint32
 
-	sealed    bool // it was closed before its triangles with no area were dropped
+	sealed    bool    // it was closed before its triangles with no area were dropped
+	cutOff    float64 // how far the primitive that it stands for reaches outside it
 	bounds    memo[bounds]
 	extent    memo[extent]
 	integrals memo[integrals]

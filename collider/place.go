@@ -198,6 +198,7 @@ func (p *Placer) place(part *Part, f *frame, limit int) error {
 	*s = Shape{Type: Convex, Mesh: mesh}
 	f.m = f.m.Scaled(scale)
 	f.split()
+	part.drift += float64(mesh.cutOff * f.m.Stretch())
 	return p.place(part, f, limit)
 }
 
@@ -239,6 +240,7 @@ func (p *Placer) scalePrimitive(part *Part, scale vec.V3) error {
 				sides[i] = part.Thickened
 			}
 		}
+		part.drift += float64(vec.From64(sides).Sub(size).Len() / 2)
 		size = vec.From64(sides)
 	}
 	radius, height := float32(size.X/2), float32(size.Y)
@@ -274,6 +276,7 @@ func (p *Placer) placeMesh(part *Part, f *frame, limit int) error {
 		}
 		if b.mesh != nil {
 			s.Mesh, part.Thickened = b.mesh, b.thickened
+			part.drift += b.drift
 			return nil
 		}
 	}

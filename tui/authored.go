@@ -145,10 +145,7 @@ func (a authored) surfaces(i int32, sources bool) (out []surface) {
 		s := surface{style: look.StyleFor(e.Body, c.Spec.Solid()), kind: part.Shape.Type.String()}
 		s.world = shapes.Pose().Mul(vec.TRS(vec.From64(part.Position), vec.QuatFrom64(part.Rotation), vec.From64(part.Scale)))
 		s.vertices, s.triangles = a.trianglesOf(&part.Shape)
-		s.off, _ = a.Level.Built.FitError(a.Level.Resolved, c)
-		if cooked := a.Level.Cooked.Outcome(c); cooked != nil {
-			s.off += float64(cooked.Error)
-		}
+		s.off, _ = a.Level.ErrorOf(c, shapes.Parts[j:j+1])
 		out = append(out, s)
 		if !sources || j > 0 && shapes.From[j-1] == c {
 			continue

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"slices"
 
+	"ksbuild/collider"
 	"ksbuild/internal/diag"
 	"ksbuild/internal/settings/project"
 	"ksbuild/internal/stage/assemble"
@@ -11,6 +12,7 @@ import (
 	"ksbuild/internal/stage/cook"
 	"ksbuild/internal/stage/identify"
 	"ksbuild/internal/stage/read"
+	"ksbuild/internal/stage/resolve"
 	"ksbuild/sceneconfig"
 )
 
@@ -78,12 +80,22 @@ func (r *Result) Stats() build.Stats { return r.builder.Stats() }
 // Inputs returns the files that decide the result, sorted. Some may not exist.
 func (r *Result) Inputs() []string { return r.files.Inputs(r.Path) }
 
+// ErrorOf bounds how far what is published for the parts of a built collider is from its mesh,
+// and says how far its fit is allowed to be, in metres.
+func (s *Scene) ErrorOf(c *resolve.Collider, parts []collider.Part) (off, allowed float64) {
+	off, allowed = s.Built.FitError(s.Resolved, c, parts)
+	if cooked := s.Cooked.Outcome(c); cooked != nil {
+		off += float64(cooked.Error)
+	}
+	return off, allowed
+}
+
 // Generated measures the level's generated colliders, and then those of its prefabs.
 func (r *Result) Generated() []build.Generated {
 	workers := r.opts.Build.Workers
-	all := r.Level.Built.Measure(r.Level.Resolved, workers)
+	all := r.Level.Built.Measure(r.Level.Resolved, r.Level.ErrorOf, workers)
 	for _, prefab := range r.Prefabs {
-		for _, g := range prefab.Built.Measure(prefab.Resolved, workers) {
+		for _, g := range prefab.Built.Measure(prefab.Resolved, prefab.ErrorOf, workers) {
 			g.Prefab = prefab.Authored.Prefab.Name
 			all = append(all, g)
 		}

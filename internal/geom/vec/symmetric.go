@@ -47,3 +47,18 @@ func (m M3) Eigen(noise float64) (values V3, axes Quat) {
 	}
 	return V3{xx, yy, zz}, M3{x, y, z}.Quat()
 }
+
+// Stretch returns the most by which m lengthens any direction.
+func (m M3) Stretch() float64 {
+	const slant = 1e-5 // less is the rounding of a rotation
+	isSlanted := func(a, b V3) bool {
+		dot := a.Dot(b)
+		return dot*dot > slant*slant*a.Dot(a)*b.Dot(b)
+	}
+	if !isSlanted(m.X, m.Y) && !isSlanted(m.Y, m.Z) && !isSlanted(m.Z, m.X) {
+		return max(m.X.Len(), m.Y.Len(), m.Z.Len())
+	}
+	// Under shear a diagonal grows more than any axis does.
+	squares, _ := m.Transpose().Mul(m).Eigen(1e-12)
+	return math.Sqrt(squares.Largest())
+}

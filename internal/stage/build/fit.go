@@ -30,6 +30,7 @@ type Fit struct {
 	Faces   []author.Surface
 
 	measured *measured // nil without a mesh
+	moved    float64   // see movedBy
 }
 
 type memoKey struct {
@@ -146,6 +147,7 @@ func (f *fitter) finish(ctx context.Context, t *task) {
 	}
 	if t.mesh != nil && fit.Collider != nil {
 		fit.addSurfaces(t.source)
+		fit.moved = movedBy(t.request, fit.Collider, t.mesh)
 	}
 	if t.mesh != nil && ctx.Err() == nil {
 		fit.measured = new(measured)

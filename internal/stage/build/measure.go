@@ -6,6 +6,8 @@ import (
 
 	"ksbuild/collider"
 	"ksbuild/internal/diag"
+	"ksbuild/internal/geom/shapes"
+	"ksbuild/internal/geom/vec"
 	"ksbuild/internal/settings/keys"
 	"ksbuild/internal/stage/resolve"
 	"ksbuild/internal/sys/parallel"
@@ -38,11 +40,48 @@ func (f *Fit) off(job *resolve.Job) float64 {
 	return f.measured.off
 }
 
-// FitError returns how far a collider is from its mesh, and how far it is allowed to be, in metres.
-// Under a scale that differs by axis, both go by the largest. The first call for a job measures it.
-func (s *Scene) FitError(resolved *resolve.Scene, c *resolve.Collider) (off, allowed float64) {
+// movedBy bounds how far a request's centre and rotation take a collider from where it was measured.
+// A primitive that is asked for by name is measured where it is.
+func movedBy(r collider.Request, c *collider.Collider, mesh *collider.Mesh) (moved float64) {
+	var position vec.V3
+	rotation := vec.QuatFrom64(r.Rotation).Unit()
+	switch part := &c.Parts[0]; {
+	case r.Type.Searches() && r.HasCenter:
+		position = vec.From64(r.Center)
+	case r.Type.Searches():
+	case shapes.Of(part.Shape.Type).IsMesh():
+		position, rotation = vec.From64(part.Position), vec.QuatFrom64(part.Rotation)
+	default:
+		return 0
+	}
+	if rotation == vec.NoRotation {
+		return position.Len()
+	}
+	for _, v := range mesh.Vertices {
+		p := vec.From32(v)
+		if distance := rotation.Rotate(p).Add(position).Sub(p).Len(); distance > moved { // an unused one may be NaN
+			moved = distance
+		}
+	}
+	return moved
+}
+
+// placedError adds to the error of a fit what moving and placing it have, and gives metres.
+func placedError(fit *Fit, off, stretch float64, parts []collider.Part) float64 {
+	drift := 0.0
+	for i := range parts {
+		drift = max(drift, parts[i].Drift())
+	}
+	return float64((off+fit.moved)*stretch) + drift
+}
+
+// FitError bounds how far the placed parts of a collider are from its mesh, and says how far its fit
+// is allowed to be, in metres. Under a scale that differs by direction, both go by the largest.
+// The first call for a job measures it.
+func (s *Scene) FitError(resolved *resolve.Scene, c *resolve.Collider, parts []collider.Part) (off, allowed float64) {
 	fit := &s.Fits[c.Job]
-	return fit.off(&resolved.Jobs[c.Job]) * resolved.Stretch(c.Frame), tolerance(resolved, c, fit)
+	off = placedError(fit, fit.off(&resolved.Jobs[c.Job]), resolved.Stretch(c.Frame), parts)
+	return off, tolerance(resolved, c, fit)
 }
 
 func tolerance(scene *resolve.Scene, c *resolve.Collider, fit *Fit) float64 {
@@ -50,8 +89,9 @@ func tolerance(scene *resolve.Scene, c *resolve.Collider, fit *Fit) float64 {
 }
 
 // checkFit warns of a missed tolerance. A shape that was asked for by name, without
-// a tolerance, answers only for what its vertex limit has cut off.
-func (p *placer) checkFit(c *resolve.Collider, fit *Fit) {
+// a tolerance, answers only for what its vertex limit has cut off. None answers for
+// a move, which was asked for, or for what placing adds, which engines need.
+func (p *placer) checkFit(c *resolve.Collider, fit *Fit, parts []collider.Part) {
 	job, off := &p.resolved.Jobs[c.Job], fit.Collider.Error
 	if fit.Diagonal == 0 {
 		return
@@ -62,10 +102,11 @@ func (p *placer) checkFit(c *resolve.Collider, fit *Fit) {
 	if off == 0 {
 		return
 	}
-	metres, allowed := off*p.resolved.Stretch(c.Frame), tolerance(p.resolved, c, fit)
-	if metres <= allowed*(1+2e-6) {
+	stretch, allowed := p.resolved.Stretch(c.Frame), tolerance(p.resolved, c, fit)
+	if off*stretch <= allowed*(1+2e-6) {
 		return
 	}
+	metres := placedError(fit, fit.off(job), stretch, parts)
 	fix := "use `collider: auto`, or raise collider.tolerance"
 	if off <= fit.Collider.Error {
 		fix = "raise collider.maxVertices or collider.tolerance"
@@ -92,8 +133,11 @@ type Generated struct {
 	Tolerance float32 // in metres
 }
 
+// ErrorFunc is FitError for the published shape, which a later stage may have changed.
+type ErrorFunc func(c *resolve.Collider, parts []collider.Part) (off, allowed float64)
+
 // Measure lists a scene's generated colliders, in the order of their first use.
-func (s *Scene) Measure(resolved *resolve.Scene, workers *parallel.Workers) (rows []Generated) {
+func (s *Scene) Measure(resolved *resolve.Scene, errorOf ErrorFunc, workers *parallel.Workers) (rows []Generated) {
 	workers.Each(len(s.Fits), func(j int) { s.Fits[j].off(&resolved.Jobs[j]) })
 	rowOf := map[int32]int{} // by job
 	for e := range s.Entities {
@@ -101,7 +145,7 @@ func (s *Scene) Measure(resolved *resolve.Scene, workers *parallel.Workers) (row
 			if len(resolved.Jobs[c.Job].Pieces) == 0 {
 				continue
 			}
-			g := s.describe(resolved, c, parts)
+			g := describe(resolved, errorOf, c, parts)
 			row, listed := rowOf[c.Job]
 			if !listed {
 				rowOf[c.Job] = len(rows)
@@ -118,8 +162,8 @@ func (s *Scene) Measure(resolved *resolve.Scene, workers *parallel.Workers) (row
 	return rows
 }
 
-func (s *Scene) describe(resolved *resolve.Scene, c *resolve.Collider, parts []collider.Part) Generated {
-	off, allowed := s.FitError(resolved, c)
+func describe(resolved *resolve.Scene, errorOf ErrorFunc, c *resolve.Collider, parts []collider.Part) Generated {
+	off, allowed := errorOf(c, parts)
 	vertices, triangles := Count(parts)
 	return Generated{
 		Node:      resolved.Graph.Nodes[c.Node].Path,

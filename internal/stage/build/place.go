@@ -149,7 +149,7 @@ func (p *placer) collider(c *resolve.Collider, frame *vec.Affine) {
 	if thickened > 0 && !p.resolved.Jobs[c.Job].Request.Type.Searches() {
 		p.report(diag.FlatHull, c.Node, "the shape is flat, so it was made %.3g cm thick", thickened*100)
 	}
-	p.checkFit(c, fit)
+	p.checkFit(c, fit, p.parts[first:])
 }
 
 func (p *placer) reportFailure(c *resolve.Collider, fit *Fit, err error) {

@@ -97,10 +97,9 @@ func (s *Scene) EntityAt(node int32) int32 {
 	return graph.None
 }
 
-// Stretch returns the largest scale of a node's axes in the world.
+// Stretch returns the most by which a node's world transform lengthens any direction.
 func (s *Scene) Stretch(node int32) float64 {
-	m := &s.Graph.Nodes[node].World.M
-	return max(m.X.Len(), m.Y.Len(), m.Z.Len())
+	return s.Graph.Nodes[node].World.M.Stretch()
 }
 
 // ReportNode adds a diagnostic about a node.

@@ -106,11 +106,14 @@ func Facts(r *pipeline.Result, node int32) (facts [][2]string) {
 	return facts
 }
 
+// leastMeshError is in metres. A triangle mesh with a smaller error has only been rounded.
+const leastMeshError = 1e-4
+
 func describe(level *pipeline.Scene, c *resolve.Collider, parts []collider.Part, node int32) string {
 	words := describeShape(parts)
 	job := &level.Resolved.Jobs[c.Job]
-	if len(job.Pieces) > 0 && job.Request.Type != collider.TriangleMesh {
-		off, allowed := level.Built.FitError(level.Resolved, c)
+	off, allowed := level.ErrorOf(c, parts)
+	if len(job.Pieces) > 0 && (job.Request.Type != collider.TriangleMesh || off >= leastMeshError) {
 		words = append(words, fmt.Sprintf("error %.3g m", off))
 		if job.Request.Type.Searches() || c.Spec.Settings.Get(keys.Tolerance) != nil {
 			words = append(words, fmt.Sprintf("tolerance %.3g m", allowed))
