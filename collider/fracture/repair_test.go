@@ -191,7 +191,7 @@ func TestSheetsAreThickened(t *testing.T) {
 	}{
 		"a paper cup":            {cup(), 0, 5, math.Sqrt(3), 0.55},
 		"a paper cup with backs": {withBacks(cup()), 0, 5, math.Sqrt(3), 0.55},
-		"a room without a floor": {insideOut(without(shape(block), down)), 0, 125, 5 * math.Sqrt(3), 0.9},
+		"a room without a roof":  {insideOut(without(shape(block), down.Neg())), 0, 125, 5 * math.Sqrt(3), 0.9},
 		"a fin on a solid":       {quad(cube(), fin...), 1, 1, math.Sqrt2, 0.99},
 		"a banner":               {banner, 0, 100.5, 10 * math.Sqrt2, 0.98},
 	} {

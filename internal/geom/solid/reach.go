@@ -26,8 +26,11 @@ type Reach struct {
 	At    vec.V3
 }
 
-// tightness is how far above the farthest point found a bound may be.
-const tightness = 1.01
+// Tightness is how far above the farthest point found a bound may be.
+const Tightness = 1.01
+
+// fewFaces is how many faces in a cell are soon dealt with one by one.
+const fewFaces = 6
 
 // A search takes at most so many steps. Past that its bound is still true, only less tight.
 const (
@@ -38,9 +41,11 @@ const (
 // Reach bounds how far a shape reaches outside. It spends no time on distances below
 // floor, and stops at the first point beyond limit, with a Bound that is then infinite.
 //
-// The shape is cut into ever smaller cells, always that with the highest bound. A cell has three:
+// The shape is cut into ever smaller cells, always that with the highest bound. A cell has four:
 //
 //   - No point is further from the surface than the centre is, plus the cell's radius.
+//   - Nor is any further from the solid than from a ball inside it. A large one follows
+//     a smooth surface over many of its faces.
 //   - The distance to one face is a convex function, and so is the mean of those to two.
 //     Each is at least the distance to the surface, and is greatest at a corner.
 //   - A cell that no face crosses is all inside or all outside.
@@ -87,7 +92,7 @@ type region struct {
 }
 
 func (r *reachSearch) isSettled(bound float64) bool {
-	return bound <= float64(tightness*max(r.Found, r.floor))+r.Noise
+	return bound <= float64(Tightness*max(r.Found, r.floor))+r.Noise
 }
 
 // visit gives a region its bound, and queues it unless that settles it.
@@ -130,7 +135,16 @@ func (r *reachSearch) visit(g *region) {
 		}
 		g.isOutside = true
 	}
-	r.boundByPair(g, distances)
+	if len(g.faces) > fewFaces {
+		inward := r.Faces[g.nearest].Normal
+		if inward.Dot(center.Sub(point)) > 0 != isInside {
+			inward = inward.Neg()
+		}
+		r.boundByBall(g, point, inward, radiusSq)
+	}
+	if !isInside && !r.isSettled(g.bound) {
+		r.boundByPair(g, distances)
+	}
 	if !r.settle(g) {
 		heap.Push(&r.queue, g)
 	}
@@ -143,6 +157,23 @@ func (r *reachSearch) settle(g *region) bool {
 	}
 	r.Bound = max(r.Bound, g.bound)
 	return true
+}
+
+// boundByBall tries a ball under a point of the surface. Over a cell it falls away from a
+// plane by the cell's radius squared over its own diameter, which decides how large it must be.
+func (r *reachSearch) boundByBall(g *region, point, inward vec.V3, radiusSq float64) {
+	allowed := max(r.Found, r.floor) + r.Noise
+	depth := radiusSq / allowed
+	if depth > r.Diagonal/2 {
+		return
+	}
+	center := point.Add(inward.Scale(depth))
+	if !r.Contains(center) {
+		return
+	}
+	near, _ := r.Nearest(center, g.nearest)
+	farthest := farthestFrom(g.Corners, center)
+	g.bound = min(g.bound, farthest.Sub(center).Len()-near.Sub(center).Len())
 }
 
 // boundByPair adds the face nearest to the far corner. Midway between two walls, the
@@ -229,7 +260,6 @@ func (r *reachSearch) below(g *region, plane convex.Plane) *region {
 
 // chooseCut returns the plane of a face, if that soon leaves cells that nothing crosses, and else halves the region.
 func (r *reachSearch) chooseCut(g *region) convex.Plane {
-	const fewFaces = 6
 	from := farthestFrom(g.Corners, g.Corners[0])
 	to := farthestFrom(g.Corners, from)
 	lengthSq := to.Sub(from).Dot(to.Sub(from))

@@ -2,16 +2,9 @@ package solid
 
 import (
 	"math"
+	"slices"
 
 	"ksbuild/internal/geom/vec"
-)
-
-// These are fractions of the mesh's diagonal: how far the middle of a cap may be from the mesh.
-const (
-	// widestGap is for the end of a board or a wall. A wider opening is taken as meant.
-	widestGap = 0.04
-	// widestCrack is for a space that the mesh faces into. That is a room or a pit, so any way in is meant.
-	widestCrack = 0.0002
 )
 
 // shell is triangles that are connected through their vertices.
@@ -21,12 +14,14 @@ type shell struct {
 	volume      float64 // with the caps; negative if it faces inward
 	body        int32
 	isSheet     bool // nothing is inside it
+	isPlugged   bool // it is a hollow that ends in another shell's opening, or is that other
 }
 
 // findShells splits a mesh into shells, in the order of their first triangles, and caps them.
 func findShells(vertices [][3]float32, triangles [][3]uint32) (shells []*shell) {
 	triangles = Weld(vertices, triangles)
 	root := connectedParts(len(vertices), triangles)
+	triangles = oneSided(triangles, root)
 
 	byRoot := make([]*shell, len(vertices))
 	add := func(t [3]uint32, isCap bool) {
@@ -53,6 +48,32 @@ func findShells(vertices [][3]float32, triangles [][3]uint32) (shells []*shell) 
 	return shells
 }
 
+// oneSided leaves out the back faces of the shells that have one behind every face. With them nothing would be inside.
+func oneSided(triangles [][3]uint32, root []uint32) [][3]uint32 {
+	lowestFirst := func(a, b, c uint32) [3]uint32 {
+		for a > b || a > c {
+			a, b, c = b, c, a
+		}
+		return [3]uint32{a, b, c}
+	}
+	// A face and its back have opposite hashes, so most shells are ruled out without a map.
+	sums := make([]uint64, len(root))
+	hash := func(t [3]uint32) uint64 {
+		return (uint64(t[0])<<32 | uint64(t[1])) * (2*uint64(t[2]) + 0x9e3779b97f4a7c15)
+	}
+	for _, t := range triangles {
+		sums[root[t[0]]] += hash(lowestFirst(t[0], t[1], t[2])) - hash(lowestFirst(t[0], t[2], t[1]))
+	}
+	seen := map[[3]uint32]bool{}
+	return slices.DeleteFunc(triangles, func(t [3]uint32) bool {
+		if sums[root[t[0]]] != 0 {
+			return false
+		}
+		seen[lowestFirst(t[0], t[1], t[2])] = true
+		return seen[lowestFirst(t[0], t[2], t[1])]
+	})
+}
+
 func (s *shell) add(f Face, isCap bool) {
 	if isCap {
 		s.caps = append(s.caps, f)
@@ -68,12 +89,12 @@ func (s *shell) add(f Face, isCap bool) {
 const mostCompared = 20_000_000
 
 // nest gives each shell that faces the other way from most the body of the smallest one around it.
-// It is a hollow in that one, as the inner wall of a mug is in the outer. A shell
-// that is only flipped lies in no other, and stays a body of its own.
-func nest(shells []*shell, slack float64) {
+// It is a hollow in that one, as the inner wall of a mug is in the outer, or a basin in a
+// counter. A shell that is only flipped lies in no other, and stays a body of its own.
+func (s *Solid) nest(shells []*shell) {
 	total := 0.0
-	for _, s := range shells {
-		total += s.volume
+	for _, shell := range shells {
+		total += shell.volume
 	}
 	compared := 0
 	for _, inner := range shells {
@@ -81,107 +102,37 @@ func nest(shells []*shell, slack float64) {
 			continue
 		}
 		compared += len(shells)
-		least := math.Inf(1)
-		for _, outer := range shells {
-			holds := outer.lo.Sub(inner.lo).Largest() <= slack && inner.hi.Sub(outer.hi).Largest() <= slack
-			if size := math.Abs(outer.volume); holds && outer.volume*total > 0 && size < least {
-				least = size
-				inner.body = outer.body
-			}
+		if outer := s.smallestAround(inner, shells); outer != nil {
+			inner.body = outer.body
+			inner.isPlugged = inner.caps != nil && outer.caps != nil
+			outer.isPlugged = outer.isPlugged || inner.isPlugged
 		}
 	}
-	for _, s := range shells {
-		for _, list := range [][]Face{s.faces, s.caps} {
+	for _, shell := range shells {
+		for _, list := range [][]Face{shell.faces, shell.caps} {
 			for i := range list {
-				list[i].Body = s.body
+				list[i].Body = shell.body
 			}
 		}
 	}
 }
 
-// hasLid reports whether a shell's caps shut an opening that is meant. mesh has no caps.
-func (s *Solid) hasLid(of *shell, mesh *tree) bool {
-	var nearestFace, nearestCap int32
-	isLid := func(p, normal vec.V3) bool {
-		var near vec.V3
-		near, nearestFace = mesh.nearest(p, nearestFace)
-		gap := p.Sub(near).Len() / s.Diagonal
-		if gap <= widestCrack {
-			return false
-		}
-		outward, turns := s.outwardAt(p, normal)
-		isUnderside := outward.Y < -0.5
-		return !isUnderside && (turns < 0 || turns > 0 && gap > widestGap)
+// smallestAround returns the smallest shell that faces the other way from inner and holds it, or nil.
+// Where both are open it need only hold the border, since a basin's rim rises over its counter.
+func (s *Solid) smallestAround(inner *shell, shells []*shell) (smallest *shell) {
+	border := emptyBox
+	for i := range inner.caps {
+		border = border.with(inner.caps[i].Corners[:]...)
 	}
-	for i := range of.caps {
-		for _, p := range samplesOf(&of.caps[i]) {
-			if isLid(p, of.caps[i].Normal) {
-				return true
-			}
+	for _, outer := range shells {
+		overhang := func(b box) float64 { return max(outer.lo.Sub(b.lo).Largest(), b.hi.Sub(outer.hi).Largest()) }
+		areOpen := inner.caps != nil && outer.caps != nil
+		isAround := overhang(inner.box) <= 10*s.Noise || areOpen && overhang(border) <= widestFilm*s.Diagonal
+		isLarger := math.Abs(outer.volume) > math.Abs(inner.volume)
+		isSmallest := smallest == nil || math.Abs(outer.volume) < math.Abs(smallest.volume)
+		if isAround && outer.volume*inner.volume < 0 && isLarger && isSmallest {
+			smallest = outer
 		}
 	}
-	// A small pit in a wide floor lies between those points. Its own faces lead to it.
-	caps := newTree(of.caps)
-	for i := 0; i < len(of.faces) && len(of.caps) > 0; i++ {
-		f := &of.faces[i]
-		if s.winding(anyBody, f.Center().Add(f.Normal.Scale(s.Noise))) >= 0 {
-			continue
-		}
-		var p vec.V3
-		p, nearestCap = caps.nearest(f.Center(), nearestCap)
-		if isLid(p, caps.faces[nearestCap].Normal) {
-			return true
-		}
-	}
-	return false
-}
-
-// samplesOf returns the centre of a face, and points near each corner and the middle of each edge.
-func samplesOf(f *Face) (samples [7]vec.V3) {
-	center := f.Center()
-	samples[6] = center
-	for k, corner := range f.Corners {
-		middle := corner.Add(f.Corners[(k+1)%3]).Scale(0.5)
-		samples[2*k] = center.Add(corner.Sub(center).Scale(0.8))
-		samples[2*k+1] = center.Add(middle.Sub(center).Scale(0.95))
-	}
-	return samples
-}
-
-// outwardAt returns the normal that points out of the solid at a point of a face, and the
-// winding number behind that. The number is 0 unless the solid is on just one side.
-func (s *Solid) outwardAt(p, normal vec.V3) (outward vec.V3, turns int32) {
-	step := normal.Scale(s.Noise)
-	behind, inFront := s.winding(anyBody, p.Sub(step)), s.winding(anyBody, p.Add(step))
-	switch {
-	case inFront == 0:
-		return normal, behind
-	case behind == 0:
-		return normal.Neg(), inFront
-	}
-	return normal, 0
-}
-
-// exposedParts appends the parts of a cap that bound the solid. The rest is buried, or is
-// cancelled by another cap, as over a mug whose inner and outer walls are not joined.
-func (s *Solid) exposedParts(parts []Face, patch Face, depth int) []Face {
-	const mostHalvings = 4
-	exposed, samples := 0, samplesOf(&patch)
-	for _, p := range samples {
-		if _, turns := s.outwardAt(p, patch.Normal); turns != 0 {
-			exposed++
-		}
-	}
-	switch {
-	case exposed == len(samples), depth == mostHalvings && 2*exposed > len(samples):
-		return append(parts, patch)
-	case exposed == 0, depth == mostHalvings:
-		return parts
-	}
-	a, b, c := patch.Corners[0], patch.Corners[1], patch.Corners[2]
-	ab, bc, ca := a.Add(b).Scale(0.5), b.Add(c).Scale(0.5), c.Add(a).Scale(0.5)
-	for _, quarter := range [][3]vec.V3{{a, ab, ca}, {ab, b, bc}, {ca, bc, c}, {ab, bc, ca}} {
-		parts = s.exposedParts(parts, Face{quarter, patch.Normal, patch.Body}, depth+1)
-	}
-	return parts
+	return smallest
 }

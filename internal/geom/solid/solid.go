@@ -39,7 +39,8 @@ func New(vertices [][3]float32, triangles [][3]uint32) *Solid {
 	s := &Solid{Diagonal: bounds.hi.Sub(bounds.lo).Len()}
 	s.Noise = float64(1e-5*s.Diagonal) + float64(5e-7*bounds.lo.Add(bounds.hi).Scale(0.5).Len())
 
-	nest(shells, 10*s.Noise)
+	s.joinBoards(shells)
+	s.nest(shells)
 	var faces []Face
 	for _, shell := range shells {
 		faces = append(faces, shell.faces...)
@@ -67,7 +68,7 @@ func (s *Solid) closeHoles(shells []*shell) {
 	faces := s.surface.faces
 	for _, shell := range shells {
 		for i := 0; i < len(shell.caps) && !shell.isSheet; i++ {
-			faces = s.exposedParts(faces, shell.caps[i], 0)
+			faces = s.exposedParts(faces, shell, shell.caps[i], 0)
 		}
 	}
 	s.surface = newTree(faces)

@@ -26,6 +26,14 @@ func without(m solids.Mesh, directions ...vec.V3) solids.Mesh {
 	return m
 }
 
+func reversed(m solids.Mesh) solids.Mesh {
+	m.Triangles = slices.Clone(m.Triangles)
+	for i := range m.Triangles {
+		slices.Reverse(m.Triangles[i][:])
+	}
+	return m
+}
+
 func TestWhatIsInside(t *testing.T) {
 	block := func(x, y, z float64) solids.Mesh {
 		return solids.Carve([]solids.Block{solids.Between(0, 0, 0, x, y, z)})
@@ -33,6 +41,7 @@ func TestWhatIsInside(t *testing.T) {
 	lathe := func(profile ...[2]float64) solids.Mesh { return solids.Lathe(24, profile...) }
 	mirror := vec.TRS(vec.V3{X: 1}, vec.NoRotation, vec.V3{X: -1, Y: 1, Z: 1})
 	middle, down := vec.V3{X: 0.5, Y: 0.5, Z: 0.5}, vec.V3{Y: -1}
+	sides := []vec.V3{{X: 1}, {X: -1}, {Z: 1}, {Z: -1}}
 	cracked, flipped := block(1, 1, 1), block(1, 1, 1)
 	for i := range cracked.Vertices {
 		cracked.Vertices[i][i%3] += float32(i/4) * 1e-6
@@ -57,6 +66,12 @@ func TestWhatIsInside(t *testing.T) {
 		{"a drum with a loose top", lathe([][2]float64{{1, 0}, {1, 1}}...).With(lathe([][2]float64{{1.1, 1}, {0, 1}}...), vec.Identity), []vec.V3{{Y: 0.5}}, nil},
 		{"a mug with loose walls", lathe([][2]float64{{0, 0}, {1, 0}, {1, 2}}...).With(lathe([][2]float64{{0.8, 2}, {0.8, 0.2}, {0, 0.2}}...), vec.Identity),
 			[]vec.V3{{X: 0.9, Y: 1}}, []vec.V3{{Y: 1}}},
+		{"a counter with a basin", lathe([][2]float64{{0, 0}, {2, 0}, {2, 1}, {0.9, 1}}...).With(lathe([][2]float64{{1, 1}, {1, 1.1}, {0.8, 1.1}, {0.8, 0.6}, {0, 0.6}}...), moved(0, 0.001, 0)),
+			[]vec.V3{{Y: 0.3}, {X: 1.5, Y: 0.5}}, []vec.V3{{Y: 0.8}}},
+		{"with a back face behind every face", block(1, 1, 1).With(reversed(block(1, 1, 1)), vec.Identity), []vec.V3{middle}, nil},
+		{"a board without edges", without(block(1, 0.05, 1), sides...), []vec.V3{{X: 0.3, Y: 0.02, Z: 0.6}}, []vec.V3{middle, {X: 0.3, Y: -0.02, Z: 0.6}}},
+		{"a floor and a ceiling", reversed(without(block(1, 0.05, 1), sides...)), nil, []vec.V3{{X: 0.3, Y: 0.02, Z: 0.6}}},
+		{"two faces far apart", without(block(1, 1, 1), sides...), nil, []vec.V3{middle}},
 		{"a shallow pit in a wide floor", lathe([][2]float64{{100, 0}, {0.5, 0}, {0.5, -1}, {0, -1}}...), nil, []vec.V3{{Y: -0.5}}},
 	} {
 		s := solidOf(c.mesh)

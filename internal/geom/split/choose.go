@@ -56,12 +56,11 @@ func (s *search) cutAlongFaces(p *piece) [][]*fragment {
 	return s.cutBest(p)
 }
 
-var (
-	facePlanes   = tune("NF", 6)
-	creasePlanes = tune("NC", 4)
-	spokes       = tune("NS", 4)
-	rounds       = tune("NR", 3)
-	firstStep    = tune("STEP", 0.3)
+// How many planes of each kind are tried.
+const (
+	facePlanes   = 6
+	creasePlanes = 4
+	spokes       = 4
 )
 
 // candidates returns planes that may cut a piece well.
@@ -77,11 +76,11 @@ func (s *search) candidates(p *piece, planes []convex.Plane) []convex.Plane {
 		}
 	}
 	deep := s.planesOfProbes(p, func(r *probe) float64 { return math.Sqrt(float64(r.area * s.costAt(r, r.length))) })
-	for _, plane := range deep[:min(len(deep), int(facePlanes))] {
+	for _, plane := range deep[:min(len(deep), facePlanes)] {
 		add(plane.Plane)
 	}
 	// Midway between two deep faces lies the concave edge where they meet, or the middle of their slot.
-	most := len(planes) + int(creasePlanes)
+	most := len(planes) + creasePlanes
 	for i := 1; i < min(len(deep), 12); i++ {
 		for j := 0; j < i && len(planes) < most; j++ {
 			a, b := deep[i], deep[j]
@@ -106,8 +105,8 @@ func (s *search) candidates(p *piece, planes []convex.Plane) []convex.Plane {
 		u = axes[1].Cross(worst.along)
 	}
 	u = u.Unit()
-	for i := range int(spokes) {
-		sin, cos := vec.Circle(i, 2*int(spokes))
+	for i := range spokes {
+		sin, cos := vec.Circle(i, 2*spokes)
 		add(convex.Through(end, u.Scale(cos).Add(u.Cross(worst.along).Scale(sin))))
 	}
 	for _, axis := range axes {
@@ -163,11 +162,10 @@ func (s *search) cutBest(p *piece, others ...convex.Plane) [][]*fragment {
 		}
 	}
 	compare(s.candidates(p, others))
-	for round, step := 0, firstStep; round < int(rounds) && least > 0 && !math.IsInf(least, 1); round++ {
-		compare(nudges(p, best, step))
-		step /= 2
-	}
 	if !math.IsInf(least, 1) {
+		if least > 0 {
+			compare(nudges(p, best))
+		}
 		if sides := s.cut(p, best); sides != nil {
 			return sides
 		}
@@ -176,8 +174,9 @@ func (s *search) cutBest(p *piece, others ...convex.Plane) [][]*fragment {
 	return s.cut(p, convex.Through(p.center(), axis))
 }
 
-// nudges returns a plane slid and tilted by a step, each way.
-func nudges(p *piece, plane convex.Plane, step float64) (planes []convex.Plane) {
+// nudges returns a plane slid and tilted a little, each way.
+func nudges(p *piece, plane convex.Plane) (planes []convex.Plane) {
+	const step = 0.3
 	section := p.shape.Cell.Below(plane)
 	lo, hi := p.shape.Cell.Span(plane)
 	section.Corners = slices.DeleteFunc(section.Corners, func(q vec.V3) bool { return plane.Height(q) < 1e-6*lo })

@@ -16,11 +16,6 @@ type move struct {
 	byBody bool
 }
 
-var (
-	recutBias = tune("RB", 0.6)
-	recutPow  = tune("RP", 4)
-)
-
 // improve tries so many moves on the costliest pieces, and keeps those that
 // lower the cost. A move that adds pieces pays for them by joining others.
 func (s *search) improve(l layout, moves int) layout {
@@ -60,7 +55,7 @@ func (s *search) nextMove(l layout, tried map[move]bool) (best move, ok bool) {
 	for _, k := range l.links {
 		// A pair that nearly makes one hull is likelier to have a better cut.
 		if both := k.a.cost + k.b.cost; both > 0 {
-			offer(move{link: k}, float64(recutBias*both)*math.Sqrt(math.Sqrt(min(1, recutPow*both/k.cost))))
+			offer(move{link: k}, 1.2*both*math.Sqrt(math.Sqrt(min(1, 4*both/k.cost))))
 		}
 	}
 	return best, most > 0

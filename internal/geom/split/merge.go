@@ -18,10 +18,9 @@ type link struct {
 	cost        float64
 	isEstimated bool
 	joined      *piece
-	wasRecut    bool
 }
 
-var mostNeighbours = tune("NB", 8)
+const mostNeighbours = 6
 
 func (l layout) cost() (sum float64) {
 	for _, p := range l.pieces {
@@ -76,7 +75,7 @@ func (s *search) neighbours(p *piece, all []*piece) (nearest []*piece) {
 		}
 	}
 	const fewest = 2
-	for len(others) > 0 && len(nearest) < int(mostNeighbours) {
+	for len(others) > 0 && len(nearest) < mostNeighbours {
 		at := 0
 		for i := range others {
 			if others[i].distance < others[at].distance {
@@ -102,7 +101,7 @@ func (s *search) link(a, b *piece) *link {
 	return k
 }
 
-var estimateProbes = tune("EP", 20)
+const estimateProbes = 12
 
 // estimate gives links a cost from a few points of the faces that bridge their pieces.
 func (s *search) estimate(links []*link) {
@@ -116,7 +115,7 @@ func (s *search) estimate(links []*link) {
 		}
 		bridges := func(t [3]uint32) bool { return isOfA[t[0]] != isOfA[t[1]] || isOfA[t[1]] != isOfA[t[2]] }
 		k.cost = k.a.cost + k.b.cost
-		s.probeHull(h, bridges, int(estimateProbes), func(r probe) { k.cost += s.costAt(&r, r.length) })
+		s.probeHull(h, bridges, estimateProbes, func(r probe) { k.cost += s.costAt(&r, r.length) })
 		k.isEstimated = true
 	})
 }

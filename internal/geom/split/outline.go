@@ -14,12 +14,13 @@ type outline struct {
 	edges  [][2]int32
 }
 
-var outlinePoints = tune("OP", 100)
+// outlinePoints is about how many points stand for a detailed piece.
+const outlinePoints = 60
 
 func (s *search) outlineOf(p *piece) *outline {
 	o := new(outline)
 	number := o.numberEach()
-	if facetCount(p) > int(1.5*outlinePoints) {
+	if facetCount(p) > outlinePoints*3/2 {
 		number = o.numberByGrid(p)
 	}
 	var keys []uint32
@@ -139,7 +140,8 @@ func (s *search) halves(o *outline, plane convex.Plane) (sides [2][][3]float32) 
 	return sides
 }
 
-var balance = tune("BAL", 0.5)
+// balance is how much more the costlier half counts.
+const balance = 0.3
 
 // try estimates what a piece would cost if it were cut along a plane. It may stop at any number above limit.
 func (s *search) try(p *piece, o *outline, plane convex.Plane, limit float64) float64 {

@@ -1,6 +1,7 @@
 package split
 
 import (
+	"math"
 	"slices"
 
 	"ksbuild/hull"
@@ -26,7 +27,10 @@ type piece struct {
 
 	halves [strategies][]*piece // what each way of cutting has made of it
 	loose  []*piece             // and what splitLoosely has
-	found  float64              // the largest distance that proofs have found
+
+	reaches     map[float64]solid.Reach // finished proofs, by their floors
+	closerWorst float64                 // as worst, from more probes; 0 until it is needed
+	found       float64                 // the largest distance that proofs have found
 }
 
 const roughCorners = 24
@@ -39,16 +43,34 @@ func (s *search) newPiece(fragments ...*fragment) *piece {
 	}
 	p.hull = hullOf(points, s.maxVertices)
 	p.lo, p.hi = vec.Bounds(p.hull.Vertices)
-	p.rough = p.hull.Vertices
-	if len(p.rough) > roughCorners {
-		p.rough = hullOf(p.rough, roughCorners).Vertices
-	}
+	p.rough = spreadOut(p.hull.Vertices, roughCorners)
 
 	closed := s.Closed(p.hull)
 	p.shape = solid.HullShape(closed)
 	p.sides = sidesOf(closed)
 	s.probe(p, closed)
 	return p
+}
+
+// spreadOut returns at most count points, each the furthest from those before it.
+func spreadOut(points [][3]float32, count int) (chosen [][3]float32) {
+	if len(points) <= count {
+		return points
+	}
+	distancesSq := slices.Repeat([]float64{math.Inf(1)}, len(points))
+	for next := 0; len(chosen) < count; {
+		chosen = append(chosen, points[next])
+		last, mostSq := vec.From32(points[next]), 0.0
+		for i, p := range points {
+			if d := vec.From32(p).Sub(last); d.Dot(d) < distancesSq[i] {
+				distancesSq[i] = d.Dot(d)
+			}
+			if distancesSq[i] > mostSq {
+				next, mostSq = i, distancesSq[i]
+			}
+		}
+	}
+	return chosen
 }
 
 func cornersOf(h *hull.Hull, t [3]uint32) (a, b, c vec.V3) {

@@ -15,28 +15,23 @@ type probe struct {
 	// length it nears the far side of an opening, and tells how wide that is.
 	depth, length float64
 	area          float64 // that it stands for
+	lift          float64 // see liftOver
 	isOnFace      bool    // it is along the normal of one of the piece's own facets
 }
 
-var (
-	hullProbes   = tune("HP", 128)
-	facetProbes  = tune("FP", 64)
-	facetWeight  = tune("FW", 0.4)
-	beyondDepth  = tune("BD", 0.4)
-	power        = tune("P", 4)
-	linear       = tune("LIN", 0)
-	volumeCharge = tune("VC", 1e-9)
+const (
+	hullProbes  = 80
+	facetProbes = 40
+	// beyondDepth is how much the far half of an opening counts. It makes the first cut across a hollow worth something.
+	beyondDepth = 0.3
 )
 
-// penalty is the cost of a distance over an area. A high power follows the
+// penalty is the cost of a distance over an area. The sixth power follows the
 // worst spot, and still rewards progress elsewhere.
 func (s *search) penalty(distance, area float64) float64 {
 	d := distance / s.Diagonal
-	x := d
-	for range int(power) - 1 {
-		x *= d
-	}
-	return float64((x + linear*d) * (area / (s.Diagonal * s.Diagonal)))
+	cube := d * d * d
+	return float64(cube * cube * (area / (s.Diagonal * s.Diagonal)))
 }
 
 // costAt returns the cost of a probe that a hull covers up to a distance.
@@ -44,7 +39,8 @@ func (s *search) costAt(r *probe, covered float64) float64 {
 	if covered > r.depth {
 		covered = r.depth + float64(beyondDepth*(covered-r.depth))
 	}
-	return s.penalty(covered, r.area)
+	lifted := min(r.lift, float64(liftFactor*(covered-s.exactness)))
+	return s.penalty(max(covered, lifted), r.area)
 }
 
 // cover returns how far along a ray, up to length, the last point below all sides is. It is 0 if there is none.
@@ -71,7 +67,7 @@ func cover(sides []convex.Plane, from, along vec.V3, length, slack float64) floa
 // window in a long wall, and a closed room. Rays from the piece's own facets find those.
 // If neither finds anything, a proof does, or shows that there is nothing to find.
 func (s *search) probe(p *piece, closed *hull.Hull) {
-	area := s.probeHull(closed, nil, int(hullProbes), func(r probe) { p.probes = append(p.probes, r) })
+	area := s.probeHull(closed, nil, hullProbes, func(r probe) { p.probes = append(p.probes, r) })
 	s.probeFacets(p)
 	for i := range p.probes {
 		p.worst = max(p.worst, p.probes[i].depth)
@@ -104,6 +100,7 @@ func (s *search) probeFrom(q vec.V3, guess *int32) (r probe, ok bool) {
 	r.depth = q.Sub(r.from).Len()
 	r.length = r.depth
 	r.along = q.Sub(r.from).Unit()
+	r.lift = s.liftOver(*guess, r.along)
 	return r, r.depth > s.Noise
 }
 
@@ -192,7 +189,7 @@ func (s *search) probeFacets(p *piece) {
 	for _, f := range facets {
 		total += math.Sqrt(f.area)
 	}
-	share := total / min(facetProbes, float64(6*len(facets)))
+	share := total / float64(min(facetProbes, 6*len(facets)))
 	owed := share / 2
 	var lattice kronecker
 	for _, f := range facets {
@@ -203,7 +200,7 @@ func (s *search) probeFacets(p *piece) {
 			normal := s.Faces[f.face].Normal
 			for _, along := range [2]vec.V3{normal, normal.Neg()} {
 				if r, ok := s.probeAlong(p, from, along, f.face); ok {
-					r.area = float64(facetWeight * root * share)
+					r.area = float64(root * share)
 					p.probes = append(p.probes, r)
 				}
 			}
@@ -219,15 +216,15 @@ func (s *search) probeAlong(p *piece, from, along vec.V3, face int32) (r probe, 
 	covered := cover(p.sides, from, along, s.Diagonal, 0)
 	// The largest empty ball that touches the face here shrinks onto what is nearer (Ma, Bae and Choi, 2012).
 	const steps = 6
-	radius, distance := covered, 0.0
+	radius, lift := covered, s.liftOver(face, along)
 	for range steps {
 		center := from.Add(along.Scale(radius))
 		var near vec.V3
 		near, face = s.Nearest(center, face)
 		chord := near.Sub(from)
-		distance = center.Sub(near).Len()
+		distance := center.Sub(near).Len()
 		if distance >= 0.9*radius || chord.Dot(along) <= 0 {
-			r = probe{from: from, along: along, depth: distance, length: min(covered, 2*distance), isOnFace: true}
+			r = probe{from: from, along: along, depth: distance, length: min(covered, 2*distance), lift: lift, isOnFace: true}
 			return r, distance > s.Noise
 		}
 		radius = chord.Dot(chord) / (2 * chord.Dot(along))

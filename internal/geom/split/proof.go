@@ -1,75 +1,127 @@
 package split
 
 import (
+	"cmp"
 	"math"
 	"slices"
+
+	"ksbuild/internal/geom/solid"
 )
 
 // proven is a layout with a bound on its error.
 type proven struct {
 	layout
 	bound float64
-	// farthest is the piece that the bound is that of.
-	farthest *piece
 }
 
-// prove bounds a layout's error. The bound is infinite if the error is found to be
-// over limit, and otherwise depends on the layout alone.
+// closerProbes is how many points of a hull are tried before a proof. The nearer they
+// come to the true error, the less there is to prove.
+const closerProbes = 600
+
+// floorOf returns the largest distance that a closer look finds in a layout. Past limit it may be any higher number.
+func (s *search) floorOf(l layout, limit float64) (floor float64) {
+	if l.worst() > limit {
+		return l.worst()
+	}
+	s.workers.Each(len(l.pieces), func(i int) {
+		p := l.pieces[i]
+		if p.isExact || p.closerWorst > 0 {
+			return
+		}
+		p.closerWorst = max(p.worst, s.Noise)
+		s.probeHull(s.Closed(p.hull), nil, closerProbes, func(r probe) { p.closerWorst = max(p.closerWorst, r.depth) })
+	})
+	return slices.MaxFunc(l.pieces, byCloserWorst).closerWorst
+}
+
+func byCloserWorst(a, b *piece) int { return cmp.Compare(a.closerWorst, b.closerWorst) }
+
+// prove bounds a layout's error. The bound may be infinite if it is not
+// below limit, and otherwise depends on the layout alone.
 func (s *search) prove(l layout, limit float64) proven {
-	out := proven{layout: l, bound: math.Inf(1)}
-	if slices.ContainsFunc(l.pieces, func(p *piece) bool { return max(p.worst, p.found) > limit }) {
-		return out
+	floor := s.floorOf(l, limit)
+	if floor > limit || slices.ContainsFunc(l.pieces, func(p *piece) bool { return p.found > limit }) {
+		return proven{l, math.Inf(1)}
 	}
-	// The likeliest go first. What they reach is a floor, below which the others need no close look.
-	pieces := slices.SortedStableFunc(slices.Values(l.pieces), func(a, b *piece) int { return byWorst(b, a) })
+	// The likeliest go first. What they reach raises the floor, below which the others need no close look.
 	const likeliest = 2
-	floor := l.worst()
-	out.bound = 0
-	for _, batch := range [][]*piece{pieces[:min(likeliest, len(pieces))], pieces[min(likeliest, len(pieces)):]} {
-		bounds, found := make([]float64, len(batch)), make([]float64, len(batch))
-		s.workers.Each(len(batch), func(i int) {
-			if p := batch[i]; !p.isExact {
-				reach := s.Reach(p.shape, floor, limit)
-				bounds[i] = max(reach.Bound, p.hull.Error)
-				found[i] = max(reach.Found, p.hull.Error)
-			}
-		})
-		most := 0.0
-		for i, p := range batch {
-			p.found = max(p.found, found[i])
-			out.bound = max(out.bound, bounds[i])
-			if found[i] > floor || out.farthest == nil && found[i] >= most {
-				out.farthest = p
-				floor = max(floor, found[i])
-				most = found[i]
-			}
-		}
-		if math.IsInf(out.bound, 1) {
-			break
-		}
+	pieces := slices.SortedStableFunc(slices.Values(l.pieces), func(a, b *piece) int { return byCloserWorst(b, a) })
+	first := min(likeliest, len(pieces))
+	bound, floor := s.provePieces(pieces[:first], floor, limit)
+	if bound >= limit {
+		return proven{l, math.Inf(1)}
 	}
-	return out
+	rest, _ := s.provePieces(pieces[first:], floor, limit)
+	return proven{l, max(bound, rest)}
 }
 
-// closest returns the layout with the lowest bound, and of equals the last.
+// provePieces returns a bound on the error of some pieces, and the largest distance found, which is at least floor.
+func (s *search) provePieces(pieces []*piece, floor, limit float64) (bound, found float64) {
+	reaches := make([]solid.Reach, len(pieces))
+	s.workers.Each(len(pieces), func(i int) { reaches[i] = s.reach(pieces[i], floor, limit) })
+	found = floor
+	for _, reach := range reaches {
+		bound = max(bound, reach.Bound)
+		found = max(found, reach.Found)
+	}
+	// With all the slack that a proof may take, layouts that share their worst piece have equal bounds.
+	if bound > 0 {
+		bound = max(bound, float64(solid.Tightness*found)+s.Noise)
+	}
+	return bound, found
+}
+
+func (s *search) reach(p *piece, floor, limit float64) solid.Reach {
+	reach, isKnown := p.reaches[floor]
+	if isKnown || p.isExact {
+		return reach
+	}
+	reach = s.Reach(p.shape, floor, limit)
+	reach.Bound = max(reach.Bound, p.hull.Error)
+	p.found = max(p.found, reach.Found)
+	if !math.IsInf(reach.Bound, 1) {
+		if p.reaches == nil {
+			p.reaches = map[float64]solid.Reach{}
+		}
+		p.reaches[floor] = reach
+	}
+	return reach
+}
+
+// closest returns the layout with the lowest bound.
 func (s *search) closest(layouts []layout) proven {
-	best := proven{bound: math.Inf(1)}
-	for _, l := range slices.Backward(layouts) {
-		if p := s.prove(l, best.bound); p.bound < best.bound || best.pieces == nil {
+	// Most are ruled out by what their probes have found. Of the rest, the likeliest is proved first.
+	layouts = slices.Clone(layouts)
+	slices.Reverse(layouts)
+	likeliest, least := 0, math.Inf(1)
+	for i, l := range layouts {
+		if floor := s.floorOf(l, least); floor < least {
+			likeliest, least = i, floor
+		}
+	}
+	best := s.prove(layouts[likeliest], math.Inf(1))
+	for i, l := range layouts {
+		if i == likeliest {
+			continue
+		}
+		if p := s.prove(l, best.bound); p.bound < best.bound {
 			best = p
 		}
 	}
 	return best
 }
 
-// useUp cuts pieces until there are so many. That cannot raise the bound. The piece that
-// sets it goes last, as it has not come out better in any of the layouts with more.
+// useUp cuts pieces until there are so many, which cannot raise the bound. The piece that sets
+// the bound goes last: it has not come out better in any layout with more, so the bound stays tight.
 func (s *search) useUp(best proven, count int) proven {
+	farthest := slices.MaxFunc(best.pieces, func(a, b *piece) int {
+		return cmp.Compare(max(a.found, a.closerWorst), max(b.found, b.closerWorst))
+	})
 	isFinal := map[*piece]bool{}
 	for len(best.pieces) < count {
 		var next *piece
 		for _, p := range best.pieces {
-			isCostlier := next == nil || next == best.farthest || p != best.farthest && p.cost > next.cost
+			isCostlier := next == nil || next == farthest || p != farthest && p.cost > next.cost
 			if !p.isExact && !isFinal[p] && isCostlier {
 				next = p
 			}

@@ -7,11 +7,10 @@ import (
 	"slices"
 )
 
-var (
-	cutsPerPart  = tune("CUTS", 1.5)
-	movesPerPart = tune("MOVES", 3)
-	stepMoves    = tune("SM", 1)
-	ways         = tune("WAYS", 3)
+// The work of a round, for each piece that it ends with.
+const (
+	cutsPerPiece  = 1.75
+	movesPerPiece = 1.5
 )
 
 // layouts yields one for each count of pieces from 1 on. They depend on neither the tolerance
@@ -54,22 +53,15 @@ func better(a, b layout) layout {
 func (s *search) round(first, last int) []layout {
 	var starts [strategies]layout
 	for way := range strategies {
-		if int(ways)>>way&1 == 0 {
-			way = 1 - way
-		}
-		leaves := s.replace(layout{}, nil, s.grow(way, int(cutsPerPart*float64(last)))...)
+		leaves := s.replace(layout{}, nil, s.grow(way, int(cutsPerPiece*float64(last)))...)
 		starts[way], _ = s.mergeDown(leaves, last, math.Inf(1))
 	}
-	best := starts[alongFaces]
-	if best.pieces == nil || starts[byTrial].pieces != nil && starts[byTrial].cost() < best.cost() {
-		best = starts[byTrial]
-	}
-	best = s.improve(best, int(movesPerPart*float64(last)))
+	best := slices.MinFunc(starts[:], func(a, b layout) int { return cmp.Compare(a.cost(), b.cost()) })
+	best = s.improve(best, int(movesPerPiece*float64(last)))
 
 	layouts := []layout{best}
 	for count := last - 1; count >= first; count-- {
 		best, _ = s.mergeDown(best, count, math.Inf(1))
-		best = s.improve(best, int(stepMoves))
 		layouts = append(layouts, best)
 	}
 	slices.Reverse(layouts)
@@ -100,8 +92,7 @@ func (s *search) bisect(p *piece) []*piece {
 
 // exact returns a layout without error that has at most so many pieces, if cuts along faces give one.
 func (s *search) exact(most int) (layout, bool) {
-	const cutsPerPiece = 2
-	leaves := layout{pieces: s.grow(alongFaces, cutsPerPiece*most)}
+	leaves := layout{pieces: s.grow(alongFaces, 2*most)}
 	if !leaves.isExact() {
 		return layout{}, false
 	}

@@ -3,22 +3,13 @@ package split
 
 import (
 	"cmp"
-	"os"
 	"slices"
-	"strconv"
 	"sync"
 
 	"ksbuild/hull"
 	"ksbuild/internal/geom/solid"
 	"ksbuild/internal/geom/vec"
 )
-
-func tune(name string, value float64) float64 {
-	if x, err := strconv.ParseFloat(os.Getenv("T_"+name), 64); err == nil {
-		return x
-	}
-	return value
-}
 
 // Workers runs numbered work, as parallel.Workers does.
 type Workers interface {
@@ -48,6 +39,7 @@ type search struct {
 	exactness   float64 // the error that counts as none
 
 	vertices [][3]int32 // by face: numbers that are equal for equal corners
+	widths   []float64  // by face; see flatWidths
 	scratch  sync.Pool  // of a zeroed int32 for each of those numbers
 	whole    *piece
 	links    map[[2]*piece]*link
@@ -61,6 +53,7 @@ func newSearch(of *solid.Solid, opts Options) *search {
 		snap:        4 * of.Noise,
 		exactness:   4 * of.Noise,
 		vertices:    make([][3]int32, len(of.Faces)),
+		widths:      flatWidths(of),
 		links:       map[[2]*piece]*link{},
 	}
 	numbers := make(map[vec.V3]int32, len(of.Faces)/2)
@@ -86,7 +79,7 @@ func Run(of *solid.Solid, opts Options) Result {
 	// A few more parts are a small price for no error at all: for a flat floor, and for the smallest window.
 	if best.bound > 0 {
 		if exact, ok := s.exact(min(count+3+count/4, opts.MaxParts)); ok {
-			best = proven{layout: exact}
+			best = proven{exact, 0}
 		}
 	}
 	if best.isExact() {
