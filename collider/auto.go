@@ -29,6 +29,7 @@ func fitWithin(workers Workers, mesh *Mesh, points [][3]float32, r Request) (*Co
 	if g == nil {
 		return nil, ErrEmpty
 	}
+	isDefault := r.Tolerance == 0
 	r.Tolerance = cmp.Or(r.Tolerance, 0.01*g.solid.Diagonal)
 	allowMesh := r.Type == Auto && r.AllowMesh
 	var c *Collider
@@ -41,6 +42,9 @@ func fitWithin(workers Workers, mesh *Mesh, points [][3]float32, r Request) (*Co
 		c, exact.Parts = exact, []Part{meshPart(TriangleMesh, clean)}
 	default:
 		c = g.decomposed(workers, r)
+		if r.Primitives {
+			g.usePrimitives(workers, c, r, isDefault)
+		}
 	}
 	if err != nil {
 		return nil, err

@@ -95,6 +95,11 @@ type Request struct {
 	Tolerance float64
 	MaxParts  int  // of a decomposition; 0 means DefaultMaxParts
 	AllowMesh bool // Auto gives a triangle mesh in place of a decomposition
+	// Primitives replaces the hulls of a decomposition by boxes, spheres and capsules where those meet the tolerance.
+	Primitives bool
+	// BoxesOnly limits Primitives to boxes. It suits a collider that will be placed
+	// under an uneven scale, which would turn a round part into a hull again.
+	BoxesOnly bool
 }
 
 // NeedsMesh reports whether Fit would read the mesh.

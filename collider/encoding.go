@@ -34,7 +34,7 @@ type partHeader struct {
 	Radius, Height      float32
 	Position, Scale     [3]float64
 	Rotation            [4]float64
-	Thickened           float64
+	Thickened, Padding  float64
 	Vertices, Triangles uint32
 }
 
@@ -58,7 +58,7 @@ func (c *Collider) MarshalBinary() ([]byte, error) {
 			m = new(Mesh)
 		}
 		data, err = binary.Append(data, order, partHeader{s.Type, m.sealed, s.Size, s.Radius, s.Height,
-			p.Position, p.Scale, p.Rotation, p.Thickened, uint32(len(m.Vertices)), uint32(len(m.Triangles))})
+			p.Position, p.Scale, p.Rotation, p.Thickened, p.padding, uint32(len(m.Vertices)), uint32(len(m.Triangles))})
 		if err != nil {
 			return nil, err
 		}
@@ -112,6 +112,7 @@ func (c *Collider) UnmarshalBinary(data []byte) error {
 			Rotation:  p.Rotation,
 			Scale:     p.Scale,
 			Thickened: p.Thickened,
+			padding:   p.Padding,
 		})
 	}
 	if len(data) != 0 {
@@ -124,6 +125,9 @@ func (c *Collider) UnmarshalBinary(data []byte) error {
 func (p *partHeader) isValid() bool {
 	if !isLength(float64(p.Size[0]), float64(p.Size[1]), float64(p.Size[2]), float64(p.Radius), float64(p.Height), p.Thickened) ||
 		!isLength(p.Scale[:]...) || !isFinite(p.Position[:]...) || !isFinite(p.Rotation[:]...) {
+		return false
+	}
+	if !isFinite(p.Padding) || p.Padding > 1 {
 		return false
 	}
 	switch facts := p.Type.facts(); facts.Mesh {

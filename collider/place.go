@@ -97,7 +97,7 @@ func discountPadding(placed, fitted []Part, growth float64) {
 		solid, padded = solid+own(i), padded+placed[i].Volume()
 	}
 	for i := range placed {
-		if volume := placed[i].Volume(); solid >= padded/10 && volume > 0 {
+		if volume := placed[i].Volume(); placed[i].Thickened > 0 && solid >= padded/10 && volume > 0 {
 			placed[i].padding = max(0, 1-own(i)/volume)
 		}
 	}

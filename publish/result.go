@@ -55,6 +55,9 @@ type Generated struct {
 	Requested string  `json:"requested"`
 	Type      string  `json:"type"`
 	Parts     int     `json:"parts"`
+	Boxes     int     `json:"boxes,omitempty"` // among the parts of a decomposition, as are the next two
+	Spheres   int     `json:"spheres,omitempty"`
+	Capsules  int     `json:"capsules,omitempty"`
 	Vertices  int     `json:"vertices,omitempty"`
 	Triangles int     `json:"triangles,omitempty"`
 	Error     float32 `json:"error"`     // in metres

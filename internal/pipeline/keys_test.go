@@ -40,7 +40,8 @@ var nodeContexts = []string{
 	`network.properties.body.id: 1`,
 	`prefab: Other`,
 	`prefab: Other, autoSpawn: true`,
-	`collider: decompose, collider.maxParts: 2`, // last, as it is slow
+	`collider: decompose, collider.maxParts: 2`, // last, as they are slow
+	`collider: decompose, collider.tolerance: 1`,
 }
 
 var roomContexts = []string{

@@ -43,7 +43,7 @@ func Count(n int, noun string) string {
 	case n == 1:
 	case strings.HasSuffix(noun, "y") && !strings.HasSuffix(noun, "ey"):
 		noun = noun[:len(noun)-1] + "ies"
-	case strings.HasSuffix(noun, "sh"), strings.HasSuffix(noun, "ch"):
+	case strings.HasSuffix(noun, "sh"), strings.HasSuffix(noun, "ch"), strings.HasSuffix(noun, "ox"):
 		noun += "es"
 	case strings.HasSuffix(noun, "ex"):
 		noun = noun[:len(noun)-2] + "ices"

@@ -81,6 +81,7 @@ var (
 	Sides             = Collider.add("sides", integer.Between(3, 1024), "20", "The sides of a cylinder or a cone.").forShapes("cylinder", "cone", "auto")
 	MaxVertices       = Collider.add("maxVertices", integer.Between(4, 65535), "128", "The most vertices of a hull. PhysX drops faces of larger ones.")
 	MaxParts          = Collider.add("maxParts", integer.Between(1, 256), "16", "The most hulls of a decomposition.").forShapes("decompose", "auto")
+	Primitives        = Collider.add("primitives", boolean, "false", "A decomposition may use boxes, capsules and spheres for its parts, where they meet the tolerance.").forShapes("decompose", "auto")
 	Tolerance         = Collider.add("tolerance", length, "", "How far a generated collider may be from its mesh. Without it, 1% of the mesh's diagonal, which only decompose and auto are held to.")
 	TwoSided          = Collider.add("twoSided", boolean, "", "A triangle mesh blocks from both sides. Without it, cooking does that for open sheets with a double-sided material.").forShapes("mesh")
 	ColliderFilter    = Collider.add("filter", word, "", "Overrides the entity's filter.")

@@ -199,12 +199,26 @@ func Answers(c *collider.Collider, r collider.Request) bool {
 	if len(c.Parts) == 0 || c.MaxVertices != cmp.Or(r.MaxVertices, collider.DefaultMaxVertices) {
 		return false
 	}
-	if slices.ContainsFunc(c.Parts, func(p collider.Part) bool { return p.Shape.Type == collider.Plane }) {
-		return false
+	isDecomposition := r.Type == collider.Decompose || len(c.Parts) > 1
+	for i := range c.Parts {
+		if t := c.Parts[i].Shape.Type; t == collider.Plane || isDecomposition && !mayBePart(t, r) {
+			return false
+		}
 	}
 	// Only the collider of a search holds its own error. Measuring another needs the mesh.
 	if r.Type.Searches() {
 		return c.Tolerance > 0
 	}
 	return c.Tolerance <= 0 && len(c.Parts) == 1 && c.Parts[0].Shape.Type == r.Type
+}
+
+// mayBePart reports whether a request's decomposition may have a part of a type.
+func mayBePart(t collider.Type, r collider.Request) bool {
+	switch t {
+	case collider.Box:
+		return r.Primitives
+	case collider.Sphere, collider.Capsule:
+		return r.Primitives && !r.BoxesOnly
+	}
+	return t == collider.Convex
 }

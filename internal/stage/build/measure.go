@@ -120,17 +120,18 @@ func (p *placer) checkFit(c *resolve.Collider, fit *Fit, parts []collider.Part) 
 // Generated describes the colliders that share one fit to a mesh.
 type Generated struct {
 	// Node is the path of the one with the largest error for its tolerance. The rest is about that one.
-	Node      string
-	Name      string
-	Prefab    string
-	Instances int
-	Requested string
-	Type      string
-	Parts     int
-	Vertices  int
-	Triangles int
-	Error     float32 // in metres
-	Tolerance float32 // in metres
+	Node                     string
+	Name                     string
+	Prefab                   string
+	Instances                int
+	Requested                string
+	Type                     string
+	Parts                    int
+	Boxes, Spheres, Capsules int // among the parts of a decomposition
+	Vertices                 int
+	Triangles                int
+	Error                    float32 // in metres
+	Tolerance                float32 // in metres
 }
 
 // ErrorFunc is FitError for the published shape, which a later stage may have changed.
@@ -165,18 +166,42 @@ func (s *Scene) Measure(resolved *resolve.Scene, errorOf ErrorFunc, workers *par
 func describe(resolved *resolve.Scene, errorOf ErrorFunc, c *resolve.Collider, parts []collider.Part) Generated {
 	off, allowed := errorOf(c, parts)
 	vertices, triangles := Count(parts)
-	return Generated{
+	g := Generated{
 		Node:      resolved.Graph.Nodes[c.Node].Path,
 		Name:      c.Spec.Name,
 		Instances: 1,
 		Requested: resolved.Jobs[c.Job].Request.Type.String(),
-		Type:      parts[0].Shape.Type.String(),
+		Type:      typeOf(parts).String(),
 		Parts:     len(parts),
 		Vertices:  vertices,
 		Triangles: triangles,
 		Error:     finite32(off),
 		Tolerance: finite32(allowed),
 	}
+	if len(parts) > 1 {
+		g.Boxes = CountType(parts, collider.Box)
+		g.Spheres = CountType(parts, collider.Sphere)
+		g.Capsules = CountType(parts, collider.Capsule)
+	}
+	return g
+}
+
+// typeOf returns the type of all the parts, or Convex, which each of them is, if they differ.
+func typeOf(parts []collider.Part) collider.Type {
+	if first := parts[0].Shape.Type; CountType(parts, first) == len(parts) {
+		return first
+	}
+	return collider.Convex
+}
+
+// CountType returns how many of the parts have a type.
+func CountType(parts []collider.Part, t collider.Type) (count int) {
+	for i := range parts {
+		if parts[i].Shape.Type == t {
+			count++
+		}
+	}
+	return count
 }
 
 // isLooserThan compares the errors of two colliders as shares of their tolerances.

@@ -131,6 +131,8 @@ func (r *resolver) addSearchLimits(request *collider.Request, e *Entity, c *Coll
 	settings := c.Spec.Settings
 	request.MaxParts = int(settings.Int(keys.MaxParts))
 	request.AllowMesh = request.Type == collider.Auto && e.Body == sceneconfig.Static && !c.Spec.Published.Trigger
+	request.Primitives = settings.Bool(keys.Primitives)
+	request.BoxesOnly = request.Primitives && !scalesEvenly(&r.nodes[c.Frame].World.M)
 	if settings.Get(keys.Sides) == nil {
 		request.Sides = 0
 	}
@@ -138,6 +140,12 @@ func (r *resolver) addSearchLimits(request *collider.Request, e *Entity, c *Coll
 	if metres > 0 && stretch > 0 {
 		request.Tolerance = SharedTolerance(metres, stretch)
 	}
+}
+
+// scalesEvenly reports whether a transform keeps a sphere round, to within what placing ignores.
+func scalesEvenly(m *vec.M3) bool {
+	stretch := m.Stretch()
+	return math.Abs(m.Det()) >= (1-1e-5)*stretch*stretch*stretch
 }
 
 // SharedTolerance returns a tolerance in the space of a node that is stretched by so

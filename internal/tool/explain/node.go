@@ -144,6 +144,9 @@ func describeCooking(o *cook.Outcome) string {
 }
 
 func describeShape(parts []collider.Part) []string {
+	if len(parts) > 1 && build.CountType(parts, collider.Convex) < len(parts) {
+		return describePrimitives(parts)
+	}
 	s := &parts[0].Shape
 	kind := shapes.Of(s.Type)
 	words := []string{kind.Name}
@@ -162,6 +165,21 @@ func describeShape(parts []collider.Part) []string {
 	}
 	vertices, triangles := build.Count(parts)
 	return append(words, text.Count(vertices, "vertex"), text.Count(triangles, "triangle"))
+}
+
+// describePrimitives describes a decomposition whose parts are not all hulls.
+func describePrimitives(parts []collider.Part) []string {
+	words := []string{text.Count(len(parts), "part")}
+	for _, t := range []collider.Type{collider.Box, collider.Sphere, collider.Capsule} {
+		if count := build.CountType(parts, t); count > 0 {
+			words = append(words, text.Count(count, t.String()))
+		}
+	}
+	if hulls := build.CountType(parts, collider.Convex); hulls > 0 {
+		vertices, _ := build.Count(parts)
+		words = append(words, text.Count(hulls, "hull")+" with "+text.Count(vertices, "vertex"))
+	}
+	return words
 }
 
 func floats(xs []float32) string {
