@@ -106,6 +106,12 @@ func (p *placer) checkFit(c *resolve.Collider, fit *Fit, parts []collider.Part) 
 	if off*stretch <= allowed*(1+2e-6) {
 		return
 	}
+	// The whole error of a concave mesh is far more. That is no fault in a hull, and more vertices do not mend it.
+	if fit.off(job) > 1.05*off {
+		p.report(diag.LooseFit, c.Node, "the vertex limit cuts up to %.3g m off the hull, and the tolerance is %.3g m",
+			off*stretch, allowed).Fix("raise collider.maxVertices or collider.tolerance")
+		return
+	}
 	metres := placedError(fit, fit.off(job), stretch, parts)
 	fix := "use `collider: auto`, or raise collider.tolerance"
 	if off <= fit.Collider.Error {
