@@ -128,7 +128,8 @@ func plainProps() []solids.Mesh {
 	}
 	shelf := solids.Carve([]solids.Block{block(-0.5, 0, -0.2, 0.5, 1.2, 0.2)},
 		block(-0.45, 0.05, -0.15, 0.45, 0.55, 0.2), block(-0.45, 0.6, -0.15, 0.45, 1.15, 0.2))
-	crate := solids.Carve([]solids.Block{block(-0.4, 0, -0.4, 0.4, 0.6, 0.4)}, block(-0.35, 0.05, -0.35, 0.35, 0.6, 0.35))
+	crate := solids.Carve([]solids.Block{block(-0.4, 0, -0.4, 0.4, 0.6, 0.4)},
+		block(-0.35, 0.05, -0.35, 0.35, 0.6, 0.35))
 	steps := solids.Carve([]solids.Block{
 		block(-0.4, 0, -0.4, 0.4, 0.2, 0.5), block(-0.4, 0, -0.4, 0.4, 0.4, 0.2), block(-0.4, 0, -0.4, 0.4, 0.6, -0.1),
 	})

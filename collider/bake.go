@@ -50,7 +50,8 @@ func (p *Placer) bake(s *Shape, f *frame, limit int) *baked {
 }
 
 func (b *baked) fill(k bakeKey) (err error) {
-	mesh := k.mesh.transformed(vec.M3{X: vec.From32(k.columns[0]), Y: vec.From32(k.columns[1]), Z: vec.From32(k.columns[2])})
+	linear := vec.M3{X: vec.From32(k.columns[0]), Y: vec.From32(k.columns[1]), Z: vec.From32(k.columns[2])}
+	mesh := k.mesh.transformed(linear)
 	if box := measureBounds(mesh); !isFinite(box.lo.Smallest(), box.hi.Largest()) {
 		return errTooLarge
 	}

@@ -34,8 +34,8 @@ func typesOf(parts []collider.Part) map[collider.Type]int {
 	return counts
 }
 
-func shifted(x, y, z float64) vec.Affine {
-	return vec.Affine{M: vec.Identity.M, T: vec.V3{X: x, Y: y, Z: z}}
+func shifted(x, z float64) vec.Affine {
+	return vec.Affine{M: vec.Identity.M, T: vec.V3{X: x, Z: z}}
 }
 
 func anyPose(random *rand.Rand) vec.Affine {
@@ -59,8 +59,8 @@ func toys() solids.Mesh {
 	post := solids.Lathe(12, [2]float64{0, 0}, [2]float64{0.04, 0}, [2]float64{0.04, 1}, [2]float64{0, 1})
 	cone := solids.Lathe(12, [2]float64{0, 0}, [2]float64{0.4, 0}, [2]float64{0, 1})
 	block := solids.Carve([]solids.Block{solids.Between(0, 0, 0, 0.5, 0.3, 0.8)})
-	return pill(0.4, 0).With(pill(0.2, 1), shifted(2, 0, 0)).With(post, shifted(0, 0, 2)).
-		With(block, shifted(2, 0, 2)).With(cone, shifted(-2, 0, 0))
+	return pill(0.4, 0).With(pill(0.2, 1), shifted(2, 0)).With(post, shifted(0, 2)).
+		With(block, shifted(2, 2)).With(cone, shifted(-2, 0))
 }
 
 func TestAHouseBecomesExactBoxesAtAnyAngle(t *testing.T) {
@@ -165,7 +165,7 @@ func TestARampAndAPillarSurviveALooseTolerance(t *testing.T) {
 		}
 	}
 	pillar := solids.Lathe(8, [2]float64{0, 0}, [2]float64{0.4, 0}, [2]float64{0.4, 1.5}, [2]float64{0, 1.5})
-	yard := ramp.With(pillar, shifted(15, 0, 0))
+	yard := ramp.With(pillar, shifted(15, 0))
 
 	c, off := withPrimitives(t, yard, collider.Request{})
 	if got := typesOf(c.Parts); got[collider.Convex] != 2 || off != 0 {

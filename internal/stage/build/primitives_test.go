@@ -34,6 +34,7 @@ func gateLevel(t *testing.T, projectFile string) string {
 	gate := solids.Carve([]solids.Block{solids.Between(-1, 0, 0, 2, 3, 0.4)}, solids.Between(0, 0, 0, 1, 2, 1)).
 		With(solids.Mesh{Vertices: ball.Vertices, Triangles: ball.Triangles}, above).
 		Moved(vec.TRS(vec.V3{}, gateTurn, vec.One))
+	const settings = `{"ks.body": "dynamic", "ks.collider": {"type": "auto", "primitives": true, "tolerance": 0.04}}`
 	var b gltftest.Builder
 	mesh := b.Mesh("Gate", gltftest.Primitive{Vertices: gate.Vertices, Triangles: gate.Triangles})
 	for i, scale := range gateScales {
@@ -42,7 +43,7 @@ func gateLevel(t *testing.T, projectFile string) string {
 			Mesh:        mesh,
 			Translation: [3]float64{0, 0, float64(10 * i)},
 			Scale:       scale.To64(),
-			Extras:      `{"ks.body": "dynamic", "ks.collider": {"type": "auto", "primitives": true, "tolerance": 0.04}}`,
+			Extras:      settings,
 		})
 	}
 	dir := t.TempDir()

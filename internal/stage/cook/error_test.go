@@ -72,7 +72,7 @@ func TestTheReportedErrorBoundsThePublishedShape(t *testing.T) {
 			// A turned shape answers for how far its points move, even if a half turn would look the same.
 			isLoose := bound > 4*found+tolerance && !strings.Contains(c.collider, "rotation")
 			if bound < found-precision || isLoose {
-				t.Errorf("%s, sheared %v: the error is %g, and brute force finds %g", c.collider, isSheared, bound, found)
+				t.Errorf("%s, sheared %v: the error is %g, and %g is found", c.collider, isSheared, bound, found)
 			}
 			for _, d := range r.Diagnostics.Sorted() {
 				if d.Code == diag.LooseFit {

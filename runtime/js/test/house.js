@@ -5,7 +5,7 @@ import { add, rotate, scale, turn } from "../math.js";
 import { box, conform, near, root, run } from "./harness.js";
 
 // It is 10 by 8 m with walls of 20 cm. Its floor is at Y = 0, its door at Z = 4 and its window at X = 5.
-const house = JSON.parse(execFileSync("go", ["run", "./internal/testkit/solids/house"], { cwd: root, encoding: "utf8" }));
+const house = JSON.parse(execFileSync("go", ["run", "./internal/testkit/solids/house"], { cwd: root }).toString());
 
 const SKIN = 0.08;
 const RADIUS = 0.3;
@@ -38,8 +38,9 @@ for (const primitives of [false, true]) {
     const rotation = turn([0, angle, 0]);
     const at = (point) => rotate(rotation, point);
     const walker = (name, x) => ({ name, t: at([x, STANDING, 6]), ...person });
+    const mesh = { ...house, vertices: house.vertices.map(at) };
     const nodes = [
-      { name: "House", mesh: { ...house, vertices: house.vertices.map(at) }, collider: { type: "decompose", primitives } },
+      { name: "House", mesh, collider: { type: "decompose", primitives } },
       { name: "Yard", t: at([0, -0.5, 6]), r: rotation, collider: box([10, 1, 4]) },
       walker("Guest", 0),
       walker("Stranger", 2.5),
