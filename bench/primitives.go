@@ -77,10 +77,10 @@ func primitivesRows(ksbuild, dir, name string, props []solids.Mesh) ([]row, erro
 		}
 	}
 	// Copies share a hull, while each lists the pose of every primitive, so the scene file grows.
-	rows := []row{
-		compare("all files", "%.1f kB", kilobytes[0], kilobytes[1]),
-		compare("the geometry file", "%.1f kB", geometry[0], geometry[1]),
-	}
+	left := compare("what is left of the geometry file", "%.1f kB", geometry[0], geometry[1])
+	left.value = geometry[0] / geometry[1] // that may be nothing
+	left.atLeast, left.atMost = 0, 1
+	rows := []row{compare("all files", "%.1f kB", kilobytes[0], kilobytes[1]), left}
 	for _, engine := range []string{"rapier", "jolt", "physx"} {
 		with, without, err := twoNumbers(exec.Command("node", "bench/peers/step-world.js", engine, scenes[0], scenes[1]))
 		if err != nil {
