@@ -61,7 +61,7 @@ func (g *gauge) measurePart(part *Part, points [][3]float32, floor, limit float6
 		}
 	}
 	bound := max(floor, g.solid.Reach(v.Shape, floor, limit).Bound)
-	if bound <= 2*g.solid.Noise {
+	if bound <= solid.Negligible*g.solid.Noise {
 		return 0, nil
 	}
 	return bound, nil

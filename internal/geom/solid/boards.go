@@ -11,10 +11,14 @@ import (
 const mostFlatShells = 256
 
 // joinBoards finds the boards that an artist has made of only a front and a back: two flat
-// shells that look away from each other. In place of its own caps, the smaller gets
-// those of a prism that reaches to the other.
+// shells that look away from each other. The smaller gets the caps of a prism that
+// reaches to the other. Every other flat shell is a sheet.
 func (s *Solid) joinBoards(shells []*shell) {
 	flat := slices.DeleteFunc(slices.Clone(shells), func(shell *shell) bool { return !s.isFlat(shell) })
+	for _, shell := range flat {
+		shell.caps = nil // they would only lie on its faces
+		shell.isSheet = true
+	}
 	if len(flat) > mostFlatShells {
 		return
 	}
@@ -34,7 +38,7 @@ func (s *Solid) joinBoards(shells []*shell) {
 func (s *Solid) isFlat(of *shell) bool {
 	plane := of.faces[0].Plane()
 	return !slices.ContainsFunc(of.faces, func(f Face) bool {
-		return f.Normal.Dot(plane.Normal) < 0.9999 || math.Abs(plane.Height(f.Center())) > 10*s.Noise
+		return f.Normal.Dot(plane.Normal) < 0.9999 || math.Abs(plane.Height(f.Center())) > 50*s.Noise
 	})
 }
 
@@ -65,7 +69,7 @@ func (s *shell) extrude(by vec.V3) {
 			isEdge[[2]vec.V3{corner, f.Corners[(k+1)%3]}] = true
 		}
 	}
-	s.caps = nil
+	s.isSheet = false
 	for _, f := range s.faces {
 		s.add(NewFace(f.Corners[0].Add(by), f.Corners[2].Add(by), f.Corners[1].Add(by)), true)
 		for k, a := range f.Corners {

@@ -18,7 +18,7 @@ type Shape struct {
 
 // Reach is how far a shape reaches outside a solid, by the distance of its farthest point.
 type Reach struct {
-	// No point is further outside than Bound, or than the solid's Noise if that is 0.
+	// No point is further outside than Bound, unless that is 0: then by a Negligible distance.
 	// It is within a hundredth of Found or of the floor, unless the search ran out of steps.
 	Bound float64
 	// Found is the distance of the point At.
@@ -28,6 +28,9 @@ type Reach struct {
 
 // Tightness is how far above the farthest point found a bound may be.
 const Tightness = 1.01
+
+// Negligible is the multiple of a solid's Noise up to which a bound is given as 0.
+const Negligible = 2.5
 
 // fewFaces is how many faces in a cell are soon dealt with one by one.
 const fewFaces = 6
@@ -66,7 +69,7 @@ func (s *Solid) Reach(shape Shape, floor, limit float64) Reach {
 	case len(r.queue) > 0:
 		r.Bound = max(r.Bound, r.queue[0].bound)
 	}
-	if r.Bound <= 2*s.Noise {
+	if r.Bound <= Negligible*s.Noise {
 		r.Bound = 0
 	}
 	return r.Reach

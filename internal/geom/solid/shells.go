@@ -127,7 +127,7 @@ func (s *Solid) smallestAround(inner *shell, shells []*shell) (smallest *shell) 
 	for _, outer := range shells {
 		overhang := func(b box) float64 { return max(outer.lo.Sub(b.lo).Largest(), b.hi.Sub(outer.hi).Largest()) }
 		areOpen := inner.caps != nil && outer.caps != nil
-		isAround := overhang(inner.box) <= 10*s.Noise || areOpen && overhang(border) <= widestFilm*s.Diagonal
+		isAround := overhang(inner.box) <= 50*s.Noise || areOpen && overhang(border) <= widestFilm*s.Diagonal
 		isLarger := math.Abs(outer.volume) > math.Abs(inner.volume)
 		isSmallest := smallest == nil || math.Abs(outer.volume) < math.Abs(smallest.volume)
 		if isAround && outer.volume*inner.volume < 0 && isLarger && isSmallest {

@@ -37,7 +37,7 @@ func New(vertices [][3]float32, triangles [][3]uint32) *Solid {
 		bounds = bounds.with(shell.lo, shell.hi)
 	}
 	s := &Solid{Diagonal: bounds.hi.Sub(bounds.lo).Len()}
-	s.Noise = float64(1e-5*s.Diagonal) + float64(5e-7*bounds.lo.Add(bounds.hi).Scale(0.5).Len())
+	s.Noise = float64(2e-6*s.Diagonal) + float64(2.5e-7*bounds.lo.Add(bounds.hi).Scale(0.5).Len())
 
 	s.joinBoards(shells)
 	s.nest(shells)
@@ -47,7 +47,7 @@ func New(vertices [][3]float32, triangles [][3]uint32) *Solid {
 	}
 	s.surface = newTree(faces)
 	s.closed = s.surface
-	if slices.ContainsFunc(shells, func(shell *shell) bool { return shell.caps != nil }) {
+	if slices.ContainsFunc(shells, func(shell *shell) bool { return shell.caps != nil || shell.isSheet }) {
 		s.closeHoles(shells)
 	}
 	s.Faces = s.surface.faces
@@ -57,12 +57,14 @@ func New(vertices [][3]float32, triangles [][3]uint32) *Solid {
 // closeHoles decides which shells are sheets, and adds the caps of the others.
 func (s *Solid) closeHoles(shells []*shell) {
 	s.closed = closedTree(shells)
-	anySheet := false
+	anyLid := false
 	for _, shell := range shells {
-		shell.isSheet = s.hasLid(shell, s.surface)
-		anySheet = anySheet || shell.isSheet
+		if s.hasLid(shell, s.surface) {
+			shell.isSheet = true
+			anyLid = true
+		}
 	}
-	if anySheet {
+	if anyLid {
 		s.closed = closedTree(shells)
 	}
 	faces := s.surface.faces

@@ -153,7 +153,7 @@ func TestNoPointIsBeyondTheBoundAndOneIsNearIt(t *testing.T) {
 			for range 2 {
 				p = p.Add(shape.Cell.Corners[random.IntN(len(shape.Cell.Corners))].Sub(p).Scale(random.Float64()))
 			}
-			if p, _ = shape.clamp(p); distanceTo(s, p) > got.Bound+2*s.Noise {
+			if p, _ = shape.clamp(p); distanceTo(s, p) > got.Bound+Negligible*s.Noise {
 				t.Fatalf("round %d: %v is %g outside, and the bound is %g", round, p, distanceTo(s, p), got.Bound)
 			}
 		}

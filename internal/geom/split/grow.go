@@ -16,15 +16,19 @@ const (
 	strategies
 )
 
-// mostLoose is the most fragments that become a piece each at once. More are first halved by position.
-const mostLoose = 96
+// A mesh of up to mostBodies starts with a piece for each. One with more, such as a
+// bush, is halved by position until no more than fewBodies are together.
+const (
+	mostBodies = 96
+	fewBodies  = 4
+)
 
 // grow returns the pieces after so many cuts, each of the costliest piece. Pieces remember
 // their halves, so more cuts cost only the difference. Taking loose parts apart is no cut.
 func (s *search) grow(way strategy, cuts int) []*piece {
 	pieces := []*piece{s.whole}
 	final := map[*piece]bool{}
-	for cuts > 0 {
+	for mostPieces := mostBodies + 3*cuts; cuts > 0 && len(pieces) < mostPieces; {
 		costliest := -1
 		for i, p := range pieces {
 			if !p.isExact && !final[p] && (costliest < 0 || p.cost > pieces[costliest].cost) {
@@ -58,7 +62,7 @@ func (s *search) divide(p *piece, way strategy) []*piece {
 	}
 	var groups [][]*fragment
 	switch {
-	case len(p.fragments) > mostLoose:
+	case len(p.fragments) > mostBodies, len(p.fragments) > fewBodies && p != s.whole:
 		groups = halveByPosition(p)
 	case len(p.fragments) > 1:
 		groups = oneEach(p.fragments)

@@ -27,7 +27,7 @@ func (s *search) improve(l layout, moves int) layout {
 		}
 		tried[m] = true
 		old, with := s.play(m)
-		if with == nil {
+		if len(with) == 0 {
 			continue
 		}
 		next, ok := s.mergeDown(s.replace(l, old, with...), len(l.pieces), l.cost())
@@ -65,8 +65,8 @@ func (s *search) nextMove(l layout, tried map[move]bool) (best move, ok bool) {
 func (s *search) play(m move) (old, with []*piece) {
 	switch {
 	case m.byBody:
-		const mostBodies = 12
-		if groups := s.clusters(m.piece.fragments, true); len(groups) <= mostBodies {
+		const mostGroups = 12
+		if groups := s.clusters(m.piece.fragments, true); len(groups) <= mostGroups {
 			with = s.newPieces(groups)
 		}
 		return []*piece{m.piece}, with
@@ -79,13 +79,10 @@ func (s *search) play(m move) (old, with []*piece) {
 
 // splitLoosely cuts a piece, and gives a stray bit of either half a piece of its own, to be joined elsewhere.
 func (s *search) splitLoosely(p *piece, others ...convex.Plane) []*piece {
-	if p.loose != nil {
-		return p.loose
-	}
 	const mostClusters = 3
 	var groups [][]*fragment
 	for _, side := range s.cutBest(p, others...) {
-		if len(side) <= mostLoose {
+		if len(side) <= mostBodies {
 			if clusters := s.clusters(side, false); len(clusters) <= mostClusters {
 				groups = append(groups, clusters...)
 				continue
@@ -93,10 +90,7 @@ func (s *search) splitLoosely(p *piece, others ...convex.Plane) []*piece {
 		}
 		groups = append(groups, side)
 	}
-	if groups != nil {
-		p.loose = s.newPieces(groups)
-	}
-	return p.loose
+	return s.newPieces(groups)
 }
 
 // border returns the side of one piece that best parts it from another.

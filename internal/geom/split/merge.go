@@ -1,7 +1,6 @@
 package split
 
 import (
-	"cmp"
 	"slices"
 )
 
@@ -48,12 +47,12 @@ func (s *search) replace(l layout, old []*piece, with ...*piece) layout {
 		pieces: append(slices.DeleteFunc(slices.Clone(l.pieces), isOld), with...),
 		links:  slices.DeleteFunc(slices.Clone(l.links), func(k *link) bool { return isOld(k.a) || isOld(k.b) }),
 	}
-	isLinked := map[*link]bool{}
+	isLinked := map[[2]*piece]bool{}
 	for _, p := range with {
 		for _, other := range s.neighbours(p, next.pieces) {
-			if k := s.link(p, other); !isLinked[k] {
-				isLinked[k] = true
-				next.links = append(next.links, k)
+			if !isLinked[[2]*piece{other, p}] {
+				isLinked[[2]*piece{p, other}] = true
+				next.links = append(next.links, &link{a: p, b: other})
 			}
 		}
 	}
@@ -91,16 +90,6 @@ func (s *search) neighbours(p *piece, all []*piece) (nearest []*piece) {
 	return nearest
 }
 
-// link returns the one link between two pieces, so that what is known of it lasts.
-func (s *search) link(a, b *piece) *link {
-	if k := cmp.Or(s.links[[2]*piece{a, b}], s.links[[2]*piece{b, a}]); k != nil {
-		return k
-	}
-	k := &link{a: a, b: b}
-	s.links[[2]*piece{a, b}] = k
-	return k
-}
-
 const estimateProbes = 12
 
 // estimate gives links a cost from a few points of the faces that bridge their pieces.
@@ -134,26 +123,32 @@ func (s *search) join(links ...*link) {
 // loss is what joining a link's pieces adds to the cost.
 func (k *link) loss() float64 { return k.cost - k.a.cost - k.b.cost }
 
-// cheapest returns the link that loses least, joined. It leaves out those whose estimates are over limit, and may return nil.
+// cheapest returns the link that loses least, joined, or nil if none loses at most limit.
+// Estimates say which to join. Where they keep proving too low, it takes the best so far.
 func (s *search) cheapest(l layout, limit float64) *link {
+	const mostAttempts = 4
 	s.estimate(l.links)
-	for {
-		var first, second *link
+	for attempt := 0; ; attempt++ {
+		var first, second, joined *link
 		for _, k := range l.links {
 			switch {
 			case k.loss() > limit:
+				continue
 			case first == nil || k.loss() < first.loss():
 				first, second = k, first
 			case second == nil || k.loss() < second.loss():
 				second = k
 			}
+			if k.joined != nil && (joined == nil || k.loss() < joined.loss()) {
+				joined = k
+			}
 		}
-		if first == nil || first.joined != nil {
-			return first
-		}
-		if second == nil {
+		switch {
+		case first == joined, attempt >= mostAttempts && joined != nil:
+			return joined
+		case second == nil:
 			s.join(first)
-		} else {
+		default:
 			s.join(first, second)
 		}
 	}
@@ -175,7 +170,7 @@ func (s *search) mergeDown(l layout, count int, limit float64) (layout, bool) {
 // mergeExact joins the pairs of an exact layout for as long as it stays exact.
 func (s *search) mergeExact(l layout) layout {
 	for {
-		k := s.cheapest(l, s.penalty(s.exactness, s.Diagonal*s.Diagonal))
+		k := s.cheapest(l, s.penalty(s.snap, s.Diagonal*s.Diagonal))
 		switch {
 		case k == nil:
 			return l

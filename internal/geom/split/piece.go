@@ -23,10 +23,9 @@ type piece struct {
 	cost   float64
 	// worst is the largest distance that the probes have found, and so no more than the true one.
 	worst   float64
-	isExact bool // that is proved
+	isExact bool // it is proved to be within about the distance of snapping
 
 	halves [strategies][]*piece // what each way of cutting has made of it
-	loose  []*piece             // and what splitLoosely has
 
 	reaches     map[float64]solid.Reach // finished proofs, by their floors
 	closerWorst float64                 // as worst, from more probes; 0 until it is needed

@@ -39,7 +39,7 @@ func (s *search) costAt(r *probe, covered float64) float64 {
 	if covered > r.depth {
 		covered = r.depth + float64(beyondDepth*(covered-r.depth))
 	}
-	lifted := min(r.lift, float64(liftFactor*(covered-s.exactness)))
+	lifted := min(r.lift, float64(liftFactor*(covered-s.snap)))
 	return s.penalty(max(covered, lifted), r.area)
 }
 
@@ -72,10 +72,10 @@ func (s *search) probe(p *piece, closed *hull.Hull) {
 	for i := range p.probes {
 		p.worst = max(p.worst, p.probes[i].depth)
 	}
-	if p.worst <= s.exactness && p.hull.Error <= s.exactness {
-		reach := s.Reach(p.shape, s.exactness, s.exactness)
-		p.isExact = reach.Bound <= 2*s.exactness
-		if r, ok := s.probeFrom(reach.At, new(int32)); ok && reach.Found > s.exactness {
+	if p.worst <= s.snap && p.hull.Error <= s.snap {
+		reach := s.Reach(p.shape, s.snap, s.snap)
+		p.isExact = reach.Bound <= 2*s.snap
+		if r, ok := s.probeFrom(reach.At, new(int32)); ok && reach.Found > s.snap {
 			r.area = float64(r.depth * r.depth)
 			p.probes = append(p.probes, r)
 			p.worst = r.depth
@@ -164,7 +164,7 @@ func (s *search) sunkenFacets(p *piece) (found []sunken) {
 	for _, f := range p.fragments {
 		for ; next < len(f.facets); next += stride {
 			facet := &f.facets[next]
-			if isBelowAll(p.sides, facet.center(), s.exactness/2) {
+			if isBelowAll(p.sides, facet.center(), s.snap/2) {
 				found = append(found, sunken{facet, float64(facet.area() * float64(stride))})
 			}
 		}

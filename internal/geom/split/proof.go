@@ -25,11 +25,13 @@ func (s *search) floorOf(l layout, limit float64) (floor float64) {
 	}
 	s.workers.Each(len(l.pieces), func(i int) {
 		p := l.pieces[i]
-		if p.isExact || p.closerWorst > 0 {
+		if p.closerWorst > 0 {
 			return
 		}
 		p.closerWorst = max(p.worst, s.Noise)
-		s.probeHull(s.Closed(p.hull), nil, closerProbes, func(r probe) { p.closerWorst = max(p.closerWorst, r.depth) })
+		if !p.isExact {
+			s.probeHull(s.Closed(p.hull), nil, closerProbes, func(r probe) { p.closerWorst = max(p.closerWorst, r.depth) })
+		}
 	})
 	return slices.MaxFunc(l.pieces, byCloserWorst).closerWorst
 }
@@ -73,7 +75,7 @@ func (s *search) provePieces(pieces []*piece, floor, limit float64) (bound, foun
 
 func (s *search) reach(p *piece, floor, limit float64) solid.Reach {
 	reach, isKnown := p.reaches[floor]
-	if isKnown || p.isExact {
+	if isKnown {
 		return reach
 	}
 	reach = s.Reach(p.shape, floor, limit)

@@ -3,6 +3,7 @@ package split
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"sync"
 
@@ -35,14 +36,14 @@ type search struct {
 	*solid.Solid
 	workers     Workers
 	maxVertices int
-	snap        float64 // how near a plane a point counts as on it
-	exactness   float64 // the error that counts as none
+	// snap is how near a plane a point counts as on it, and so the error at which the search stops. It
+	// is well above the rounding of a corner, since the plane of a small face is tilted by that.
+	snap float64
 
 	vertices [][3]int32 // by face: numbers that are equal for equal corners
 	widths   []float64  // by face; see flatWidths
 	scratch  sync.Pool  // of a zeroed int32 for each of those numbers
 	whole    *piece
-	links    map[[2]*piece]*link
 }
 
 func newSearch(of *solid.Solid, opts Options) *search {
@@ -50,11 +51,9 @@ func newSearch(of *solid.Solid, opts Options) *search {
 		Solid:       of,
 		workers:     opts.Workers,
 		maxVertices: opts.MaxVertices,
-		snap:        4 * of.Noise,
-		exactness:   4 * of.Noise,
+		snap:        float64(2e-5*of.Diagonal) + float64(2*of.Noise),
 		vertices:    make([][3]int32, len(of.Faces)),
 		widths:      flatWidths(of),
-		links:       map[[2]*piece]*link{},
 	}
 	numbers := make(map[vec.V3]int32, len(of.Faces)/2)
 	for i := range of.Faces {
@@ -77,13 +76,13 @@ func Run(of *solid.Solid, opts Options) Result {
 	s := newSearch(of, opts)
 	best, count := s.firstWithin(opts.Tolerance, opts.MaxParts)
 	// A few more parts are a small price for no error at all: for a flat floor, and for the smallest window.
-	if best.bound > 0 {
+	if !best.isExact() {
 		if exact, ok := s.exact(min(count+3+count/4, opts.MaxParts)); ok {
-			best = proven{exact, 0}
+			best.layout = exact
 		}
 	}
 	if best.isExact() {
-		best.layout = s.mergeExact(best.layout)
+		best = s.prove(s.mergeExact(best.layout), math.Inf(1))
 	}
 
 	result := Result{Error: best.bound}
@@ -103,7 +102,7 @@ func (s *search) firstWithin(tolerance float64, maxParts int) (proven, int) {
 		}
 		tried = append(tried, l)
 		// If nothing can be cut any further, the counts run on ahead of the pieces.
-		if count == maxParts || count > 2*len(l.pieces)+8 {
+		if count == maxParts || l.isExact() || count > 2*len(l.pieces)+8 {
 			break
 		}
 	}
