@@ -81,6 +81,15 @@ export function walk(engine, body, delta, up) {
   const mayStep = length(across) > TINY && rise <= 0 && stepOffset > 0;
   let end = attempt(mayStep ? stepOffset : 0);
   if (mayStep && end.hit && oversteps(end.hit)) end = attempt(0);
+  /** @param {Vec} point */
+  const progressOf = (point) => dot(add(point, start, -1), unit(across));
+  // Lifted for a step, it may meet a lintel that it fits under.
+  if (mayStep && progressOf(end.to) < length(across) - TINY) {
+    const { bumps } = sweeper;
+    const level = attempt(0);
+    if (progressOf(level.to) > progressOf(end.to) + TINY) end = level;
+    else sweeper.bumps = bumps;
+  }
   if (end.hit && rise < 0 && !supports(end.hit)) end = slip(end.to, end.hit.normal);
   const isLosingGround = body.support !== undefined && rise <= 0 && !end.hit;
   if (isLosingGround) end = descend(end.to) ?? end;

@@ -11,9 +11,8 @@ const SKIN = 0.08;
 const RADIUS = 0.3;
 const STANDING = 0.9 + SKIN;
 const SPEED = 3;
-// A walker is lifted by its step height for each move, and the door leaves 14 cm above it.
 const person = {
-  body: { type: "character", stepOffset: 0.1 },
+  body: { type: "character" },
   collider: { type: "capsule", radius: RADIUS, height: 1.8 },
 };
 
