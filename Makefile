@@ -1,7 +1,7 @@
 GOLANGCI_LINT ?= golangci-lint
 GORELEASER ?= goreleaser
 SHARED ?= ../shared
-CONFORM_GROUPS = levels ids corpus geometry errors variants hints physics files scripts prefabs traps
+CONFORM_GROUPS = levels ids corpus geometry errors variants hints physics files scripts prefabs traps openings
 
 .PHONY: build test lint conform playtest bench generate release
 

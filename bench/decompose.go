@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -18,7 +19,10 @@ import (
 func init() {
 	suites["decompose"] = decomposeSuite
 	suites["props"] = propsSuite
+	suites["parts"] = partsSuite
 }
+
+const propTolerance = 0.002
 
 var otherProps = flag.String("props", "", "a folder of other props, for the suite of that name")
 
@@ -46,7 +50,7 @@ func decomposeSuite(e env) ([]row, error) {
 	}
 	var logOurs, logTheirs float64
 	for _, p := range props {
-		_, ours, err := decomposeProp(p.mesh, collider.DefaultMaxParts)
+		_, ours, err := decomposeProp(p.mesh, propTolerance, collider.DefaultMaxParts)
 		if err != nil {
 			return nil, err
 		}
@@ -66,6 +70,27 @@ func decomposeSuite(e env) ([]row, error) {
 
 func timeRow(name string, ours, theirs float64) row {
 	return row{name: name, ours: inMillis(ours), peer: inMillis(theirs), value: theirs / ours, unit: "x"}
+}
+
+// partsSuite raises the part limit fourfold on the most detailed prop, with a tolerance that neither limit meets.
+func partsSuite(e env) ([]row, error) {
+	props, err := readProps(filepath.Join(e.shared, "meshes"))
+	if err != nil {
+		return nil, err
+	}
+	p := slices.MaxFunc(props, func(a, b prop) int { return len(a.mesh.Triangles) - len(b.mesh.Triangles) })
+	var seconds [2]float64
+	for i, limit := range []int{64, 256} {
+		var parts []jsonMesh
+		if parts, seconds[i], err = decomposeProp(p.mesh, 1e-5, limit); err != nil {
+			return nil, err
+		}
+		if len(parts) != limit {
+			return nil, fmt.Errorf("%s has %d parts of %d", p.name, len(parts), limit)
+		}
+	}
+	name, times := "decompose "+p.name+", 64 to 256 parts", inMillis(seconds[0])+" to "+inMillis(seconds[1])
+	return []row{{name: name, ours: times, value: seconds[1] / seconds[0], unit: "x", atMost: 6}}, nil
 }
 
 // propsSuite scores the props of another folder, if one is named.
@@ -92,7 +117,7 @@ func (e env) scoreProps(what, dir string, props []prop) (rows []row, err error) 
 	}
 	wins, worst := 0.0, 0.0
 	for _, p := range props {
-		parts, _, err := decomposeProp(p.mesh, collider.DefaultMaxParts)
+		parts, _, err := decomposeProp(p.mesh, propTolerance, collider.DefaultMaxParts)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", p.name, err)
 		}
@@ -143,10 +168,10 @@ func readMesh(path string) (jsonMesh, error) {
 	return jsonMesh{g.Vertices, g.Triangles}, nil
 }
 
-// decomposeProp aims for 0.2% of the diagonal.
-func decomposeProp(source jsonMesh, maxParts int) (parts []jsonMesh, seconds float64, err error) {
+// decomposeProp takes the tolerance as a fraction of the diagonal.
+func decomposeProp(source jsonMesh, tolerance float64, maxParts int) (parts []jsonMesh, seconds float64, err error) {
 	lo, hi := vec.Bounds(source.Vertices)
-	opts := decompose.Options{Tolerance: 0.002 * hi.Sub(lo).Len(), MaxParts: maxParts, MaxVertices: collider.DefaultMaxVertices}
+	opts := decompose.Options{Tolerance: tolerance * hi.Sub(lo).Len(), MaxParts: maxParts, MaxVertices: collider.DefaultMaxVertices}
 	start := time.Now()
 	hulls, err := decompose.Build(source.Vertices, source.Triangles, opts)
 	seconds = time.Since(start).Seconds()

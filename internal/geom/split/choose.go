@@ -92,7 +92,7 @@ func (s *search) candidates(p *piece, planes []convex.Plane) []convex.Plane {
 	axes := axesOf(p)
 	for _, axis := range axes {
 		lo, hi := p.shape.Cell.Span(convex.Plane{Normal: axis})
-		add(convex.Plane{Normal: axis, Offset: (lo + hi) / 2})
+		add(convex.Plane{Normal: axis, Offset: float64((lo + hi) / 2)})
 	}
 	if len(p.probes) == 0 {
 		return planes

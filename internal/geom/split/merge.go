@@ -70,7 +70,7 @@ func (s *search) neighbours(p *piece, all []*piece) (nearest []*piece) {
 		if other != p {
 			apart := gap(p.lo, p.hi, other.lo, other.hi)
 			middles := p.lo.Add(p.hi).Sub(other.lo.Add(other.hi)).Len()
-			others = append(others, ranked{other, apart, apart + middles/16})
+			others = append(others, ranked{other, apart, apart + float64(middles/16)})
 		}
 	}
 	const fewest = 2

@@ -75,14 +75,18 @@ func newSearch(of *solid.Solid, opts Options) *search {
 func Run(of *solid.Solid, opts Options) Result {
 	s := newSearch(of, opts)
 	best, count := s.firstWithin(opts.Tolerance, opts.MaxParts)
-	// A few more parts are a small price for no error at all: for a flat floor, and for the smallest window.
-	if !best.isExact() {
-		if exact, ok := s.exact(min(count+3+count/4, opts.MaxParts)); ok {
-			best.layout = exact
-		}
+	exact, isFound := best.layout, best.isExact()
+	if isFound {
+		exact = s.mergeExact(exact)
+	} else {
+		// A few more parts are a small price for no error at all: for a flat floor, and for the smallest window.
+		exact, isFound = s.exact(min(count+3+count/4, opts.MaxParts))
 	}
-	if best.isExact() {
-		best = s.prove(s.mergeExact(best.layout), math.Inf(1))
+	if isFound {
+		// On a large mesh, what counts as exact can be more than a tight tolerance.
+		if p := s.prove(exact, math.Inf(1)); p.bound <= max(best.bound, opts.Tolerance) {
+			best = p
+		}
 	}
 
 	result := Result{Error: best.bound}
