@@ -131,7 +131,8 @@ func (e env) scoreProps(what, dir string, props []prop) (rows []row, err error) 
 		}
 		ratio := ours.Error / max(best, 1e-4) // fitscore gives four decimals
 		worst = max(worst, ratio)
-		rows = append(rows, row{name: "decompose " + p.name + ", error", ours: fmt.Sprint(ours.Error), peer: fmt.Sprint(best), value: ratio, unit: "x"})
+		name := "decompose " + p.name + ", error"
+		rows = append(rows, row{name: name, ours: fmt.Sprint(ours.Error), peer: fmt.Sprint(best), value: ratio, unit: "x"})
 	}
 	name := fmt.Sprintf("decompose %d %s, ", len(props), what)
 	return append(rows,
@@ -171,7 +172,11 @@ func readMesh(path string) (jsonMesh, error) {
 // decomposeProp takes the tolerance as a fraction of the diagonal.
 func decomposeProp(source jsonMesh, tolerance float64, maxParts int) (parts []jsonMesh, seconds float64, err error) {
 	lo, hi := vec.Bounds(source.Vertices)
-	opts := decompose.Options{Tolerance: tolerance * hi.Sub(lo).Len(), MaxParts: maxParts, MaxVertices: collider.DefaultMaxVertices}
+	opts := decompose.Options{
+		Tolerance:   tolerance * hi.Sub(lo).Len(),
+		MaxParts:    maxParts,
+		MaxVertices: collider.DefaultMaxVertices,
+	}
 	start := time.Now()
 	hulls, err := decompose.Build(source.Vertices, source.Triangles, opts)
 	seconds = time.Since(start).Seconds()

@@ -26,7 +26,8 @@ type fitScore struct {
 	Error float64 `json:"error"`
 }
 
-// peerScores has the score of each peer on each prop. A folder of props keeps it as peers.json, since CoACD takes minutes.
+// peerScores has the score of each peer on each prop. A folder of props keeps it as peers.json,
+// since CoACD takes minutes.
 type peerScores map[string]map[string]fitScore
 
 func runJSON(cmd *exec.Cmd, input, output any) error {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"ksbuild/internal/geom/vec"
+	"ksbuild/internal/testkit/solids"
 )
 
 // lathe turns a profile of radius and height about Y.
@@ -112,16 +113,16 @@ func TestAutoKeepsHollowsOpen(t *testing.T) {
 			t.Errorf("a static %s is a %v", name, got)
 		}
 	}
-	c := mustFit(t, mug(), Request{Type: Auto, Tolerance: 0.08})
-	if off := mustMeasure(t, c, nil); len(c.Parts) < 4 || off > 0.08 || off == 0 {
+	c := mustFit(t, mug(), Request{Type: Auto, Tolerance: 0.05})
+	if off := mustMeasure(t, c, nil); len(c.Parts) < 4 || off > 0.05 || off == 0 {
 		t.Errorf("a moving mug has %d parts, off by %g", len(c.Parts), off)
 	}
 	data, _ := c.MarshalBinary()
 	var back Collider
-	if err := back.UnmarshalBinary(data); err != nil || back.Tolerance != 0.08 || back.deviation != c.deviation {
+	if err := back.UnmarshalBinary(data); err != nil || back.Tolerance != 0.05 || back.deviation != c.deviation {
 		t.Errorf("decoded %g within %g: %v", back.deviation, back.Tolerance, err)
 	}
-	if again, _ := mustFit(t, mug(), Request{Type: Auto, Tolerance: 0.08}).MarshalBinary(); !bytes.Equal(data, again) {
+	if again, _ := mustFit(t, mug(), Request{Type: Auto, Tolerance: 0.05}).MarshalBinary(); !bytes.Equal(data, again) {
 		t.Error("a second fit differs")
 	}
 }
@@ -174,5 +175,21 @@ func TestAFarScaleMovesIntoASharedHull(t *testing.T) {
 		if a.Scale[0] < 0.5 || a.Scale[0] > 2 || math.Abs(a.Volume()-1) > 1e-5 || a.Shape.Mesh != b.Shape.Mesh {
 			t.Errorf("scale %g became %v, with volume %g; shared: %t", scale, a.Scale, a.Volume(), a.Shape.Mesh == b.Shape.Mesh)
 		}
+	}
+}
+
+func TestASmallHoleInAWideFloorIsMeasuredAndKept(t *testing.T) {
+	floor := solids.Carve([]solids.Block{solids.Between(0, -0.3, 0, 300, 0, 300)}, solids.Between(39.5, -1, 76.5, 40.5, 1, 77.5))
+	mesh := &Mesh{Vertices: floor.Vertices, Triangles: floor.Triangles}
+	for _, kind := range []Type{Box, Convex} {
+		if off := mustMeasure(t, mustFit(t, mesh, Request{Type: kind}), mesh); off < 0.5 || off > 0.51 {
+			t.Errorf("a %v is off by %g, want 0.5", kind, off)
+		}
+	}
+	if c := mustFit(t, mesh, Request{Type: Auto, Tolerance: 0.02}); len(c.Parts) != 4 || mustMeasure(t, c, mesh) != 0 {
+		t.Errorf("auto gives %d parts, off by %g", len(c.Parts), c.deviation)
+	}
+	if got := mustFit(t, mesh, Request{Type: Auto, Tolerance: 0.02, AllowMesh: true}).Parts[0].Shape.Type; got != TriangleMesh {
+		t.Errorf("a static one is a %v", got)
 	}
 }

@@ -177,7 +177,7 @@ func TestAFloorStaysFlatUnderSomethingRound(t *testing.T) {
 	}
 }
 
-func TestTheInsideIsFilled(t *testing.T) {
+func TestTheInsideIsFilledAboutOnce(t *testing.T) {
 	random := rand.New(rand.NewPCG(4, 5))
 	for _, mesh := range []solids.Mesh{
 		solids.Lathe(14, [][2]float64{{0, 0}, {1, 0.2}, {1.1, 0.9}, {0.6, 1.2}, {0.9, 1.8}, {0.5, 2.2}, {0, 1.9}}...),
@@ -187,11 +187,24 @@ func TestTheInsideIsFilled(t *testing.T) {
 		hulls := mustBuild(t, mesh, Options{Tolerance: 0.001})
 		s := solid.New(mesh.Vertices, mesh.Triangles)
 		lo, hi := vec.Bounds(mesh.Vertices)
+		inside, covers := 0, 0
 		for range 3000 {
 			p := vec.V3{X: between(random, lo.X, hi.X), Y: between(random, lo.Y, hi.Y), Z: between(random, lo.Z, hi.Z)}
-			if s.Contains(p) && outside(hulls, p) > 0.001 {
+			if !s.Contains(p) {
+				continue
+			}
+			if outside(hulls, p) > 0.001 {
 				t.Fatalf("%v is inside the mesh, and %g outside every hull", p, outside(hulls, p))
 			}
+			inside++
+			for i := range hulls {
+				if outside(hulls[i:i+1], p) < 0 {
+					covers++
+				}
+			}
+		}
+		if overlap := float64(covers)/float64(inside) - 1; overlap > 0.15 {
+			t.Errorf("%.0f%% of the inside is filled twice", 100*overlap)
 		}
 	}
 }

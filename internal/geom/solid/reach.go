@@ -56,7 +56,7 @@ func (s *Solid) Reach(shape Shape, floor, limit float64) Reach {
 	r := &reachSearch{Solid: s, shape: &shape, floor: floor}
 	bounds := emptyBox.with(shape.Cell.Corners...)
 	var faces []int32
-	s.surface.within(bounds, func(face int32) { faces = append(faces, face) })
+	s.closed.within(bounds, func(face int32) { faces = append(faces, face) })
 	steps := leastSteps + stepsPerFace*len(faces)
 
 	r.visit(&region{Cell: shape.Cell, faces: faces, bound: math.Inf(1)})
@@ -86,7 +86,8 @@ type reachSearch struct {
 // region is a cell of the shape.
 type region struct {
 	convex.Cell
-	// faces has all that cross it, and perhaps others. Once it has none, it is known to be outside.
+	// faces has all of the closed shells' that cross it, and perhaps others.
+	// Once it has none, it is known to be outside.
 	faces     []int32
 	isOutside bool
 	nearest   int32 // the face nearest to its centre
@@ -124,7 +125,7 @@ func (r *reachSearch) visit(g *region) {
 
 	isInside := !g.isOutside && r.Contains(center)
 	if isInside {
-		distance = -distance
+		distance = -r.clearance(center, distance)
 	} else {
 		r.offer(center, g.nearest, distance)
 	}
@@ -162,6 +163,16 @@ func (r *reachSearch) settle(g *region) bool {
 	return true
 }
 
+// clearance returns the radius of a ball around a point that is all inside, given the point's
+// distance from the surface. The inside may also end at a part of a cap that Faces leaves out.
+func (r *reachSearch) clearance(p vec.V3, distance float64) float64 {
+	if r.closed == r.surface {
+		return distance
+	}
+	near, _ := r.closed.nearest(p, 0)
+	return p.Sub(near).Len()
+}
+
 // boundByBall tries a ball under a point of the surface. Over a cell it falls away from a
 // plane by the cell's radius squared over its own diameter, which decides how large it must be.
 func (r *reachSearch) boundByBall(g *region, point, inward vec.V3, radiusSq float64) {
@@ -176,7 +187,7 @@ func (r *reachSearch) boundByBall(g *region, point, inward vec.V3, radiusSq floa
 	}
 	near, _ := r.Nearest(center, g.nearest)
 	farthest := farthestFrom(g.Corners, center)
-	g.bound = min(g.bound, farthest.Sub(center).Len()-near.Sub(center).Len())
+	g.bound = min(g.bound, farthest.Sub(center).Len()-r.clearance(center, near.Sub(center).Len()))
 }
 
 // boundByPair adds the face nearest to the far corner. Midway between two walls, the
@@ -234,7 +245,7 @@ func (s *Shape) Beyond(p vec.V3) float64 {
 
 // crossing returns those of a region's faces whose planes cut it.
 func (r *reachSearch) crossing(g *region) []int32 {
-	return slices.DeleteFunc(g.faces, func(face int32) bool { return !g.IsCutBy(r.Faces[face].Plane(), r.Noise/2) })
+	return slices.DeleteFunc(g.faces, func(face int32) bool { return !g.IsCutBy(r.closed.faces[face].Plane(), r.Noise/2) })
 }
 
 // divide cuts a region in two, or trims it to a round shape.
@@ -253,8 +264,9 @@ func (r *reachSearch) divide(g *region) {
 func (r *reachSearch) below(g *region, plane convex.Plane) *region {
 	part := &region{Cell: g.Below(plane), isOutside: g.isOutside, nearest: g.nearest, bound: g.bound}
 	for _, face := range g.faces {
-		corners := &r.Faces[face].Corners
-		if margin := -r.Noise / 2; plane.Height(corners[0]) < margin || plane.Height(corners[1]) < margin || plane.Height(corners[2]) < margin {
+		corners := &r.closed.faces[face].Corners
+		lowest := min(plane.Height(corners[0]), plane.Height(corners[1]), plane.Height(corners[2]))
+		if lowest < -r.Noise/2 {
 			part.faces = append(part.faces, face)
 		}
 	}
@@ -269,13 +281,13 @@ func (r *reachSearch) chooseCut(g *region) convex.Plane {
 
 	largest, mostArea := int32(-1), 0.0
 	for _, face := range g.faces {
-		c := &r.Faces[face].Corners
-		if area := c[1].Sub(c[0]).Cross(c[2].Sub(c[0])).Dot(r.Faces[face].Normal) / 2; area > mostArea {
+		f := &r.closed.faces[face]
+		if area := f.Corners[1].Sub(f.Corners[0]).Cross(f.Corners[2].Sub(f.Corners[0])).Dot(f.Normal) / 2; area > mostArea {
 			largest, mostArea = face, area
 		}
 	}
 	if largest >= 0 && (len(g.faces) <= fewFaces || mostArea > lengthSq/50) {
-		return r.Faces[largest].Plane()
+		return r.closed.faces[largest].Plane()
 	}
 	if plane, ok := r.alongAnEdge(g, lengthSq); ok {
 		return plane

@@ -44,7 +44,9 @@ func (b box) with(points ...vec.V3) box {
 }
 
 func (b *box) overlaps(o *box) bool {
-	return b.lo.X <= o.hi.X && o.lo.X <= b.hi.X && b.lo.Y <= o.hi.Y && o.lo.Y <= b.hi.Y && b.lo.Z <= o.hi.Z && o.lo.Z <= b.hi.Z
+	return b.lo.X <= o.hi.X && o.lo.X <= b.hi.X &&
+		b.lo.Z <= o.hi.Z && o.lo.Z <= b.hi.Z &&
+		b.lo.Y <= o.hi.Y && o.lo.Y <= b.hi.Y
 }
 
 func (b *box) distanceSq(p vec.V3) float64 {

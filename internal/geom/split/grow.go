@@ -3,6 +3,7 @@ package split
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"ksbuild/internal/geom/vec"
 )
@@ -40,7 +41,7 @@ func (s *search) grow(way strategy, cuts int) []*piece {
 		}
 		p := pieces[costliest]
 		halves := s.divide(p, way)
-		if halves == nil {
+		if len(halves) == 0 {
 			final[p] = true
 		} else {
 			pieces = append(slices.Delete(pieces, costliest, costliest+1), halves...)
@@ -52,29 +53,32 @@ func (s *search) grow(way strategy, cuts int) []*piece {
 	return pieces
 }
 
-// divide returns the pieces that one step of a strategy makes of p, or nil.
+// division is the result of one step of a strategy.
+type division struct {
+	once   sync.Once
+	pieces []*piece
+}
+
+// divide returns the pieces that one step of a strategy makes of p, or none.
 func (s *search) divide(p *piece, way strategy) []*piece {
 	if len(p.fragments) > 1 {
 		way = alongFaces // they share this step
 	}
-	if p.halves[way] != nil {
-		return p.halves[way]
-	}
-	var groups [][]*fragment
+	d := &p.halves[way]
+	d.once.Do(func() { d.pieces = s.newPieces(s.groupsOf(p, way)) })
+	return d.pieces
+}
+
+func (s *search) groupsOf(p *piece, way strategy) [][]*fragment {
 	switch {
 	case len(p.fragments) > mostBodies, len(p.fragments) > fewBodies && p != s.whole:
-		groups = halveByPosition(p)
+		return halveByPosition(p)
 	case len(p.fragments) > 1:
-		groups = oneEach(p.fragments)
+		return oneEach(p.fragments)
 	case way == alongFaces:
-		groups = oneEach(slices.Concat(s.cutAlongFaces(p)...))
-	default:
-		groups = oneEach(slices.Concat(s.cutBest(p)...))
+		return oneEach(slices.Concat(s.cutAlongFaces(p)...))
 	}
-	if groups != nil {
-		p.halves[way] = s.newPieces(groups)
-	}
-	return p.halves[way]
+	return oneEach(slices.Concat(s.cutBest(p)...))
 }
 
 func oneEach(fragments []*fragment) [][]*fragment { return slices.Collect(slices.Chunk(fragments, 1)) }

@@ -16,32 +16,59 @@ type move struct {
 	byBody bool
 }
 
+// movesAtOnce is how many moves are worked out side by side. It is fixed, since it decides the result.
+const movesAtOnce = 2
+
 // improve tries so many moves on the costliest pieces, and keeps those that
-// lower the cost. A move that adds pieces pays for them by joining others.
+// lower the price. A move that adds pieces pays for them by joining others.
 func (s *search) improve(l layout, moves int) layout {
 	tried := map[move]bool{}
-	for range moves {
-		m, ok := s.nextMove(l, tried)
-		if !ok {
-			break
+	for range moves / movesAtOnce {
+		var batch []move
+		var busy []*piece
+		for range movesAtOnce {
+			if m, ok := s.nextMove(l, tried, busy); ok {
+				tried[m] = true
+				batch = append(batch, m)
+				busy = append(busy, m.pieces()...)
+			}
 		}
-		tried[m] = true
-		old, with := s.play(m)
-		if len(with) == 0 {
-			continue
-		}
-		next, ok := s.mergeDown(s.replace(l, old, with...), len(l.pieces), l.cost())
-		if ok && next.cost() < l.cost() {
-			l = next
+		made := make([][]*piece, len(batch))
+		s.workers.Each(len(batch), func(i int) { made[i] = s.play(batch[i]) })
+		for i, m := range batch {
+			l = s.keepIfBetter(l, m.pieces(), made[i])
 		}
 	}
 	return l
 }
 
-func (s *search) nextMove(l layout, tried map[move]bool) (best move, ok bool) {
+func (s *search) keepIfBetter(l layout, old, with []*piece) layout {
+	isGone := func(p *piece) bool { return !slices.Contains(l.pieces, p) }
+	if len(with) == 0 || slices.ContainsFunc(old, isGone) {
+		return l
+	}
+	// Less volume can make up for some more cost, but not for much.
+	next, ok := s.mergeDown(s.replace(l, old, with...), len(l.pieces), 1.25*l.cost())
+	if ok && next.price() < l.price() {
+		return next
+	}
+	return l
+}
+
+// pieces returns those that a move replaces.
+func (m move) pieces() []*piece {
+	if m.link != nil {
+		return []*piece{m.link.a, m.link.b}
+	}
+	return []*piece{m.piece}
+}
+
+// nextMove returns the most promising move that has not been tried, and leaves the busy pieces alone.
+func (s *search) nextMove(l layout, tried map[move]bool, busy []*piece) (best move, ok bool) {
 	most := 0.0
 	offer := func(m move, promise float64) {
-		if promise > most && !tried[m] {
+		isBusy := func(p *piece) bool { return slices.Contains(busy, p) }
+		if promise > most && !tried[m] && !slices.ContainsFunc(m.pieces(), isBusy) {
 			best, most = m, promise
 		}
 	}
@@ -61,20 +88,20 @@ func (s *search) nextMove(l layout, tried map[move]bool) (best move, ok bool) {
 	return best, most > 0
 }
 
-// play returns the pieces that a move removes, and those that it adds. It may add none.
-func (s *search) play(m move) (old, with []*piece) {
+// play returns the pieces that a move makes, which may be none.
+func (s *search) play(m move) []*piece {
+	const mostGroups = 12
 	switch {
-	case m.byBody:
-		const mostGroups = 12
-		if groups := s.clusters(m.piece.fragments, true); len(groups) <= mostGroups {
-			with = s.newPieces(groups)
-		}
-		return []*piece{m.piece}, with
-	case m.piece != nil:
-		return []*piece{m.piece}, s.splitLoosely(m.piece)
+	case m.link != nil:
+		s.join(m.link)
+		return s.splitLoosely(m.link.joined, border(m.link.a, m.link.b))
+	case !m.byBody:
+		return s.splitLoosely(m.piece)
 	}
-	s.join(m.link)
-	return []*piece{m.link.a, m.link.b}, s.splitLoosely(m.link.joined, border(m.link.a, m.link.b))
+	if groups := s.clusters(m.piece.fragments, true); len(groups) <= mostGroups {
+		return s.newPieces(groups)
+	}
+	return nil
 }
 
 // splitLoosely cuts a piece, and gives a stray bit of either half a piece of its own, to be joined elsewhere.

@@ -13,10 +13,10 @@ type layout struct {
 // link is two pieces that are near enough to be joined.
 type link struct {
 	a, b *piece
-	// cost is that of the joined piece. It is an estimate until that has been made.
-	cost        float64
-	isEstimated bool
-	joined      *piece
+	// The cost and the volume are those of the joined piece. They are estimates until that has been made.
+	cost, volume float64
+	isEstimated  bool
+	joined       *piece
 }
 
 const mostNeighbours = 6
@@ -26,6 +26,26 @@ func (l layout) cost() (sum float64) {
 		sum += p.cost
 	}
 	return sum
+}
+
+func (l layout) volume() (sum float64) {
+	for _, p := range l.pieces {
+		sum += p.volume
+	}
+	return sum
+}
+
+// volumePower is how much more than the cost the volume counts, for a change by a small share.
+const volumePower = 6
+
+// price is the cost, raised by the volume. Hulls that grow into each other
+// inside the solid cost nothing else, and would add to a body's mass.
+func (l layout) price() float64 {
+	price, volume := l.cost(), l.volume()
+	for range volumePower {
+		price *= volume
+	}
+	return price
 }
 
 // worst is no more than the layout's error.
@@ -104,6 +124,7 @@ func (s *search) estimate(links []*link) {
 		}
 		bridges := func(t [3]uint32) bool { return isOfA[t[0]] != isOfA[t[1]] || isOfA[t[1]] != isOfA[t[2]] }
 		k.cost = k.a.cost + k.b.cost
+		k.volume = max(h.Volume()/s.unitVolume, k.a.volume+k.b.volume)
 		s.probeHull(h, bridges, estimateProbes, func(r probe) { k.cost += s.costAt(&r, r.length) })
 		k.isEstimated = true
 	})
@@ -115,6 +136,7 @@ func (s *search) join(links ...*link) {
 		if k := links[i]; k.joined == nil {
 			k.joined = s.newPiece(slices.Concat(k.a.fragments, k.b.fragments)...)
 			k.cost = k.joined.cost
+			k.volume = k.joined.volume
 			k.isEstimated = true
 		}
 	})
@@ -123,23 +145,32 @@ func (s *search) join(links ...*link) {
 // loss is what joining a link's pieces adds to the cost.
 func (k *link) loss() float64 { return k.cost - k.a.cost - k.b.cost }
 
-// cheapest returns the link that loses least, joined, or nil if none loses at most limit.
+// charge is the loss, and that of the volume that joining adds.
+func (k *link) charge(costOfVolume float64) float64 {
+	return k.loss() + float64(costOfVolume*(k.volume-k.a.volume-k.b.volume))
+}
+
+// cheapest returns the link with the least charge, joined, or nil if none loses at most limit.
 // Estimates say which to join. Where they keep proving too low, it takes the best so far.
 func (s *search) cheapest(l layout, limit float64) *link {
 	const mostAttempts = 4
 	s.estimate(l.links)
+	costOfVolume := volumePower * l.cost() / l.volume()
+	isCheaper := func(k, than *link) bool {
+		return than == nil || k.charge(costOfVolume) < than.charge(costOfVolume)
+	}
 	for attempt := 0; ; attempt++ {
 		var first, second, joined *link
 		for _, k := range l.links {
 			switch {
 			case k.loss() > limit:
 				continue
-			case first == nil || k.loss() < first.loss():
+			case isCheaper(k, first):
 				first, second = k, first
-			case second == nil || k.loss() < second.loss():
+			case isCheaper(k, second):
 				second = k
 			}
-			if k.joined != nil && (joined == nil || k.loss() < joined.loss()) {
+			if k.joined != nil && isCheaper(k, joined) {
 				joined = k
 			}
 		}

@@ -18,6 +18,7 @@ type piece struct {
 	sides     []convex.Plane
 	rough     [][3]float32 // a few of the hull's corners, for estimates
 	lo, hi    vec.V3
+	volume    float64
 
 	probes []probe
 	cost   float64
@@ -25,7 +26,7 @@ type piece struct {
 	worst   float64
 	isExact bool // it is proved to be within about the distance of snapping
 
-	halves [strategies][]*piece // what each way of cutting has made of it
+	halves [strategies]division // what each way of cutting has made of it
 
 	reaches     map[float64]solid.Reach // finished proofs, by their floors
 	closerWorst float64                 // as worst, from more probes; 0 until it is needed
@@ -42,6 +43,8 @@ func (s *search) newPiece(fragments ...*fragment) *piece {
 	}
 	p.hull = hullOf(points, s.maxVertices)
 	p.lo, p.hi = vec.Bounds(p.hull.Vertices)
+	// A sheet counts as a little thick, so that no layout is without volume.
+	p.volume = p.hull.Volume()/s.unitVolume + 1e-6
 	p.rough = spreadOut(p.hull.Vertices, roughCorners)
 
 	closed := s.Closed(p.hull)

@@ -36,10 +36,10 @@ func (s *search) layouts() iter.Seq2[int, layout] {
 	}
 }
 
-// better prefers the lower cost, unless the other layout's worst spot is clearly less bad.
+// better prefers the lower price, unless the other layout's worst spot is clearly less bad.
 func better(a, b layout) layout {
 	const clearly = 0.9
-	if b.cost() < a.cost() {
+	if b.price() < a.price() {
 		a, b = b, a
 	}
 	if b.worst() < clearly*a.worst() {
@@ -52,11 +52,11 @@ func better(a, b layout) layout {
 // joins back, which undoes the early cuts that were made blind, and then improves the better.
 func (s *search) round(first, last int) []layout {
 	var starts [strategies]layout
-	for way := range strategies {
-		leaves := s.replace(layout{}, nil, s.grow(way, int(cutsPerPiece*float64(last)))...)
+	s.workers.Each(len(starts), func(way int) {
+		leaves := s.replace(layout{}, nil, s.grow(strategy(way), int(cutsPerPiece*float64(last)))...)
 		starts[way], _ = s.mergeDown(leaves, last, math.Inf(1))
-	}
-	best := slices.MinFunc(starts[:], func(a, b layout) int { return cmp.Compare(a.cost(), b.cost()) })
+	})
+	best := slices.MinFunc(starts[:], func(a, b layout) int { return cmp.Compare(a.price(), b.price()) })
 	best = s.improve(best, int(movesPerPiece*float64(last)))
 
 	layouts := []layout{best}

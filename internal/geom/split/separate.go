@@ -42,7 +42,8 @@ func (s *search) separate(body int32, cell convex.Cell, facets []facet) (fragmen
 	return fragments
 }
 
-// islandsOf returns the sets of facets that are connected, each with its corners. It returns nil for only one, or too many.
+// islandsOf returns the sets of facets that are connected, each with its corners.
+// It returns nil for only one, or too many.
 func (s *search) islandsOf(facets []facet) (islands []*fragment) {
 	scratch := s.scratch.Get().(*[]int32)
 	defer s.scratch.Put(scratch)

@@ -38,11 +38,12 @@ type search struct {
 	maxVertices int
 	// snap is how near a plane a point counts as on it, and so the error at which the search stops. It
 	// is well above the rounding of a corner, since the plane of a small face is tilted by that.
-	snap float64
+	snap       float64
+	unitVolume float64 // the diagonal, cubed
 
 	vertices [][3]int32 // by face: numbers that are equal for equal corners
-	widths   []float64  // by face; see flatWidths
 	scratch  sync.Pool  // of a zeroed int32 for each of those numbers
+	widths   []float64  // by face; see flatWidths
 	whole    *piece
 }
 
@@ -52,6 +53,7 @@ func newSearch(of *solid.Solid, opts Options) *search {
 		workers:     opts.Workers,
 		maxVertices: opts.MaxVertices,
 		snap:        float64(2e-5*of.Diagonal) + float64(2*of.Noise),
+		unitVolume:  of.Diagonal * of.Diagonal * of.Diagonal,
 		vertices:    make([][3]int32, len(of.Faces)),
 		widths:      flatWidths(of),
 	}
@@ -97,7 +99,8 @@ func Run(of *solid.Solid, opts Options) Result {
 	return result
 }
 
-// firstWithin returns the first layout that is within a tolerance, or else the closest, and the count that it has come to.
+// firstWithin returns the first layout that is within a tolerance, or else the closest,
+// and the count that it has come to.
 func (s *search) firstWithin(tolerance float64, maxParts int) (proven, int) {
 	var tried []layout
 	for count, l := range s.layouts() {
