@@ -39,6 +39,7 @@ const fewFaces = 6
 const (
 	leastSteps   = 40_000
 	stepsPerFace = 20
+	usualTangle  = 40 // in a worse one each step takes longer, so there are fewer
 )
 
 // Reach bounds how far a shape reaches outside. It spends no time on distances below
@@ -57,7 +58,7 @@ func (s *Solid) Reach(shape Shape, floor, limit float64) Reach {
 	bounds := emptyBox.with(shape.Cell.Corners...)
 	var faces []int32
 	s.closed.within(bounds, func(face int32) { faces = append(faces, face) })
-	steps := leastSteps + stepsPerFace*len(faces)
+	steps := int(float64(leastSteps+stepsPerFace*len(faces)) * min(1, usualTangle/s.tangle))
 
 	r.visit(&region{Cell: shape.Cell, faces: faces, bound: math.Inf(1)})
 	for ; steps > 0 && len(r.queue) > 0 && !r.isSettled(r.queue[0].bound) && r.Found <= limit; steps-- {

@@ -21,8 +21,9 @@ type Solid struct {
 	// Noise is the distance that is only the rounding of coordinates.
 	Noise float64
 
-	surface *tree // of Faces
-	closed  *tree // of the shells that have an inside, with all their caps
+	tangle  float64 // of the surface
+	surface *tree   // of Faces
+	closed  *tree   // of the shells that have an inside, with all their caps
 }
 
 // New returns the solid of a mesh whose indexes are valid and whose vertices are
@@ -47,6 +48,7 @@ func New(vertices [][3]float32, triangles [][3]uint32) *Solid {
 	}
 	s.surface = newTree(faces)
 	s.closed = s.surface
+	s.tangle = s.surface.tangle()
 	if slices.ContainsFunc(shells, func(shell *shell) bool { return shell.caps != nil || shell.isSheet }) {
 		s.closeHoles(shells)
 	}
@@ -54,8 +56,22 @@ func New(vertices [][3]float32, triangles [][3]uint32) *Solid {
 	return s
 }
 
+// mostCapWork bounds the caps times the tangle. A mesh past it is a heap of loose triangles,
+// whose caps would mean nothing and take minutes. Only its closed shells have an inside.
+const mostCapWork = 500_000
+
 // closeHoles decides which shells are sheets, and adds the caps of the others.
 func (s *Solid) closeHoles(shells []*shell) {
+	caps := 0
+	for _, shell := range shells {
+		caps += len(shell.caps)
+	}
+	if float64(caps)*s.tangle > mostCapWork {
+		for _, shell := range shells {
+			shell.isSheet = shell.isSheet || shell.caps != nil
+			shell.caps = nil
+		}
+	}
 	s.closed = closedTree(shells)
 	anyLid := false
 	for _, shell := range shells {

@@ -160,6 +160,23 @@ func TestNoPointIsBeyondTheBoundAndOneIsNearIt(t *testing.T) {
 	}
 }
 
+func TestAHeapOfTrianglesHasNoInsideAndStillABound(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	var heap solids.Mesh
+	for i := range uint32(2000) {
+		direction := vec.V3{X: random.NormFloat64(), Y: random.NormFloat64(), Z: random.NormFloat64()}
+		heap.Vertices = append(heap.Vertices, direction.Unit().To32())
+		if i >= 2 {
+			heap.Triangles = append(heap.Triangles, [3]uint32{i - 2, i - 1, i})
+		}
+	}
+	s := solidOf(heap)
+	got := s.Reach(RoundShape(vec.V3{}, vec.V3{}, 1), 0, math.Inf(1))
+	if len(s.closed.faces) > 0 || got.Found == 0 || got.Bound < got.Found || got.Bound > 0.5 {
+		t.Errorf("%d faces enclose something, and the reach is %+v", len(s.closed.faces), got)
+	}
+}
+
 func TestReachStopsAtTheLimit(t *testing.T) {
 	cup := solids.Cup(24, 1, 3, 0.1)
 	s := solidOf(cup)

@@ -126,6 +126,22 @@ func partition(faces []Face) (low int32) {
 	return low
 }
 
+// tangle returns how many faces a line through the tree must be compared with, on average. That
+// is some tens for a surface of any size, and most of them for a heap of long crossing triangles.
+func (t *tree) tangle() float64 {
+	area := func(b *box) float64 {
+		size := b.hi.Sub(b.lo)
+		return size.Dot(vec.V3{X: size.Y, Y: size.Z, Z: size.X})
+	}
+	sum := 0.0
+	for i := range t.nodes {
+		if n := &t.nodes[i]; n.second == 0 {
+			sum += float64(area(&n.box) * float64(n.to-n.from))
+		}
+	}
+	return sum / area(&t.nodes[0].box)
+}
+
 // nearest returns the point of the faces that is nearest to p, and its face.
 // guess is any face; the nearer it is, the less there is to search.
 func (t *tree) nearest(p vec.V3, guess int32) (point vec.V3, face int32) {
