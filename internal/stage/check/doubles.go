@@ -19,6 +19,19 @@ const (
 	axisSteps  = 4096 // in the length of the longest axis
 )
 
+// addSolid notes a solid collider for checkDoubles. Most are alone in their place, and are never hashed in full.
+func (c *checker) addSolid(layout *Layout, s spot) {
+	first := layout.spots.claim(s)
+	if first == nil {
+		return
+	}
+	if !first.isShared {
+		first.isShared = true
+		layout.addHash(c.hashPlaced(first.placed), first.placed)
+	}
+	layout.addHash(c.hashPlaced(s.placed), s.placed)
+}
+
 func (l *Layout) addHash(hash uint64, p placed) {
 	first, taken := l.firstWithHash[hash]
 	switch {
@@ -75,6 +88,13 @@ func (c *checker) reportCopies(alike []placed) {
 	}
 	c.warn(diag.DoubledMesh, c.colliderOf(copies[0]).Node, "its collider repeats that of %q in the same place%s",
 		c.Resolved.Graph.Nodes[c.colliderOf(original).Node].Path, others)
+}
+
+// hashPosition is equal for any two colliders for which hashPlaced is.
+func hashPosition(world *vec.Affine) uint32 {
+	var h hasher
+	h.addSteps(world.T, placeSteps)
+	return uint32(h >> 32)
 }
 
 // hashPlaced hashes a collider's pose and filter, and enough of its shape to tell most meshes apart.

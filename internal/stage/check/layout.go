@@ -9,6 +9,7 @@ import (
 	"ksbuild/internal/geom/shapes"
 	"ksbuild/internal/stage/build"
 	"ksbuild/internal/stage/resolve"
+	"ksbuild/internal/sys/parallel"
 )
 
 // LayoutCodes lists the warnings about how nodes are arranged. They span entities, and Revise gives them all anew.
@@ -23,7 +24,8 @@ type Layout struct {
 	unevenGroups []int32
 	// These list colliders. They keep those of entities that a revision has replaced.
 	animated, sheared []placed
-	firstWithHash     map[uint64]placed
+	spots             *spotTable
+	firstWithHash     map[uint64]placed // of those that share a spot
 	sharedHashes      map[uint64][]placed
 	// firstInstances lists the entities that are the first GPU instance of their node.
 	firstInstances []int32
@@ -35,16 +37,35 @@ type placed struct{ entity, index int32 }
 func (c *checker) newLayout() *Layout {
 	return &Layout{
 		movers:        c.nearestAnimated(),
-		firstWithHash: make(map[uint64]placed, len(c.entities)),
+		firstWithHash: map[uint64]placed{},
 		sharedHashes:  map[uint64][]placed{},
 	}
 }
 
 // checkLayout adds the entities from first on to a layout, and checks all of it.
 func (c *checker) checkLayout(layout *Layout, first int) {
-	for e := int32(first); int(e) < len(c.entities); e++ {
-		if c.entities[e].Existence != resolve.ClientOnly {
-			c.addToLayout(layout, e)
+	chunks := parallel.Chunks(c.Workers, len(c.entities)-first, func(lo, hi int) *picks {
+		out := &picks{solid: make([]spot, 0, hi-lo)}
+		for e := first + lo; e < first+hi; e++ {
+			if c.entities[e].Existence != resolve.ClientOnly {
+				c.pick(layout, int32(e), out)
+			}
+		}
+		return out
+	})
+	if layout.spots == nil {
+		solids := 0
+		for _, chunk := range chunks {
+			solids += len(chunk.solid)
+		}
+		layout.spots = newSpotTable(solids)
+	}
+	for _, chunk := range chunks {
+		layout.animated = append(layout.animated, chunk.animated...)
+		layout.sheared = append(layout.sheared, chunk.sheared...)
+		layout.firstInstances = append(layout.firstInstances, chunk.firstInstances...)
+		for _, s := range chunk.solid {
+			c.addSolid(layout, s)
 		}
 	}
 	c.checkAnimated(layout)
@@ -53,24 +74,33 @@ func (c *checker) checkLayout(layout *Layout, first int) {
 	c.checkSplitBodies(layout)
 }
 
-func (c *checker) addToLayout(layout *Layout, e int32) {
+// picks is what a range of entities adds to a Layout.
+type picks struct {
+	animated, sheared []placed
+	solid             []spot
+	firstInstances    []int32
+}
+
+// pick notes what the layout needs of an entity. It only reads the layout.
+func (c *checker) pick(layout *Layout, e int32, out *picks) {
 	entity, nodes := &c.entities[e], c.Resolved.Graph.Nodes
 	if nodes[entity.Node].Instance == 1 {
-		layout.firstInstances = append(layout.firstInstances, e)
+		out.firstInstances = append(out.firstInstances, e)
 	}
 	for i := range entity.Colliders {
 		p, from := placed{e, int32(i)}, &entity.Colliders[i]
 		if layout.movers != nil && c.staysBehind(layout, p) {
-			layout.animated = append(layout.animated, p)
+			out.animated = append(out.animated, p)
 		}
 		if c.fitOf(p) == nil {
 			continue
 		}
-		if build.IsSheared(&nodes[from.Frame].World.M) && !shapes.Of(c.fitOf(p).Parts[0].Shape.Type).Endless {
-			layout.sheared = append(layout.sheared, p)
+		world := &nodes[from.Frame].World
+		if build.IsSheared(&world.M) && !shapes.Of(c.fitOf(p).Parts[0].Shape.Type).Endless {
+			out.sheared = append(out.sheared, p)
 		}
 		if from.Spec.Solid() && !c.Resolved.Flawed(from.Node) {
-			layout.addHash(c.hashPlaced(p), p)
+			out.solid = append(out.solid, spot{p, hashPosition(world)})
 		}
 	}
 }
