@@ -24,8 +24,10 @@ func (s *Scene) UIDs() []string {
 // IDInExtras returns the fixed ID in a node's extras, or 0. Like a uid, it shows which object a node is.
 func IDInExtras(n *graph.Node) uint32 {
 	extras := n.Raw().Extras
-	mayHaveKey := strings.Contains(extras, "."+keys.ID.Name) || strings.Contains(extras, `"`+keys.ID.Name)
-	if n.Instance > 0 || !mayHaveKey {
+	if extras == "" || n.Instance > 0 {
+		return 0
+	}
+	if !strings.Contains(extras, "."+keys.ID.Name) && !strings.Contains(extras, `"`+keys.ID.Name) {
 		return 0
 	}
 	reader := extrasReader{root: keys.Entity, declared: keys.Declared{}}

@@ -22,8 +22,8 @@ type Node struct {
 	Path       string      // unique in the scene
 	Parent     int32       // an index, lower than this node's; -1 for none
 	Pose, Mesh uint32      // fingerprints; a Mesh of 0 is none
-	UID        uint64      // from HashUID
 	Fixed      uint32      // the ID that the scene file itself demands, or 0
+	UID        uint64      // from HashUID
 	World      *vec.Affine // what Pose is the fingerprint of
 	// Positional says that the path depends on order: it is #3, Name#2 or Name[4],
 	// or the first of repeated names, or lies below such a node.
