@@ -19,6 +19,7 @@ func (s *Scene) check() error {
 		checkEntities("", s.Entities, s.Joints),
 		s.checkPrefabs(),
 		s.checkFaces(),
+		s.checkMotion(),
 	)
 }
 

@@ -25,6 +25,8 @@ type Entity struct {
 	Colliders []Collider     `json:"colliders" default:"[]"`
 	Scripts   []Script       `json:"scripts" default:"[]"` // by type
 	Gravity   *GravityVolume `json:"gravity" default:"null" format:"std"`
+	Curve     *Curve         `json:"curve" default:"null"`
+	Skeleton  *Index         `json:"skeleton" default:"null" index:"skeletons"` // nil without hitboxes; see Scene.SkeletonOf
 }
 
 // BodyType says how an entity moves.

@@ -71,6 +71,7 @@ type Animation struct {
 	StartID    uint32   `json:"startId"`
 	Parameters []string `json:"parameters,omitempty"`
 	Layers     int      `json:"layers" range:"0.."`
+	LayerNames []string `json:"layerNames,omitempty"` // the glTF animation of each layer, if they are named
 	SyncLayers bool     `json:"syncLayers"`
 	CrossFade  float32  `json:"crossFade" range:"0.."` // seconds
 	Precision  float32  `json:"precision" range:"0.."`

@@ -7,6 +7,7 @@ type Prefab struct {
 	Name     string   `json:"name" format:"required"`
 	Entities []Entity `json:"entities" format:"lines"` // in ID order
 	Joints   []Joint  `json:"joints" default:"[]" format:"std"`
+	Rig      *Rig     `json:"rig" default:"null"` // nil if no clip moves one of its entities
 }
 
 // Root returns the entity that the others are below.

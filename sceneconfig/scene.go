@@ -36,6 +36,8 @@ type Scene struct {
 	Joints       []Joint       `json:"joints" default:"[]" format:"std"`
 	Prefabs      []Prefab      `json:"prefabs" default:"[]"` // in ID order
 	PlayerSpawns []PlayerSpawn `json:"playerSpawns" default:"[]" format:"std"`
+	Rig          *Rig          `json:"rig" default:"null"`     // nil if no clip moves an entity
+	Skeletons    []Rig         `json:"skeletons" default:"[]"` // see Scene.SkeletonOf
 
 	lazy indexes
 }

@@ -5,18 +5,20 @@ import "ksbuild/internal/geom/shapes"
 // Words holds the lists that `words` tags name. Loaders refuse any other word, so
 // a file that has a word from a later release must say so in `requires`.
 var Words = map[string][]string{
-	"body":        {"static", "kinematic", "dynamic", "character"},
-	"channel":     {"reliable", "reliableUnordered", "unreliable", "sequenced"},
-	"combine":     {"average", "minimum", "multiply", "maximum"},
-	"coordinates": {"gltf", "unity"},
-	"detection":   {"discrete", "continuous", "continuousDynamic", "continuousSpeculative"},
-	"drive":       {"linear", "angular"},
-	"driveMode":   {"force", "acceleration"},
-	"existence":   {"both", "server"},
-	"gravity":     {"directional", "point", "disc", "torus", "line", "shaped"},
-	"input":       {"button", "axis", "dpad"},
-	"mode":        {"3d", "2d"},
-	"ownership":   {"leaveUnchanged", "disableWhenUnowned", "disableWhenOwned", "destroyWhenUnowned", "destroyWhenOwned"},
+	"body":          {"static", "kinematic", "dynamic", "character"},
+	"channel":       {"reliable", "reliableUnordered", "unreliable", "sequenced"},
+	"combine":       {"average", "minimum", "multiply", "maximum"},
+	"coordinates":   {"gltf", "unity"},
+	"detection":     {"discrete", "continuous", "continuousDynamic", "continuousSpeculative"},
+	"drive":         {"linear", "angular"},
+	"driveMode":     {"force", "acceleration"},
+	"existence":     {"both", "server"},
+	"gravity":       {"directional", "point", "disc", "torus", "line", "shaped"},
+	"hitbox":        {"capsule", "box", "sphere"},
+	"input":         {"button", "axis", "dpad"},
+	"interpolation": {"step", "linear", "cubic"},
+	"mode":          {"3d", "2d"},
+	"ownership":     {"leaveUnchanged", "disableWhenUnowned", "disableWhenOwned", "destroyWhenUnowned", "destroyWhenOwned"},
 	"prediction": {
 		"none", "linearFloat", "linearVector2", "linearVector3", "linearColor", "wrapFloat",
 		"sphericalVector2", "sphericalVector3", "quaternion", "client",
@@ -29,6 +31,7 @@ var Words = map[string][]string{
 		"bool", "int", "uint", "long", "ulong", "float", "double", "string",
 		"vec2", "vec3", "quaternion", "color", "multi",
 	},
+	"track": {"position", "rotation"},
 }
 
 // The entries of `requires` besides those of shape types.

@@ -25,6 +25,7 @@ export const OBJECTS = {
     startId: { kind: "integer", min: 0, max: 4294967295, default: 0 },
     parameters: { kind: "list", item: { kind: "string" }, default: [] },
     layers: { kind: "integer", min: 0, max: 2147483647, default: 0 },
+    layerNames: { kind: "list", item: { kind: "string" }, default: [] },
     syncLayers: { kind: "boolean", default: false },
     crossFade: { kind: "number", min: 0, default: 0 },
     precision: { kind: "number", min: 0, default: 0 },
@@ -54,6 +55,11 @@ export const OBJECTS = {
     skinWidth: { kind: "number", min: 0, default: 0 },
     minMoveDistance: { kind: "number", min: 0, default: 0 },
   },
+  Clip: {
+    name: { kind: "string", required: true },
+    duration: { kind: "number", min: 0, default: 0 },
+    tracks: { kind: "list", item: { kind: "object", name: "Track" }, default: [] },
+  },
   Collider: {
     name: { kind: "string", default: "" },
     shape: { kind: "integer", min: 0, max: 2147483647, table: "shapes", required: true },
@@ -66,6 +72,10 @@ export const OBJECTS = {
     trigger: { kind: "boolean", default: false },
     simulation: { kind: "boolean", default: true },
     query: { kind: "boolean", default: true },
+  },
+  Curve: {
+    points: { kind: "list", item: { kind: "tuple", length: 3, item: { kind: "number" } }, required: true },
+    closed: { kind: "boolean", default: false },
   },
   Drive: {
     type: { kind: "string", words: ["linear","angular"], required: true },
@@ -95,6 +105,8 @@ export const OBJECTS = {
     colliders: { kind: "list", item: { kind: "object", name: "Collider" }, default: [] },
     scripts: { kind: "list", item: { kind: "object", name: "Script" }, default: [] },
     gravity: { kind: "optional", item: { kind: "object", name: "GravityVolume" }, default: null },
+    curve: { kind: "optional", item: { kind: "object", name: "Curve" }, default: null },
+    skeleton: { kind: "optional", item: { kind: "integer", min: 0, max: 2147483647, table: "skeletons" }, default: null },
   },
   Enum: {
     name: { kind: "string", default: "" },
@@ -144,6 +156,19 @@ export const OBJECTS = {
     rows: { kind: "integer", min: 2, max: 16777216, required: true },
     offset: { kind: "integer", min: 0, max: 1000000000000000, required: true },
     faces: { kind: "list", item: { kind: "object", name: "Faces" }, default: [] },
+  },
+  Hitbox: {
+    name: { kind: "string", default: "" },
+    group: { kind: "string", default: "" },
+    bone: { kind: "integer", min: 0, max: 2147483647, required: true },
+    type: { kind: "string", words: ["capsule","box","sphere"], required: true },
+    size: { kind: "tuple", length: 3, item: { kind: "number", min: 0 }, default: [0,0,0] },
+    radius: { kind: "number", min: 0, default: 0 },
+    height: { kind: "number", min: 0, default: 0 },
+    position: { kind: "tuple", length: 3, item: { kind: "number" }, default: [0,0,0] },
+    rotation: { kind: "tuple", length: 4, item: { kind: "number" }, default: [0,0,0,1] },
+    filter: { kind: "integer", min: 0, max: 2147483647, table: "filters", default: -1 },
+    material: { kind: "integer", min: 0, max: 2147483647, table: "materials", default: -1 },
   },
   Input: {
     name: { kind: "string", default: "" },
@@ -227,6 +252,13 @@ export const OBJECTS = {
     velocityIterations: { kind: "optional", item: { kind: "integer", min: 0, max: 2147483647 }, default: null },
     mode: { kind: "optional", item: { kind: "string", words: ["3d","2d"] }, default: null },
   },
+  Pivot: {
+    name: { kind: "string", default: "" },
+    parent: { kind: "integer", min: 0, max: 2147483647, default: -1 },
+    entity: { kind: "integer", min: 0, max: 4294967295, default: 0 },
+    position: { kind: "tuple", length: 3, item: { kind: "number" }, default: [0,0,0] },
+    rotation: { kind: "tuple", length: 4, item: { kind: "number" }, default: [0,0,0,1] },
+  },
   PlayerSpawn: {
     prefab: { kind: "integer", min: 0, max: 4294967295, required: true },
     path: { kind: "string", default: "" },
@@ -266,11 +298,17 @@ export const OBJECTS = {
     name: { kind: "string", required: true },
     entities: { kind: "list", item: { kind: "object", name: "Entity" }, default: [] },
     joints: { kind: "list", item: { kind: "object", name: "Joint" }, default: [] },
+    rig: { kind: "optional", item: { kind: "object", name: "Rig" }, default: null },
   },
   Property: {
     name: { kind: "string", default: "" },
     type: { kind: "string", default: "" },
     shared: { kind: "boolean", default: false },
+  },
+  Rig: {
+    pivots: { kind: "list", item: { kind: "object", name: "Pivot" }, default: [] },
+    hitboxes: { kind: "list", item: { kind: "object", name: "Hitbox" }, default: [] },
+    clips: { kind: "list", item: { kind: "object", name: "Clip" }, default: [] },
   },
   Room: {
     name: { kind: "string", default: "" },
@@ -324,6 +362,8 @@ export const OBJECTS = {
     joints: { kind: "list", item: { kind: "object", name: "Joint" }, default: [] },
     prefabs: { kind: "list", item: { kind: "object", name: "Prefab" }, default: [] },
     playerSpawns: { kind: "list", item: { kind: "object", name: "PlayerSpawn" }, default: [] },
+    rig: { kind: "optional", item: { kind: "object", name: "Rig" }, default: null },
+    skeletons: { kind: "list", item: { kind: "object", name: "Rig" }, default: [] },
   },
   Script: {
     type: { kind: "string", required: true },
@@ -350,5 +390,12 @@ export const OBJECTS = {
     prediction: { kind: "string", words: ["none","linearFloat","linearVector2","linearVector3","linearColor","wrapFloat","sphericalVector2","sphericalVector3","quaternion","client"], default: "" },
     min: { kind: "number", default: 0 },
     max: { kind: "number", default: 0 },
+  },
+  Track: {
+    pivot: { kind: "integer", min: 0, max: 2147483647, required: true },
+    property: { kind: "string", words: ["position","rotation"], required: true },
+    interpolation: { kind: "string", words: ["step","linear","cubic"], default: "linear" },
+    times: { kind: "list", item: { kind: "number" }, required: true },
+    values: { kind: "list", item: { kind: "number" }, required: true },
   },
 };
