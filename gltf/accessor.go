@@ -135,11 +135,11 @@ type array struct {
 	component    int32
 }
 
-// openArray checks count elements of width components. Those of width 1 are indices.
+// openArray checks count elements of width components.
 func (f *File) openArray(l location, count, width int64, pointer string) (*array, error) {
 	a := &array{f: f, pointer: pointer, offset: l.offset, size: width * componentBytes(l.component), component: l.component}
-	if a.size == 0 || width == 1 && l.component != typeUint8 && l.component != typeUint16 && l.component != typeUint32 {
-		return nil, f.bad(pointer+"/componentType", "component type %d is not allowed here", l.component)
+	if a.size == 0 {
+		return nil, f.badComponent(pointer, l.component)
 	}
 	view, err := f.openView(l.view, pointer+"/bufferView")
 	if err != nil {
@@ -156,6 +156,14 @@ func (f *File) openArray(l location, count, width int64, pointer string) (*array
 		return nil, f.bad(pointer+"/count", "a count of %d needs %d bytes, but buffer view %d has only %d", count, end, l.view, view.Size())
 	}
 	return a, nil
+}
+
+func (f *File) badComponent(pointer string, component int32) *Error {
+	return f.bad(pointer+"/componentType", "component type %d is not allowed here", component)
+}
+
+func holdsIndices(component int32) bool {
+	return component == typeUint8 || component == typeUint16 || component == typeUint32
 }
 
 // item is what arrays are read as: an index, a component or a point.
@@ -199,7 +207,18 @@ type source struct {
 	base, places, patches *array // base is nil for zeros; the others are the sparse part
 }
 
+// openAccessor takes a SCALAR for a list of indices.
 func (f *File) openAccessor(index int32, shape string) (*source, error) {
+	a := &f.accessors[index]
+	hasData := a.view >= 0 || a.sparse != nil
+	if shape == "SCALAR" && a.shape == shape && hasData && !holdsIndices(a.component) {
+		return nil, f.badComponent(accessorPointer(index), a.component)
+	}
+	return f.openNumbers(index, shape)
+}
+
+// openNumbers opens an accessor with components of any type.
+func (f *File) openNumbers(index int32, shape string) (*source, error) {
 	a, width := &f.accessors[index], widths[shape]
 	s := &source{accessor: a, pointer: accessorPointer(index)}
 	var err error
@@ -227,6 +246,9 @@ func (f *File) openSparse(s *source, width int64) (err error) {
 	}
 	if a.sparse.count > a.count {
 		return f.bad(s.pointer+"/sparse/count", "%d elements are replaced, but the accessor has only %d", a.sparse.count, a.count)
+	}
+	if component := a.sparse.indices.component; !holdsIndices(component) {
+		return f.badComponent(s.pointer+"/sparse/indices", component)
 	}
 	if s.places, err = f.openArray(a.sparse.indices, a.sparse.count, 1, s.pointer+"/sparse/indices"); err != nil {
 		return err

@@ -15,16 +15,23 @@ func eachItem(s *jsonscan.Scanner, read func()) {
 	}
 }
 
-// withMember calls read at the member of an object that has a name.
-func withMember(s *jsonscan.Scanner, name string, read func()) {
+// eachMember calls read at each member of an object.
+func eachMember(s *jsonscan.Scanner, read func(key string)) {
 	if s.Peek() != jsonscan.Object {
 		return
 	}
 	for s.Object(); s.NextKey(); {
-		if s.Key() == name {
+		read(s.Key())
+	}
+}
+
+// withMember calls read at the member of an object that has a name.
+func withMember(s *jsonscan.Scanner, name string, read func()) {
+	eachMember(s, func(key string) {
+		if key == name {
 			read()
 		}
-	}
+	})
 }
 
 func stringOrEmpty(s *jsonscan.Scanner) string {

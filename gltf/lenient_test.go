@@ -81,7 +81,7 @@ func TestManyBadTransformsShareOneError(t *testing.T) {
 func TestAnimatedNodes(t *testing.T) {
 	for animations, want := range map[string][]int32{
 		`[{"channels":[{"target":{"node":2,"path":"scale"}},{"target":{"path":"rotation","node":0.0}}]},
-			{"channels":[{"target":{"node":2,"path":"translation"}},{"target":{"node":1,"path":"weights"}}]}]`: {0, 2},
+			{"channels":[{"target":{"node":2,"path":"translation"}},{"target":{"node":1,"path":"weights"}}]}]`: {2, 0, 2},
 		`[{"channels":[{"target":{"path":"pointer",
 				"extensions":{"KHR_animation_pointer":{"pointer":"/nodes/1/scale"}}}},
 			{"target":{"path":"pointer",
@@ -91,7 +91,12 @@ func TestAnimatedNodes(t *testing.T) {
 		`{"old":{}}`: nil,
 		`null`:       nil,
 	} {
-		got := mustOpen(t, doc(`"nodes":[{},{},{}],"animations":`+animations)).AnimatedNodes()
+		var got []int32
+		for _, animation := range mustOpen(t, doc(`"nodes":[{},{},{}],"animations":`+animations)).Animations() {
+			for _, channel := range animation.Channels {
+				got = append(got, channel.Node)
+			}
+		}
 		if diff := cmp.Diff(want, got); diff != "" {
 			t.Errorf("%s: %s", animations, diff)
 		}

@@ -11,6 +11,7 @@ const (
 	maxInfluences = 8          // sets of four joints
 	maxNodes      = 10_000_000 // instances included
 	maxTriangles  = 50_000_000 // in one mesh
+	maxLineEnds   = 2_000_000  // in one mesh
 	maxUnbacked   = 1 << 22    // elements of an accessor that has no bytes behind it
 )
 

@@ -197,6 +197,8 @@ func (a authored) choices(row *explain.Row) (names []string, ok bool) {
 		}
 	case t.Kind == value.PrefabRef || row.Key == keys.Prefab:
 		names = a.declared().Prefabs.Names()
+	case t.Kind == value.ClipRef:
+		names = a.Level.Resolved.Clips()
 	case t.Kind == value.AssetRef:
 		names = a.Project.Scripts.AssetNames(t)
 	default:

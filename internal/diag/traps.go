@@ -7,7 +7,7 @@ var (
 			"is far from every collider. Far is 1 m, or 5 m for what is over 2.5 m above the colliders' base.",
 		"give the mesh a collider, such as `collider: mesh`, or set `collider: none` on it if it is only for show")
 	AnimatedStatic = code("animated-static", Warning,
-		"An animation moves a node, and a solid collider at or below it is static, so the collider stays behind.",
+		"An animation moves a node, and not the body of a solid collider at or below it, so the collider stays behind.",
 		"set `body: kinematic` on what moves, or `collider: none` if it is only for show")
 	DoubledMesh = code("doubled-mesh", Warning,
 		"Two nodes have the same solid collider in the same place. That doubles contacts, and a body's mass.",

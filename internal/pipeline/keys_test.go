@@ -83,9 +83,11 @@ func TestEverySettingReachesThePublishedFiles(t *testing.T) {
 		"level.glb": `
 Subject mesh=ring s=1,2,1
   body
+  - lines=0,0,0;1,0,0
 Other mesh=cube t=5,0,0 extras={"ks.body": "dynamic"}
 Template mesh=cube extras={"ks.definePrefab": "Other"}
 Third mesh=cube t=9,0,0
+Light clip=Other:translation:LINEAR:0=0,0,0;1=0,1,0
 `}.Write(t)
 	proj, _ := project.Of(path, "")
 	publish := func(sidecar string, cook bool) []byte { // nil after an error

@@ -16,6 +16,7 @@ import (
 	"ksbuild/internal/stage/author"
 	"ksbuild/internal/stage/build"
 	"ksbuild/internal/stage/build/debris"
+	"ksbuild/internal/stage/build/motion"
 	"ksbuild/internal/stage/check"
 	"ksbuild/internal/stage/cook"
 	"ksbuild/internal/stage/identify"
@@ -73,6 +74,7 @@ func Run(ctx context.Context, path string, proj *project.Project, opts Options) 
 		return r
 	}
 
+	var animationKeys motion.KeyStore
 	scenes := newScenes(authored) // the level, then its prefabs
 	for _, s := range scenes {
 		workers.Do(
@@ -91,6 +93,7 @@ func Run(ctx context.Context, path string, proj *project.Project, opts Options) 
 		if s.Built.Refused || ctx.Err() != nil {
 			return r
 		}
+		s.Motion = motion.Run(s.Resolved, &animationKeys, &s.diags)
 		s.Cooked = cook.Run(ctx, s.forCook(r), &s.diags)
 	}
 	fragments := debris.Run(ctx, scenes.forDebris(), r.builder, workers, diags)

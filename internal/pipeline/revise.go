@@ -6,6 +6,7 @@ import (
 
 	"ksbuild/internal/diag"
 	"ksbuild/internal/settings/project"
+	"ksbuild/internal/stage/build/motion"
 	"ksbuild/internal/stage/check"
 )
 
@@ -30,7 +31,8 @@ func (r *Result) Revise(ctx context.Context, sidecarText []byte, nodes []int32) 
 	}
 	r.markLasting(found)
 	revision := level.Resolved.Revise(nodes, &found)
-	if revision == nil {
+	affectsMotion := func(root int32) bool { return motion.IsAffected(level.Resolved, root, revision) }
+	if revision == nil || slices.ContainsFunc(revision.Roots, affectsMotion) {
 		return false
 	}
 	level.Identity.Extend(level.Resolved, revision)

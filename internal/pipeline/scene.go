@@ -6,6 +6,7 @@ import (
 	"ksbuild/internal/stage/author"
 	"ksbuild/internal/stage/build"
 	"ksbuild/internal/stage/build/debris"
+	"ksbuild/internal/stage/build/motion"
 	"ksbuild/internal/stage/check"
 	"ksbuild/internal/stage/cook"
 	"ksbuild/internal/stage/identify"
@@ -19,6 +20,7 @@ type Scene struct {
 	Resolved *resolve.Scene
 	Identity *identify.Result
 	Built    *build.Scene
+	Motion   *motion.Scene
 	Cooked   *cook.Scene
 
 	layout *check.Layout // for Revise
@@ -58,7 +60,13 @@ func (scenes sceneList) forDebris() (in []debris.Scene) {
 
 func (scenes sceneList) forAssembly() (in []assemble.Scene) {
 	for _, s := range scenes {
-		in = append(in, assemble.Scene{Authored: s.Authored, Resolved: s.Resolved, Identity: s.Identity, Cooked: s.Cooked})
+		in = append(in, assemble.Scene{
+			Authored: s.Authored,
+			Resolved: s.Resolved,
+			Identity: s.Identity,
+			Cooked:   s.Cooked,
+			Motion:   s.Motion,
+		})
 	}
 	return in
 }

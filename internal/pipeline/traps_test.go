@@ -21,11 +21,11 @@ const (
 	dynamic   = ` extras={"ks.body": "dynamic"}`
 	box       = ` extras={"ks.collider": "box"}`
 	noShape   = ` extras={"ks.collider": "none"}`
+	swings    = " clip=Swing:rotation:LINEAR:0=0,0,0,1;1=0,0.6,0,0.8"
 
 	// The first mesh's vertices serve as the places of the instances: eight, for a cube.
-	instanced    = ` s=0.5,0.5,0.5 extensions={"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 0}}}`
-	fromBlender  = `@top {"asset": {"version": "2.0", "generator": "Khronos glTF Blender I/O v4.3.47"}}` + "\n"
-	firstIsMoved = `@top {"animations": [{"channels": [{"target": {"node": 0, "path": "rotation"}}]}]}` + "\n"
+	instanced   = ` s=0.5,0.5,0.5 extensions={"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 0}}}`
+	fromBlender = `@top {"asset": {"version": "2.0", "generator": "Khronos glTF Blender I/O v4.3.47"}}` + "\n"
 )
 
 // trap is a level, and the codes and nodes of its diagnostics. A correct twin has none.
@@ -102,19 +102,25 @@ func TestMeshesFarFromTheirCollider(t *testing.T) {
 func TestAnimatedAndStatic(t *testing.T) {
 	door := []string{"animated-static Door"}
 	runTraps(t, []trap{
-		{name: "a mesh", level: firstIsMoved + "Door mesh=cube", want: door},
-		{name: "a group, once", level: firstIsMoved + "Door\n  Left mesh=cube\n  Right mesh=cube t=2,0,0", want: door},
-		{name: "a stand-in", level: firstIsMoved + "Door mesh=cube\nUBX_Door mesh=cube", want: door},
+		{name: "a mesh", level: "Door mesh=cube" + swings, want: door},
+		{name: "a group, once", level: "Door" + swings + "\n  Left mesh=cube\n  Right mesh=cube t=2,0,0", want: door},
+		{name: "a stand-in", level: "Door mesh=cube" + swings + "\nUBX_Door mesh=cube", want: door},
 		{
 			name:  "a part of scenery",
-			level: strings.Replace(firstIsMoved, "0", "1", 1) + "House mesh=cube\n  Door mesh=cube t=2,0,0",
+			level: "House mesh=cube\n  Door mesh=cube t=2,0,0" + swings,
 			want:  []string{"animated-static House/Door"},
 		},
-		{name: "kinematic", level: firstIsMoved + "Door mesh=cube" + kinematic + "\n  Knob mesh=ball t=2,0,0"},
-		{name: "kinematic below", level: firstIsMoved + "Hinge\n  Door mesh=cube" + kinematic},
-		{name: "for show", level: firstIsMoved + "Fan mesh=cube" + noShape + "\nFloor mesh=cube"},
-		{name: "a pickup", level: firstIsMoved + `Coin mesh=cube extras={"ks.collider.trigger": true}`},
-		{name: "a camera", level: firstIsMoved + "Camera\nFloor mesh=cube"},
+		{
+			name:  "a part of a kinematic entity",
+			level: "Lift mesh=cube" + kinematic + "\n  Gate mesh=cube t=2,0,0" + swings,
+			want:  []string{"animated-static Lift/Gate"},
+		},
+		{name: "a wheel for show", level: "Car mesh=cube" + dynamic + "\n  Wheel mesh=ball t=2,0,0" + swings},
+		{name: "kinematic", level: "Door mesh=cube" + swings + kinematic + "\n  Knob mesh=ball t=2,0,0"},
+		{name: "kinematic below", level: "Hinge" + swings + "\n  Door mesh=cube" + kinematic},
+		{name: "for show", level: "Fan mesh=cube" + swings + noShape + "\nFloor mesh=cube"},
+		{name: "a pickup", level: "Coin mesh=cube" + swings + ` extras={"ks.collider.trigger": true}`},
+		{name: "a camera", level: "Camera" + swings + "\nFloor mesh=cube"},
 		{name: "a broken animation", level: `@top {"animations": [{"channels": 5}, 3]}` + "\nFloor mesh=cube"},
 	})
 }
@@ -222,8 +228,8 @@ func TestBodiesSplitByInstancing(t *testing.T) {
 }
 
 func TestARevisionFindsAndDropsTraps(t *testing.T) {
-	path := stagetest.Files{"level.glb": firstIsMoved + `
-Door
+	path := stagetest.Files{"level.glb": `
+Door` + swings + `
   Panel mesh=cube t=0,50,0
 Wall mesh=cube t=50,0,0
 Copy mesh=cube t=50,0,0
@@ -258,8 +264,13 @@ Lever mesh=cube t=0,0,50
 		for i, entry := range chosen {
 			sidecar += fmt.Sprintf("  %s: {%s}\n", revised.Level.Authored.Graph.Nodes[i].Path, entry)
 		}
-		if !revised.Revise(t.Context(), []byte(sidecar), []int32{node}) {
-			t.Fatalf("a full run was asked for by\n%s", sidecar)
+		// The settings of the door and of its panel decide which clips are published.
+		needsFullRun := node < 2
+		if revised.Revise(t.Context(), []byte(sidecar), []int32{node}) == needsFullRun {
+			t.Fatalf("node %d: want a full run: %v, with\n%s", node, needsFullRun, sidecar)
+		}
+		if needsFullRun {
+			revised = run(sidecar)
 		}
 		if diff := cmp.Diff(messages(run(sidecar).Diagnostics), messages(revised.Diagnostics)); diff != "" {
 			t.Fatalf("with\n%s(-full +revised):\n%s", sidecar, diff)

@@ -24,7 +24,7 @@ func (g *generator) value(t *value.Type) Schema {
 		return typed("string", "number", "boolean")
 	case value.EntityRef:
 		return g.define("entity", anyOf(typed("string", "number", "boolean", "null"), blenderObject()))
-	case value.PrefabRef, value.AssetRef:
+	case value.PrefabRef, value.AssetRef, value.ClipRef:
 		return typed("string", "number", "boolean", "null")
 	case value.Enum, value.Flags:
 		return g.define(cmp.Or(t.Enum.Name, "words"), enum(t))

@@ -43,6 +43,7 @@ var (
 	AnimationStart      = Animation.add("startId", uint32s, "1000", "The first of its property IDs.")
 	AnimationParameters = Animation.add("parameters", words, "", "The animator's parameters, in order. Each takes an ID.")
 	AnimationLayers     = Animation.add("layers", integer.Between(1, 1024), "1", "How many layers the animator has.")
+	AnimationLayerNames = Animation.add("layerNames", words, "", "The animation of the node's file that each layer plays. The names are checked against the file, and give `layers`.")
 	AnimationSyncLayers = Animation.add("syncLayers", boolean, "false", "Sync each layer's state too, with an ID after the parameters'.")
 	_                   = Animation.add("crossFade", amount.In("s"), "0.2", "The blend into a synced state.")
 	_                   = Animation.add("precision", amount, "0.001", "The step of a synced float.")

@@ -85,7 +85,7 @@ func (d *decoder) decode(t *Type, n *tree.Node) any {
 		return d.color(t, n)
 	case Multi:
 		return d.multi(t, n)
-	case EntityRef, PrefabRef, AssetRef:
+	case EntityRef, PrefabRef, AssetRef, ClipRef:
 		return d.reference(t, n)
 	}
 	return n

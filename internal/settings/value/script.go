@@ -38,6 +38,7 @@ var builtin = []Type{
 	{Kind: BoolVector, Name: "bool2", Len: 2}, {Kind: BoolVector, Name: "bool3", Len: 3}, {Kind: BoolVector, Name: "bool4", Len: 4},
 	{Kind: Multi, Name: "multi"},
 	{Kind: EntityRef, Name: "entity"}, {Kind: PrefabRef, Name: "prefab"}, {Kind: AssetRef, Name: "asset"},
+	{Kind: ClipRef, Name: "clip"}, {Kind: EntityRef, Name: "curve", NeedsCurve: true},
 }
 
 var aliases = map[string]string{
@@ -311,7 +312,7 @@ func (t *Type) Part(i int) *Type {
 // HasRefs reports whether a value of t can hold a reference.
 func (t *Type) HasRefs() bool {
 	switch t.Kind {
-	case EntityRef, PrefabRef, AssetRef, Multi:
+	case EntityRef, PrefabRef, AssetRef, ClipRef, Multi:
 		return true
 	case Array:
 		return t.Elem.HasRefs()

@@ -36,6 +36,7 @@ const (
 	Uint64                 // uint64
 	Color                  // []float64: r, g, b, a
 	Multi                  // Tagged
+	ClipRef                // Ref
 )
 
 // Type is a kind with its limits.
@@ -44,7 +45,9 @@ type Type struct {
 	Name   string // as a script property names it
 	Bits   int    // of a sized number
 	Target string // the script that a reference's target must have, if any
-	Steps  Steps  // zero unless it is a resource range
+	// NeedsCurve limits an EntityRef to entities with a curve.
+	NeedsCurve bool
+	Steps      Steps // zero unless it is a resource range
 	// Min and Max limit a number, or each component of a vector, if Limited.
 	Min, Max float64
 	Limited  bool
@@ -164,7 +167,12 @@ func (t *Type) String() string {
 	case Struct:
 		return "a map of " + strings.Join(t.FieldNames(), ", ")
 	case EntityRef:
+		if t.NeedsCurve {
+			return "a curve's path or unique name"
+		}
 		return "a node's path or unique name"
+	case ClipRef:
+		return "a clip's name"
 	case PrefabRef:
 		return "a prefab's name"
 	case AssetRef:

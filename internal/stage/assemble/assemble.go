@@ -14,6 +14,7 @@ import (
 	"ksbuild/internal/settings/project"
 	"ksbuild/internal/stage/author"
 	"ksbuild/internal/stage/build/debris"
+	"ksbuild/internal/stage/build/motion"
 	"ksbuild/internal/stage/cook"
 	"ksbuild/internal/stage/identify"
 	"ksbuild/internal/stage/read/graph"
@@ -28,6 +29,7 @@ type Scene struct {
 	Resolved *resolve.Scene
 	Identity *identify.Result
 	Cooked   *cook.Scene
+	Motion   *motion.Scene
 }
 
 // Coordinates is a published coordinate system.
@@ -97,6 +99,7 @@ func serverFile(in *Input) *sceneconfig.Scene {
 	s := &server{Input: in, out: out, shapes: newShapeTable(), settings: newSettingsTables(&out.Header)}
 	out.Entities = s.entities(in.level())
 	out.Joints = joints(in.level())
+	out.Rig = rig(in.level())
 	out.Prefabs = s.allPrefabs()
 	out.PlayerSpawns = slices.Clone(in.level().Resolved.Spawns)
 	slices.SortFunc(out.PlayerSpawns, func(a, b sceneconfig.PlayerSpawn) int { return strings.Compare(a.Path, b.Path) })
@@ -137,6 +140,7 @@ func (s *server) allPrefabs() (prefabs []sceneconfig.Prefab) {
 			Name:     scene.Authored.Prefab.Name,
 			Entities: s.entities(&scene),
 			Joints:   joints(&scene),
+			Rig:      rig(&scene),
 		})
 	}
 	for i := range s.Debris.Prefabs {

@@ -9,6 +9,7 @@ import (
 	"ksbuild/internal/stage/assemble"
 	"ksbuild/internal/stage/build"
 	"ksbuild/internal/stage/build/debris"
+	"ksbuild/internal/stage/build/motion"
 	"ksbuild/internal/stage/cook"
 	"ksbuild/internal/stage/identify"
 	"ksbuild/internal/stage/resolve"
@@ -32,6 +33,7 @@ func input(t *testing.T, files stagetest.Files) assemble.Input {
 		Built:    builder.Run(t.Context(), level.Resolved, &diags),
 		Cache:    builder,
 	}, &diags)
+	level.Motion = &motion.Scene{}
 	if diags != nil {
 		t.Fatal(diags)
 	}

@@ -113,6 +113,9 @@ func (s *server) fill(out *sceneconfig.Entity, scene *Scene, i int) {
 		Joined:    scene.Cooked.IsJoined(int32(i)),
 		Gravity:   e.Gravity,
 	}
+	if e.Spec.Curve {
+		out.Curve = scene.Motion.Curves[int32(i)]
+	}
 	if e.Parent != graph.None {
 		out.Parent = scene.Identity.IDs[e.Parent]
 	}

@@ -55,9 +55,14 @@ func mirrorScene(s *sceneconfig.Scene) {
 	mirrorHeightfields(s)
 	mirrorEntities(s.Entities)
 	mirrorJoints(s.Joints)
+	s.Rig = mirroredRig(s.Rig)
+	for i := range s.Skeletons {
+		s.Skeletons[i] = *mirroredRig(&s.Skeletons[i])
+	}
 	for i := range s.Prefabs {
 		mirrorEntities(s.Prefabs[i].Entities)
 		mirrorJoints(s.Prefabs[i].Joints)
+		s.Prefabs[i].Rig = mirroredRig(s.Prefabs[i].Rig)
 	}
 	for i := range s.PlayerSpawns {
 		mirrorPose(&s.PlayerSpawns[i].Position, &s.PlayerSpawns[i].Rotation)
@@ -95,6 +100,9 @@ func mirrorEntities(entities []sceneconfig.Entity) {
 			mirrorPose(&e.Body.CenterOfMass, &e.Body.InertiaRotation)
 			mirrorPoint(&e.Body.LinearVelocity)
 			mirrorRotation(e.Body.AngularVelocity[:])
+		}
+		if e.Curve != nil {
+			e.Curve = &sceneconfig.Curve{Points: mirroredPoints(e.Curve.Points), Closed: e.Curve.Closed}
 		}
 		if e.Gravity != nil {
 			e.Gravity = new(*e.Gravity)

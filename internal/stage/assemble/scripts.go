@@ -99,7 +99,11 @@ func (w *scriptWriter) value(t *value.Type, v any) {
 	case []bool:
 		l.Array(len(v), func(i int) { l.Bool(v[i]) })
 	case value.Ref:
-		l.Int(int64(w.id(t, v.Target)))
+		if t.Kind == value.ClipRef {
+			l.Text(v.Target)
+		} else {
+			l.Int(int64(w.id(t, v.Target)))
+		}
 	case value.Tagged:
 		if v.Type == nil {
 			l.Raw("null")

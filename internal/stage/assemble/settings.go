@@ -63,6 +63,7 @@ func (t *settingsTables) add(e *resolve.Entity) settingsIndexes {
 		plain[keys.Existence.Name] = e.Existence.String()
 		dropIdle(plain, keys.Predictor, s)
 		dropIdle(plain, keys.ControllerPredictor, s)
+		plain[keys.Animation.Name].(map[string]any)[keys.AnimationLayers.Name] = resolve.AnimationLayers(s)
 		if !s.Has(keys.Animation) {
 			delete(plain, keys.Animation.Name)
 		}

@@ -106,7 +106,7 @@ func (a *author) layer(file *read.File) *layeredFile {
 	}
 	checkUnreadExtras(file.Source, a.diags)
 	a.declared.readSurfaces(file.Source, a.diags)
-	a.declared.AnyAnimated = a.declared.AnyAnimated || len(file.Source.Animated()) > 0
+	a.declared.AnyAnimated = a.declared.AnyAnimated || file.Source.IsAnimated()
 
 	for i := range a.matchedRules {
 		a.matchedRules[i] = a.matchedRules[i] || l.rules.matched[i]

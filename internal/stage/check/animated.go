@@ -12,9 +12,12 @@ import (
 func (c *checker) checkAnimated(layout *Layout) {
 	reported := map[int32]bool{}
 	for _, p := range c.current(layout.animated) {
-		mover, node := c.moverOf(layout, p), c.colliderOf(p).Node
+		mover, node, entity := c.moverOf(layout, p), c.colliderOf(p).Node, &c.entities[p.entity]
 		switch {
 		case reported[mover]:
+		case entity.Body == sceneconfig.Kinematic:
+			c.warn(diag.AnimatedStatic, mover, "the node is animated, and its collision stays fixed to the entity %q",
+				c.Resolved.Graph.Nodes[entity.Node].Path)
 		case mover == node:
 			c.warn(diag.AnimatedStatic, mover, "the node is animated, and its collider is static")
 		default:
@@ -25,11 +28,14 @@ func (c *checker) checkAnimated(layout *Layout) {
 	}
 }
 
-// staysBehind reports whether a collider is solid and static, and an animation moves its node.
-// A trigger does not count: the look of a pickup often spins or bobs in place.
+// staysBehind reports whether an animation moves the node of a solid collider, and not its body.
+// A trigger does not count: the look of a pickup often spins or bobs in place. Nor does a part of
+// a body that physics moves, such as a wheel.
 func (c *checker) staysBehind(layout *Layout, p placed) bool {
-	from := c.colliderOf(p)
-	if c.entities[p.entity].Body != sceneconfig.Static || !from.Spec.Solid() || c.moverOf(layout, p) == graph.None {
+	from, entity, mover := c.colliderOf(p), &c.entities[p.entity], c.moverOf(layout, p)
+	movesAPart := mover != layout.movers[entity.Node]
+	isLeft := entity.Body == sceneconfig.Static || entity.Body == sceneconfig.Kinematic && movesAPart
+	if mover == graph.None || !isLeft || !from.Spec.Solid() {
 		return false
 	}
 	n := &c.Resolved.Graph.Nodes[from.Node]
@@ -47,20 +53,10 @@ func (c *checker) nearestAnimated() (movers []int32) {
 	if !c.Authored.Declared.AnyAnimated {
 		return nil
 	}
-	var source *graph.Source
-	var animated []int32 // in source, which changes only at a prefab's instance
-	isAnimated := func(n *graph.Node) bool {
-		if n.Source != source {
-			source = n.Source
-			animated = source.Animated()
-		}
-		_, found := slices.BinarySearch(animated, n.Index)
-		return found
-	}
 	nodes := c.Resolved.Graph.Nodes
 	for i := range nodes {
 		n := &nodes[i]
-		if n.Instance == 0 && (isAnimated(n) || isAnimated(n.Written())) {
+		if n.IsAnimated() {
 			if movers == nil {
 				movers = slices.Repeat([]int32{graph.None}, len(nodes))
 			}

@@ -148,7 +148,7 @@ func checkAnimation(s keys.Set, synced []syncedProperty, diags *diag.List) {
 	}
 	count := int64(len(parameters))
 	if s.Bool(keys.AnimationSyncLayers) {
-		count += s.Int(keys.AnimationLayers)
+		count += AnimationLayers(s)
 	}
 	first := s.Int(keys.AnimationStart)
 	last := first + count - 1

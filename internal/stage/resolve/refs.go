@@ -31,6 +31,8 @@ func (r *resolver) checkRef(s *keys.Setting, t *value.Type, ref value.Ref, diags
 		if prefabs := &r.declared.Prefabs; prefabs.Find(ref.Target) == nil {
 			reportRef(diags, diag.UnknownName, s, ref, "there is no prefab %q", ref.Target).Fix("%s", prefabs.Suggest(ref.Target))
 		}
+	case value.ClipRef:
+		r.checkClipRef(s, ref, diags)
 	default:
 		r.checkAssetRef(s, t, ref, diags)
 	}
@@ -51,7 +53,8 @@ func (r *resolver) checkAssetRef(s *keys.Setting, t *value.Type, ref value.Ref, 
 
 // Suits reports whether a reference of a type may name the entity.
 func (e *Entity) Suits(t *value.Type) bool {
-	return e.Existence != ClientOnly && (t.Target == "" || hasScript(e.Spec.Scripts, t.Target))
+	hasItsScript := t.Target == "" || hasScript(e.Spec.Scripts, t.Target)
+	return e.Existence != ClientOnly && hasItsScript && (!t.NeedsCurve || e.Spec.Curve)
 }
 
 func (r *resolver) checkEntityRef(s *keys.Setting, t *value.Type, ref value.Ref, diags *diag.List) {
@@ -72,6 +75,8 @@ func (r *resolver) checkEntityRef(s *keys.Setting, t *value.Type, ref value.Ref,
 	case e == graph.None && r.Flawed(node): // the refused setting may be what makes it an entity
 	case owner == LeftOut:
 		refuse("is left out of the scene")
+	case t.NeedsCurve && !r.Spec(node).Curve:
+		refuse("is not a curve").Fix("%s", r.suggestCurve(ref.Target))
 	case owner == graph.None:
 		refuse("is not an entity").Fix("give it `body: static`")
 	case e == graph.None:
@@ -81,6 +86,21 @@ func (r *resolver) checkEntityRef(s *keys.Setting, t *value.Type, ref value.Ref,
 	default:
 		refuse("has no script "+t.Target).Fix("attach %s to it, or refer to an entity that has it", t.Target)
 	}
+}
+
+// suggestCurve returns a fix for a reference to a node without a curve.
+func (r *resolver) suggestCurve(target string) string {
+	const mostListed = 5
+	var curves []string
+	for i := 0; i < len(r.Entities) && len(curves) < mostListed; i++ {
+		if e := &r.Entities[i]; e.Spec.Curve {
+			curves = append(curves, r.nodes[e.Node].Path)
+		}
+	}
+	if len(curves) == 0 {
+		return "set `curve: true` on it"
+	}
+	return "set `curve: true` on it, or " + text.Suggest(target, curves, "")
 }
 
 // lookup returns the node that a reference names: by path, by a unique name, or

@@ -3,6 +3,8 @@
 package resolve
 
 import (
+	"sync"
+
 	"ksbuild/internal/diag"
 	"ksbuild/internal/settings/keys"
 	"ksbuild/internal/stage/author"
@@ -24,6 +26,7 @@ type resolver struct {
 	standIns  []int32
 	pathBytes int
 	jobs      jobTable
+	clips     func() []string // publishedClips, once all entities are found
 }
 
 // Run resolves a level or a prefab.
@@ -48,6 +51,7 @@ func Run(authored *author.Scene, workers *parallel.Workers, diags *diag.List) *S
 		jobs:     jobTable{surfaces: &authored.Declared.Surfaces},
 	}
 	scene.resolver = r
+	r.clips = sync.OnceValue(r.publishedClips)
 	r.bare.Main = r.compileCollider("", nil)
 	r.bare = r.compile(nil)
 	workers.EachRange(len(scene.specs), func(lo, hi int) {

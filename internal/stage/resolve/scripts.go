@@ -25,6 +25,7 @@ func (r *resolver) checkEntity(e *Entity) {
 	}
 	if spec.Network {
 		r.checkOwnedChildren(e)
+		r.checkLayerNames(e)
 	}
 }
 

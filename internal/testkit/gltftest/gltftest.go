@@ -67,6 +67,7 @@ type Builder struct {
 	nodes                               []node
 	roots                               []Ref
 	meshes, materials, accessors, views []object
+	animations                          []*animation
 	bin                                 []byte
 }
 
@@ -106,6 +107,9 @@ func (b *Builder) document(uri string) []byte {
 		if len(list) > 0 {
 			doc[key] = list
 		}
+	}
+	if len(b.animations) > 0 {
+		doc["animations"] = b.animations
 	}
 	if len(b.bin) > 0 {
 		buffer := object{"byteLength": len(b.bin)}

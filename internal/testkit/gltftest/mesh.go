@@ -6,6 +6,12 @@ import (
 	"ksbuild/internal/geom/vec"
 )
 
+// Numbers of the glTF specification.
+const (
+	noTarget, vertexTarget, indexTarget = 0, 34962, 34963
+	uint32Type, float32Type             = 5125, 5126
+)
+
 // Primitive is an indexed list of triangles.
 type Primitive struct {
 	Vertices  [][3]float32
@@ -16,15 +22,9 @@ type Primitive struct {
 
 // Mesh adds a mesh.
 func (b *Builder) Mesh(name string, primitives ...Primitive) Ref {
-	const vertexTarget, indexTarget, float32Type, uint32Type = 34962, 34963, 5126, 5125
 	var list []object
 	for _, p := range primitives {
-		lo, hi := vec.From32(p.Vertices[0]), vec.From32(p.Vertices[0])
-		for _, v := range p.Vertices {
-			lo, hi = lo.Min(vec.From32(v)), hi.Max(vec.From32(v))
-		}
-		attributes := object{"POSITION": b.accessor(p.Vertices, vertexTarget,
-			object{"type": "VEC3", "componentType": float32Type, "count": len(p.Vertices), "min": lo.To64(), "max": hi.To64()})}
+		attributes := object{"POSITION": b.positions(p.Vertices)}
 		if p.Normals != nil {
 			attributes["NORMAL"] = b.accessor(p.Normals, vertexTarget, object{"type": "VEC3", "componentType": float32Type, "count": len(p.Normals)})
 		}
@@ -39,11 +39,34 @@ func (b *Builder) Mesh(name string, primitives ...Primitive) Ref {
 	return Ref(len(b.meshes))
 }
 
+// Lines adds a mesh of line segments, as Blender exports a curve.
+func (b *Builder) Lines(name string, vertices [][3]float32, segments [][2]uint32) Ref {
+	const linesMode = 1
+	attributes := object{"POSITION": b.positions(vertices)}
+	indices := b.accessor(segments, indexTarget, object{"type": "SCALAR", "componentType": uint32Type, "count": 2 * len(segments)})
+	primitive := object{"attributes": attributes, "indices": indices, "mode": linesMode}
+	b.meshes = append(b.meshes, object{"name": name, "primitives": []object{primitive}})
+	return Ref(len(b.meshes))
+}
+
+func (b *Builder) positions(vertices [][3]float32) int {
+	lo, hi := vec.From32(vertices[0]), vec.From32(vertices[0])
+	for _, v := range vertices {
+		lo, hi = lo.Min(vec.From32(v)), hi.Max(vec.From32(v))
+	}
+	return b.accessor(vertices, vertexTarget,
+		object{"type": "VEC3", "componentType": float32Type, "count": len(vertices), "min": lo.To64(), "max": hi.To64()})
+}
+
 func (b *Builder) accessor(data any, target int, accessor object) int {
 	start := len(b.bin)
 	b.bin = append(b.bin, Bytes(data)...)
 	accessor["bufferView"] = len(b.views)
-	b.views = append(b.views, object{"buffer": 0, "byteOffset": start, "byteLength": len(b.bin) - start, "target": target})
+	view := object{"buffer": 0, "byteOffset": start, "byteLength": len(b.bin) - start}
+	if target != noTarget {
+		view["target"] = target
+	}
+	b.views = append(b.views, view)
 	b.accessors = append(b.accessors, accessor)
 	return len(b.accessors) - 1
 }

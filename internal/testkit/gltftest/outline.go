@@ -21,7 +21,13 @@ import (
 // the translation, rotation and scale, and m is a column-major matrix. mesh names
 // a Stock mesh; they are numbered in order of first use, and "@mesh NAME" adds
 // one without a node. cube:TEXT is a separate cube, with all of that for its name.
-// @top adds top-level members.
+// @top adds top-level members. Two more fields give a node lines and animation:
+//
+//	Path lines=0,0,0;4,0,0;4,0,3|4,0,0;9,0,0
+//	Lift clip=Ride:translation:LINEAR:0=0,0,0;2=0,4,0
+//
+// lines has strips of points, which share a vertex where they share a position. clip is a
+// channel, and may be repeated. A cubic key has the numbers of its slopes and its value in a row.
 func Outline(text string) (*Builder, error) {
 	o := outline{Builder: &Builder{Top: map[string]any{}}, meshes: map[string]Ref{}}
 	for i, line := range strings.Split(text, "\n") {
@@ -34,8 +40,9 @@ func Outline(text string) (*Builder, error) {
 
 type outline struct {
 	*Builder
-	meshes map[string]Ref
-	open   []ancestor
+	meshes   map[string]Ref
+	open     []ancestor
+	channels []Channel // of the node being read
 }
 
 type ancestor struct {
@@ -56,6 +63,7 @@ func (o *outline) line(line string) error {
 		_, err := o.mesh(name)
 		return err
 	}
+	o.channels = nil
 	n, err := o.node(rest)
 	if err != nil {
 		return err
@@ -66,7 +74,11 @@ func (o *outline) line(line string) error {
 	if len(o.open) > 0 {
 		n.Parent = o.open[len(o.open)-1].ref
 	}
-	o.open = append(o.open, ancestor{indent, o.Add(n)})
+	added := o.Add(n)
+	o.open = append(o.open, ancestor{indent, added})
+	for _, c := range o.channels {
+		o.Animate(added, c)
+	}
 	return nil
 }
 
@@ -83,6 +95,10 @@ func (o *outline) node(text string) (n Node, err error) {
 		switch key {
 		case "mesh":
 			n.Mesh, err = o.mesh(word)
+		case "lines":
+			n.Mesh, err = o.lines(n.Name, word)
+		case "clip":
+			err = o.channel(word)
 		case "t":
 			err = numbers(word, n.Translation[:])
 		case "r":

@@ -113,7 +113,7 @@ func (e entry) remove(mapping *yaml.Node, prefix string, matches func(path strin
 func parseValue(t *value.Type, typed string) (*yaml.Node, error) {
 	trimmed := strings.TrimSpace(typed)
 	switch t.Kind {
-	case value.String, value.EntityRef, value.PrefabRef, value.AssetRef:
+	case value.String, value.EntityRef, value.PrefabRef, value.AssetRef, value.ClipRef:
 		return scalar(typed), nil
 	}
 	if !strings.HasPrefix(trimmed, "[") && !strings.HasPrefix(trimmed, "{") && strings.ContainsAny(trimmed, "#:&*!|>%@`\n") && !strings.HasPrefix(trimmed, `"`) {

@@ -122,7 +122,7 @@ func (g *Graph) countGrafted(prefabs []*Graph, diags *diag.List) (count int, ok 
 func (n *Node) standFor(root, written *Node) {
 	n.local = new(n.Local().Mul(root.World))
 	n.World = n.World.Mul(root.World)
-	n.outer = written
+	n.outer = &placement{Node: written, prefabScale: &root.World}
 	n.Source, n.Index = root.Source, root.Index
 	n.HasMesh = root.HasMesh
 }

@@ -4,7 +4,6 @@
 package graph
 
 import (
-	"cmp"
 	"iter"
 	"maps"
 	"slices"
@@ -40,12 +39,23 @@ type Node struct {
 
 	nameBytes uint16      // the name is the path's last bytes, which are quicker to reach; 0 if it is not
 	local     *vec.Affine // replaces the file's, where a prefab has changed it
-	outer     *Node       // for an instance of a prefab: the node as its own file has it
+	outer     *placement  // nil but for an instance of a prefab
+}
+
+// placement is the node that places a prefab, as its own file has it.
+type placement struct {
+	*Node
+	prefabScale *vec.Affine // what the prefab's root has added to its transform
 }
 
 // Written returns the node whose name and place n has. That is n itself, except
 // for an instance of a prefab, whose Source and Index are those of the prefab's root.
-func (n *Node) Written() *Node { return cmp.Or(n.outer, n) }
+func (n *Node) Written() *Node {
+	if n.outer != nil {
+		return n.outer.Node
+	}
+	return n
+}
 
 // Raw returns the node as it is in its file.
 func (n *Node) Raw() *gltf.Node { return &n.Source.Nodes[n.Index] }

@@ -2,7 +2,6 @@ package graph
 
 import (
 	"errors"
-	"sync"
 
 	"ksbuild/gltf"
 	"ksbuild/internal/diag"
@@ -19,19 +18,12 @@ type Source struct {
 
 	instances map[int32][]gltf.Instance // by node
 
-	animated     []int32 // made on first use
-	animatedOnce sync.Once
+	animations animations
 }
 
 // NewSource wraps an open file.
 func NewSource(path string, file *gltf.File, serial uint32) *Source {
 	return &Source{Path: path, File: file, Serial: serial, instances: map[int32][]gltf.Instance{}}
-}
-
-// Animated returns the file's AnimatedNodes. The list is shared; do not modify it.
-func (s *Source) Animated() []int32 {
-	s.animatedOnce.Do(func() { s.animated = s.AnimatedNodes() })
-	return s.animated
 }
 
 // Report adds the errors of the gltf package to diags.
