@@ -27,7 +27,17 @@ type Entity struct {
 	Gravity   *GravityVolume `json:"gravity" default:"null" format:"std"`
 	Curve     *Curve         `json:"curve" default:"null"`
 	Skeleton  *Index         `json:"skeleton" default:"null" index:"skeletons"` // nil without hitboxes; see Scene.SkeletonOf
+	Marker    Marker         `json:"marker" default:""`
 }
+
+// Marker says what the place of an entity is for. It is empty for most.
+type Marker string
+
+// The markers.
+const (
+	SpawnMarker Marker = "spawn" // players start here, facing +Z
+	GoalMarker  Marker = "goal"  // players must be able to get here
+)
 
 // BodyType says how an entity moves.
 type BodyType string

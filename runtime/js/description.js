@@ -107,6 +107,7 @@ export const OBJECTS = {
     gravity: { kind: "optional", item: { kind: "object", name: "GravityVolume" }, default: null },
     curve: { kind: "optional", item: { kind: "object", name: "Curve" }, default: null },
     skeleton: { kind: "optional", item: { kind: "integer", min: 0, max: 2147483647, table: "skeletons" }, default: null },
+    marker: { kind: "string", default: "" },
   },
   Enum: {
     name: { kind: "string", default: "" },

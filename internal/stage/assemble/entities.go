@@ -112,6 +112,7 @@ func (s *server) fill(out *sceneconfig.Entity, scene *Scene, i int) {
 		Fracture:  s.Debris.Of[e],
 		Joined:    scene.Cooked.IsJoined(int32(i)),
 		Gravity:   e.Gravity,
+		Marker:    e.Spec.Marker,
 	}
 	if e.Spec.Curve {
 		out.Curve = scene.Motion.Curves[int32(i)]

@@ -33,6 +33,7 @@ type Spec struct {
 	Existence Existence
 	Ignore    bool
 	Curve     bool
+	Marker    sceneconfig.Marker
 	Entity    bool // the settings alone make the node an entity
 	Overrides bool // it has physics or precision settings
 	GivesMass bool // a mass property is set, so it is published even for a body that is not dynamic
@@ -72,6 +73,7 @@ func (r *resolver) compile(settings keys.Set) Spec {
 		Existence:  existenceNamed(settings.Word(keys.Existence)),
 		Ignore:     settings.Bool(keys.Ignore) || settings.Word(keys.DefinePrefab) != "",
 		Curve:      settings.Bool(keys.Curve),
+		Marker:     sceneconfig.Marker(settings.Word(keys.Marker)),
 		Overrides:  settings.Has(keys.Physics) || settings.Has(keys.Precision),
 		GivesMass:  settings.HasAny(keys.Mass, keys.Density, keys.CenterOfMass, keys.Inertia),
 		Joint:      settings.Has(keys.Joint),
@@ -86,7 +88,7 @@ func (r *resolver) compile(settings keys.Set) Spec {
 	if prefab := r.declared.Prefabs.Find(settings.Word(keys.Prefab)); prefab != nil {
 		s.Prefab = prefab.ID
 	}
-	s.Entity = s.Body != "" || s.ID != 0 || s.Prefab != 0 || s.Gravity || s.Network || s.Curve
+	s.Entity = s.Body != "" || s.ID != 0 || s.Prefab != 0 || s.Gravity || s.Network || s.Curve || s.Marker != ""
 	for _, name := range settings.Names(keys.Collider) {
 		c := r.compileCollider(name, settings.Member(keys.Collider, name))
 		if name == "" {
