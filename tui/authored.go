@@ -83,9 +83,7 @@ func (a authored) has(i int32, component string) bool {
 }
 
 func (a authored) lines(i int32, room int) (out []line) {
-	for _, fact := range explain.Facts(a.Result, i) {
-		out = append(out, line{label: fact[0], text: fact[1]})
-	}
+	out = factLines(explain.Facts(a.Result, i))
 	return append(out, settingLines(explain.Rows(a.Level, i, &a.declared().Rooms[room]), "node")...)
 }
 
@@ -130,7 +128,37 @@ func settingLines(rows []explain.Row, top string) (out []line) {
 	return out
 }
 
-func (a authored) surfaces(i int32, sources bool) (out []surface) {
+func (a authored) surfaces(i int32, sources bool) []surface {
+	return append(a.colliderSurfaces(i, sources), a.motionSurfaces(i)...)
+}
+
+// motionSurfaces goes by what was last published, since an edit of what moves runs the whole level again.
+func (a authored) motionSurfaces(i int32) (out []surface) {
+	n := &a.Level.Resolved.Graph.Nodes[i]
+	turn, _ := n.World.M.Decompose()
+	pose := vec.Affine{M: turn, T: n.World.T}
+	e := a.entity(i)
+	if e == nil {
+		if explain.SpawnAt(a.Published, n.Path) != nil {
+			return []surface{lineSurface(look.Marker(sceneconfig.SpawnMarker, pose))}
+		}
+		return nil
+	}
+	if published := a.Published.Entity(a.Level.Identity.IDs[a.Level.Resolved.Owner[i]]); published != nil {
+		out = motionSurfaces(a.Published, published)
+	}
+	if a.Published.Coordinates == "unity" {
+		for k := range out {
+			out[k].world = vec.Affine{M: vec.Diagonal(vec.V3{X: -1, Y: 1, Z: 1})}.Mul(out[k].world)
+		}
+	}
+	if e.Spec.Marker != "" {
+		out = append(out, lineSurface(look.Marker(e.Spec.Marker, pose)))
+	}
+	return out
+}
+
+func (a authored) colliderSurfaces(i int32, sources bool) (out []surface) {
 	owner := a.Level.Resolved.Owner[i]
 	if owner < 0 || !sources && a.entity(i) == nil {
 		return nil

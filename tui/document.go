@@ -22,7 +22,8 @@ type document interface {
 	role(i int32) string
 	lines(i int32, room int) []line
 	roomLines(room int) []line
-	// surfaces returns a node's colliders in world space, and with sources the meshes that they were fitted to.
+	// surfaces returns a node's colliders, hitboxes and lines in world space, and
+	// with sources the meshes that the colliders were fitted to.
 	surfaces(i int32, sources bool) []surface
 }
 
@@ -48,7 +49,7 @@ type line struct {
 	row     *explain.Row // nil for what cannot be edited
 }
 
-// surface is triangles to draw.
+// surface is triangles to draw, or for the style of a line, a strip of vertices.
 type surface struct {
 	vertices  [][3]float32
 	triangles [][3]uint32

@@ -3,7 +3,7 @@ package tui
 import (
 	"fmt"
 	"math"
-	"strings"
+	"slices"
 
 	"ksbuild/internal/diag/text"
 	"ksbuild/internal/geom/shapes"
@@ -63,6 +63,9 @@ func (d *drawing) turn(a action) {
 // takes an even sample of a surface too large to tell apart in dots.
 func (s *surface) edges(draw func(a, b vec.V3)) {
 	point := func(i uint32) vec.V3 { return s.world.Apply(vec.From32(s.vertices[i])) }
+	for i := uint32(1); s.isLine() && int(i) < len(s.vertices); i++ {
+		draw(point(i-1), point(i))
+	}
 	first := map[[2]vec.V3]vec.V3{} // from an edge to the normal beside it
 	for i := 0; i < len(s.triangles); i += 1 + len(s.triangles)/20_000 {
 		p := [3]vec.V3{point(s.triangles[i][0]), point(s.triangles[i][1]), point(s.triangles[i][2])}
@@ -102,7 +105,8 @@ func (m *model) wireframeView(title string, width, height int) []string {
 	parts, vertices, off := 0, 0, 0.0
 	for _, s := range d.surfaces {
 		a, b := s.bounds()
-		if lo, hi = lo.Min(a), hi.Max(b); s.style != plain {
+		lo, hi = lo.Min(a), hi.Max(b)
+		if s.isCollider() {
 			parts++
 			off = max(off, s.off)
 			if !shapes.Named(s.kind).Round { // its vertices are only for drawing
@@ -128,83 +132,22 @@ func (m *model) wireframeView(title string, width, height int) []string {
 	if parts == 1 {
 		kind = d.surfaces[0].kind
 	}
+	about := fmt.Sprintf(" %s, %s, fit error %.3g m", kind, text.Count(vertices, "vertex"), off)
+	if parts == 0 {
+		about = " No collider"
+	}
 	size := hi.Sub(lo)
-	lines := append(canvas.Lines(m.paint), fmt.Sprintf(" %s, %s, fit error %.3g m", kind, text.Count(vertices, "vertex"), off),
+	lines := append(canvas.Lines(m.paint), about+m.otherStyles(d.surfaces),
 		m.theme.dim.Render(fmt.Sprintf(" %.3g x %.3g x %.3g m; the source mesh is dotted", size.X, size.Y, size.Z)))
 	return m.theme.frame(title, lines, width, height, m.inDetail)
 }
 
-// footprint is a collider's own box, seen from above.
-type footprint struct {
-	node    int32
-	style   int
-	corners [8][2]float32
-}
-
-func (m *model) footprints() []footprint {
-	if m.drawing.footprint != nil {
-		return m.drawing.footprint
-	}
-	out := []footprint{}
-	for i := range m.doc.count() {
-		for _, s := range m.doc.surfaces(i, false) {
-			local := surface{vertices: s.vertices, world: vec.Identity}
-			lo, hi := local.bounds()
-			f := footprint{node: i, style: s.style}
-			for c := range f.corners {
-				p := s.world.Apply(lo.Add(hi.Sub(lo).Mul(vec.V3{X: float64(c & 1), Y: float64(c >> 1 & 1), Z: float64(c >> 2)})))
-				f.corners[c] = [2]float32{float32(p.X), float32(p.Z)}
-			}
-			if len(s.vertices) > 0 {
-				out = append(out, f)
-			}
+// otherStyles is a legend of the surfaces that are no colliders.
+func (m *model) otherStyles(surfaces []surface) (legend string) {
+	for style := look.Hitbox; style < len(look.Styles); style++ {
+		if slices.ContainsFunc(surfaces, func(s surface) bool { return s.style == style }) {
+			legend += "  " + m.theme.bodies[style].Render("─ "+look.Styles[style].Name)
 		}
 	}
-	m.drawing.footprint = out
-	return out
-}
-
-func (d *drawing) moveMap(a action) {
-	d.pan = d.pan.Add(map[action]vec.V3{left: {X: -1}, right: {X: 1}, up: {Z: -1}, down: {Z: 1}}[a].Scale(0.1 / d.mapZoom))
-	switch a {
-	case increase, decrease:
-		d.mapZoom = zoomed(d.mapZoom, a)
-	case reset:
-		d.pan, d.mapZoom = vec.V3{}, 1
-	}
-}
-
-func (m *model) mapView(width, height int) []string {
-	d, selected := &m.drawing, m.tree.current()
-	state := fmt.Sprint(width, height, d.pan, d.mapZoom, selected)
-	if d.footprint != nil && d.mapFor == state {
-		return d.mapLines
-	}
-	lo, hi := vec.One.Scale(math.Inf(1)), vec.One.Scale(math.Inf(-1))
-	for _, f := range m.footprints() {
-		for _, c := range f.corners {
-			p := vec.V3{X: float64(c[0]), Z: float64(c[1])}
-			lo, hi = lo.Min(p), hi.Max(p)
-		}
-	}
-	canvas := braille.New(width-2, height-3)
-	w, h := canvas.Size()
-	size := hi.Sub(lo).Max(vec.One.Scale(1e-3))
-	center, scale := lo.Add(hi).Scale(0.5).Add(d.pan.Mul(size)), d.mapZoom*min((w-1)/size.X, (h-1)/size.Z)
-	for _, f := range d.footprint {
-		ink := uint8(inkBody + f.style)
-		if selected >= 0 && f.node >= selected && f.node < m.doc.node(selected).end && m.doc.node(selected).style >= 0 {
-			ink = inkSelected
-		}
-		for c, a := range f.corners {
-			for bit := 1; bit < 8; bit <<= 1 {
-				if b := f.corners[c|bit]; c&bit == 0 {
-					canvas.Line(w/2+(float64(a[0])-center.X)*scale, h/2+(float64(a[1])-center.Z)*scale, w/2+(float64(b[0])-center.X)*scale, h/2+(float64(b[1])-center.Z)*scale, 1, ink)
-				}
-			}
-		}
-	}
-	legend := strings.Join([]string{"", m.legend(), " " + m.paint(inkSelected, "selected")}, " ")
-	d.mapFor, d.mapLines = state, m.theme.frame(fmt.Sprintf("From above, %.3g m across; X right, Z down", w/scale), append(canvas.Lines(m.paint), legend), width, height, true)
-	return d.mapLines
+	return legend
 }

@@ -93,7 +93,7 @@ func (m *model) helpView(width, height int) []string {
 
 func (m *model) legend() string {
 	var parts []string
-	for i, style := range look.Styles {
+	for i, style := range look.Styles[:len(icons)] {
 		parts = append(parts, m.theme.bodies[i].Render(icons[i]+" "+style.Name))
 	}
 	return strings.Join(parts, "  ")

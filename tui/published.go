@@ -12,11 +12,12 @@ import (
 	"ksbuild/internal/diag"
 	"ksbuild/internal/diag/text"
 	"ksbuild/internal/settings/tree"
+	"ksbuild/internal/tool/explain"
 	"ksbuild/internal/tool/look"
 	"ksbuild/sceneconfig"
 )
 
-// published is the read-only document of a NAME.scene.json. Its nodes are the entities.
+// published is the read-only document of a NAME.scene.json. Its nodes are the entities, and then the player spawns.
 type published struct {
 	scene    *sceneconfig.Scene
 	nodes    []node
@@ -56,7 +57,19 @@ func newPublished(s *sceneconfig.Scene) *published {
 			p.nodes[n.parent].end = max(p.nodes[n.parent].end, n.end)
 		}
 	}
+	for _, spawn := range s.PlayerSpawns {
+		end := int32(len(p.nodes)) + 1
+		p.nodes = append(p.nodes, node{label: spawn.Path, path: spawn.Path, parent: -1, end: end, style: plain})
+	}
 	return p
+}
+
+// spawn returns the player spawn that a node is, or nil for an entity.
+func (p *published) spawn(i int32) *sceneconfig.PlayerSpawn {
+	if int(i) < len(p.entities) {
+		return nil
+	}
+	return &p.scene.PlayerSpawns[int(i)-len(p.entities)]
 }
 
 func (p *published) problems() diag.List        { return nil }
@@ -70,6 +83,9 @@ func (p *published) find(path string) (int32, bool) {
 }
 
 func (p *published) role(i int32) string {
+	if spawn := p.spawn(i); spawn != nil {
+		return explain.SpawnRole(p.scene, spawn)
+	}
 	e := p.entities[i]
 	if e.Joined {
 		return fmt.Sprintf("%s entity in joined scenery, ID %d", e.BodyType(), e.ID)
@@ -78,6 +94,9 @@ func (p *published) role(i int32) string {
 }
 
 func (p *published) has(i int32, component string) bool {
+	if p.spawn(i) != nil {
+		return false
+	}
 	e := p.entities[i]
 	flags := map[string]bool{
 		string(e.BodyType()): true, "collider": len(e.Colliders) > 0 || e.Joined, "joined": e.Joined,
@@ -92,8 +111,15 @@ func (p *published) has(i int32, component string) bool {
 }
 
 func (p *published) lines(i int32, room int) []line {
+	if spawn := p.spawn(i); spawn != nil {
+		return facts("", spawn)
+	}
 	e, s, r := p.entities[i], p.scene, &p.scene.Rooms[room]
 	out := facts("", map[string]any{"position": e.Position, "rotation": e.Rotation, "scale": e.Scale})
+	if e.Marker != "" {
+		out = append(out, line{label: "marker", text: string(e.Marker)})
+	}
+	out = append(out, factLines(explain.MotionFacts(s, e))...)
 	for _, script := range e.Scripts {
 		out = append(out, facts("scripts."+script.Type, script.Properties)...)
 	}
@@ -175,6 +201,9 @@ func facts(heading string, v any) (out []line) {
 }
 
 func (p *published) surfaces(i int32, _ bool) (out []surface) {
+	if spawn := p.spawn(i); spawn != nil {
+		return []surface{lineSurface(look.PlayerSpawn(spawn))}
+	}
 	e := p.entities[i]
 	for j := range e.Colliders {
 		c := &e.Colliders[j]
@@ -191,5 +220,8 @@ func (p *published) surfaces(i int32, _ bool) (out []surface) {
 			world: look.Transform(piece.Holder, piece.Collider), style: look.StyleOf(piece.Holder, piece.Collider),
 		})
 	}
-	return out
+	if e.Marker != "" {
+		out = append(out, lineSurface(look.MarkerOf(e)))
+	}
+	return append(out, motionSurfaces(p.scene, e)...)
 }

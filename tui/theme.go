@@ -36,7 +36,7 @@ func newTheme(dark bool) *theme {
 	return t
 }
 
-// icons has a mark for each of look.Styles.
+// icons has a mark for each of look.Styles that a collider can have.
 var icons = []string{"■", "▲", "●", "◆", "○"}
 
 // cell returns text from a scene, made safe, at exactly a width.

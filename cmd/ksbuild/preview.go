@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -16,17 +17,35 @@ import (
 func newPreview() *cobra.Command {
 	var flags sceneFlags
 	var out outputFile
+	var seconds float64
+	var cut string
 	opts, size, by := preview.Options{View: "iso"}, "1280x800", "body"
 	cmd := &cobra.Command{
 		Use:   "preview SCENE -o FILE.png",
 		Short: "Draw a picture of a scene's colliders",
 		Long: `Preview draws the colliders that publish would write, coloured by type of body.
-Triggers are translucent. SCENE may also be a published NAME.scene.json.`,
-		Example: "  ksbuild preview arena.gltf -o arena.png\n  ksbuild preview arena.gltf --entity Props --by part --view top -o props.png",
-		Args:    cobra.ExactArgs(1),
+Triggers are translucent. Hitboxes, curves, spawn points and the ways that clips
+take entities are drawn too. SCENE may also be a published NAME.scene.json.`,
+		Example: `  ksbuild preview arena.gltf -o arena.png
+  ksbuild preview arena.gltf --entity Props --by part --view top -o props.png
+  ksbuild preview arena.gltf --time 1.5 --cut -o moment.png`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			_, scenes := takeHeight(cut, args)
+			return cobra.ExactArgs(1)(cmd, scenes)
+		},
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			cut, args = takeHeight(cut, args)
 			if opts.Width, opts.Height, err = parseSize(size); err != nil {
 				return err
+			}
+			if opts.Cut, err = parseCut(cut); err != nil {
+				return err
+			}
+			if cmd.Flags().Changed("time") || opts.Clips != nil {
+				opts.Time = &seconds
+			}
+			if !isFinite(seconds) {
+				return usagef("--time must be a number of seconds")
 			}
 			opts.By = preview.Colouring(by)
 			draw := func(scene *sceneconfig.Scene) ([]byte, error) {
@@ -58,10 +77,45 @@ Triggers are translucent. SCENE may also be a published NAME.scene.json.`,
 	cmd.Flags().StringVar(&opts.Entity, "entity", "", "draw only what is at or below this `path`, unique name or ID")
 	choiceFlag(cmd, &opts.View, "view", "where to look from", "iso", "top", "front", "side")
 	choiceFlag(cmd, &by, "by", "what gets a colour of its own", "body", "part", "surface")
+	cmd.Flags().Float64Var(&seconds, "time", 0, "draw the scene this many `seconds` into its clips")
+	cmd.Flags().StringArrayVar(&opts.Clips, "clip", nil, "play only the clip with this `name`; may be repeated")
+	cmd.Flags().StringVar(&cut, "cut", "", "remove the roof, or all above a `height` in metres")
+	cmd.Flags().Lookup("cut").NoOptDefVal = cutRoof
 	flags.register(cmd)
 	_ = cmd.Flags().MarkHidden("coordinates") // the picture is the same in both
 	return cmd
 }
+
+const cutRoof = "roof"
+
+// takeHeight makes "--cut 2.5" mean "--cut=2.5". It returns the flag's value and the other arguments.
+func takeHeight(cut string, args []string) (string, []string) {
+	if cut != cutRoof || len(args) != 2 {
+		return cut, args
+	}
+	for i, arg := range args {
+		if _, err := strconv.ParseFloat(arg, 64); err == nil {
+			return arg, []string{args[1-i]}
+		}
+	}
+	return cut, args
+}
+
+func parseCut(cut string) (*preview.Cut, error) {
+	switch cut {
+	case "":
+		return nil, nil
+	case cutRoof:
+		return &preview.Cut{}, nil
+	}
+	height, err := strconv.ParseFloat(cut, 64)
+	if err != nil || !isFinite(height) {
+		return nil, usagef("--cut takes a height in metres, such as --cut=2.5, or none to find the roof")
+	}
+	return &preview.Cut{AtHeight: true, Height: height}, nil
+}
+
+func isFinite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
 
 func parseSize(size string) (w, h int, err error) {
 	const least, most = 128, 4096

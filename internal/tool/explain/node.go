@@ -53,6 +53,9 @@ func Role(r *pipeline.Result, node int32) string {
 	owner := resolved.Owner[node]
 	switch owner {
 	case resolve.LeftOut:
+		if spawn := SpawnAt(r.Published, resolved.Graph.Nodes[node].Path); spawn != nil {
+			return SpawnRole(r.Published, spawn)
+		}
 		return "left out of the scene"
 	case graph.None:
 		return "not an entity"
@@ -103,6 +106,9 @@ func Facts(r *pipeline.Result, node int32) (facts [][2]string) {
 	if cooked := r.Level.Cooked.Entities[owner].Body; own && cooked != e.Body {
 		add("cooked", "it is thin, so its collision detection is %s", cooked.CollisionDetection)
 	}
+	if published := r.Published.Entity(r.Level.Identity.IDs[owner]); own && published != nil {
+		facts = append(facts, MotionFacts(r.Published, published)...)
+	}
 	return facts
 }
 
@@ -149,14 +155,7 @@ func describeShape(parts []collider.Part) []string {
 	}
 	s := &parts[0].Shape
 	kind := shapes.Of(s.Type)
-	words := []string{kind.Name}
-	for _, m := range kind.Measures(shapes.Lengths{Size: s.Size, Radius: s.Radius, Height: s.Height}) {
-		if len(m.Values) > 1 {
-			words[0] += " " + floats(m.Values)
-		} else {
-			words = append(words, fmt.Sprintf("%s %.6g", m.Key, m.Values[0]))
-		}
-	}
+	words := measures(kind, shapes.Lengths{Size: s.Size, Radius: s.Radius, Height: s.Height})
 	if !kind.IsMesh() {
 		return words
 	}
@@ -165,6 +164,19 @@ func describeShape(parts []collider.Part) []string {
 	}
 	vertices, triangles := build.Count(parts)
 	return append(words, text.Count(vertices, "vertex"), text.Count(triangles, "triangle"))
+}
+
+// measures returns the name of a type of shape, and its lengths.
+func measures(kind *shapes.Type, lengths shapes.Lengths) []string {
+	words := []string{kind.Name}
+	for _, m := range kind.Measures(lengths) {
+		if len(m.Values) > 1 {
+			words[0] += " " + floats(m.Values)
+		} else {
+			words = append(words, fmt.Sprintf("%s %.6g", m.Key, m.Values[0]))
+		}
+	}
+	return words
 }
 
 // describePrimitives describes a decomposition whose parts are not all hulls.

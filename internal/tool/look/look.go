@@ -15,15 +15,30 @@ type Style struct {
 	Colour [3]uint8 // sRGB
 }
 
-// Styles has one style for each type of body, and one for triggers. The colours
-// are from Okabe and Ito's palette, which stays distinct with colour blindness.
+// Styles has one style for each type of body, and then those that the constants name. The
+// colours are from Okabe and Ito's palette, which stays distinct with colour blindness.
 var Styles = []Style{
-	{"static", [3]uint8{150, 156, 166}}, {"kinematic", [3]uint8{86, 180, 233}}, {"dynamic", [3]uint8{230, 159, 0}},
-	{"character", [3]uint8{204, 121, 167}}, {"trigger", [3]uint8{0, 158, 115}},
+	{"static", [3]uint8{150, 156, 166}},
+	{"kinematic", [3]uint8{86, 180, 233}},
+	{"dynamic", [3]uint8{230, 159, 0}},
+	{"character", [3]uint8{204, 121, 167}},
+	Trigger: {"trigger", [3]uint8{0, 158, 115}},
+	Hitbox:  {"hitbox", [3]uint8{213, 94, 0}},
+	Trail:   {"clip", [3]uint8{0, 114, 178}},
+	Curve:   {"curve", [3]uint8{240, 228, 66}},
+	Spawn:   {"spawn", [3]uint8{0, 158, 115}},
+	Goal:    {"goal", [3]uint8{213, 94, 0}},
 }
 
-// Trigger is the index in Styles of colliders that block nothing.
-const Trigger = 4
+// Indexes in Styles.
+const (
+	Trigger = iota + 4 // colliders that block nothing; the last style of a collider
+	Hitbox
+	Trail // the way that a clip takes an entity; the first style of a line
+	Curve
+	Spawn
+	Goal
+)
 
 // StyleOf returns a collider's index in Styles.
 func StyleOf(e *sceneconfig.Entity, c *sceneconfig.Collider) int {
@@ -40,8 +55,12 @@ func StyleFor(body sceneconfig.BodyType, blocks bool) int {
 
 // Transform returns the map from a collider's shape to the world.
 func Transform(e *sceneconfig.Entity, c *sceneconfig.Collider) vec.Affine {
-	return vec.TRS(vec.From32(e.Position), vec.QuatFrom32(e.Rotation), vec.One).
-		Mul(vec.TRS(vec.From32(c.Position), vec.QuatFrom32(c.Rotation), vec.From32(c.Scale)))
+	return vec.TRS(vec.From32(e.Position), vec.QuatFrom32(e.Rotation), vec.One).Mul(place(c))
+}
+
+// place returns the map from a collider's shape to its entity.
+func place(c *sceneconfig.Collider) vec.Affine {
+	return vec.TRS(vec.From32(c.Position), vec.QuatFrom32(c.Rotation), vec.From32(c.Scale))
 }
 
 // Triangles returns the surface of one of a scene's shapes, wound outward. A mesh's slices are the scene's own.

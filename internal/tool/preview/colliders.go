@@ -19,20 +19,20 @@ const (
 	BySurface Colouring = "surface" // each physics material
 )
 
-// collector turns colliders into objects.
+// collector turns colliders, hitboxes and lines into objects.
 type collector struct {
 	scene *sceneconfig.Scene
 	by    Colouring
 
-	objects, planes []object
-	count           int
-	styles          []int  // how many colliders have each style
-	materials       []bool // whether each is shown
+	objects, planes, lines []object
+	count                  int
+	styles                 []int  // how many things have each style
+	materials              []bool // whether each is shown
 }
 
-// colliders returns what there is to draw of some entities, and the keys of its legend.
-func colliders(s *sceneconfig.Scene, entities []*sceneconfig.Entity, opts Options) (objects, planes []object, keys []key) {
-	all := collector{
+// collect returns what there is to draw of some entities, which have the poses of a moment.
+func collect(s *sceneconfig.Scene, chosen *choice, moment look.Moment, opts Options) *collector {
+	all := &collector{
 		scene:     s,
 		by:        opts.By,
 		styles:    make([]int, len(look.Styles)),
@@ -44,7 +44,7 @@ func colliders(s *sceneconfig.Scene, entities []*sceneconfig.Entity, opts Option
 		pieces = look.Pieces(s)
 	}
 	patches := make([]look.Patch, len(s.Shapes))
-	for _, e := range entities {
+	for _, e := range chosen.entities {
 		for _, piece := range pieces[e.ID] {
 			all.add(piece.Holder, piece.Collider, piece.Patch)
 		}
@@ -58,8 +58,39 @@ func colliders(s *sceneconfig.Scene, entities []*sceneconfig.Entity, opts Option
 			}
 			all.add(e, c, patches[c.Shape])
 		}
+		for _, hitbox := range moment.Hitboxes(s, e) {
+			all.addHitbox(hitbox)
+		}
+		if e.Curve != nil {
+			all.addLines(look.CurveOf(e))
+		}
+		if e.Marker != "" {
+			all.addLines(look.MarkerOf(e))
+		}
+		all.addLines(look.Trails(s, e)...)
 	}
-	return all.objects, all.planes, all.keys()
+	for _, spawn := range chosen.spawns {
+		all.addLines(look.PlayerSpawn(spawn))
+	}
+	return all
+}
+
+func (all *collector) addHitbox(hitbox look.Placed) {
+	o := object{Vertices: hitbox.Vertices, Triangles: hitbox.Triangles, Transform: hitbox.Transform}
+	if all.by == ByPart {
+		o.Colour = partColour(len(all.objects))
+	} else {
+		o.Colour = look.Styles[look.Hitbox].Colour
+		all.styles[look.Hitbox]++
+	}
+	all.objects = append(all.objects, o)
+}
+
+func (all *collector) addLines(lines ...look.Line) {
+	for _, line := range lines {
+		all.lines = append(all.lines, lineObject(line))
+		all.styles[line.Style]++
+	}
 }
 
 func (all *collector) add(e *sceneconfig.Entity, c *sceneconfig.Collider, patch look.Patch) {
@@ -71,7 +102,7 @@ func (all *collector) add(e *sceneconfig.Entity, c *sceneconfig.Collider, patch 
 	paint := func(p look.Patch, colour [3]uint8) {
 		*list = append(*list, object{
 			Vertices: p.Vertices, Triangles: p.Triangles, Transform: look.Transform(e, c),
-			Colour: colour, Translucent: style == look.Trigger,
+			Colour: colour, Translucent: style == look.Trigger || e.Skeleton != nil, // it would hide the hitboxes
 		})
 	}
 	switch {
@@ -104,6 +135,9 @@ func materialColour(material int) [3]uint8 {
 }
 
 func (all *collector) keys() (keys []key) {
+	if all.by == ByPart || all.count == 0 {
+		keys = append(keys, key{label: text.Count(all.count, "collider")})
+	}
 	for material, isShown := range all.materials {
 		if isShown {
 			colour := materialColour(material)
@@ -114,9 +148,6 @@ func (all *collector) keys() (keys []key) {
 		if all.styles[i] > 0 {
 			keys = append(keys, key{fmt.Sprintf("%s %d", style.Name, all.styles[i]), &style.Colour})
 		}
-	}
-	if keys == nil {
-		return []key{{label: text.Count(all.count, "collider")}}
 	}
 	return keys
 }

@@ -4,27 +4,28 @@ import (
 	"fmt"
 	"testing"
 
+	"ksbuild/internal/tool/look"
 	"ksbuild/internal/tool/look/looktest"
 )
 
 func TestCookedColliders(t *testing.T) {
-	for opts, want := range map[Options]string{
-		{}:                              "4 from 0, 4 from -1, static 2, ",
-		{Entity: "West"}:                "2 from 0, static 1, ",
-		{Entity: "East"}:                "2 from 1, static 1, ",
-		{Entity: "Hill", By: BySurface}: "2 from -1, 2 from 0, default, mud, ",
+	for want, opts := range map[string]Options{
+		"4 from 0, 4 from -1, static 2, ":     {},
+		"2 from 0, static 1, ":                {Entity: "West"},
+		"2 from 1, static 1, ":                {Entity: "East"},
+		"2 from -1, 2 from 0, default, mud, ": {Entity: "Hill", By: BySurface},
 	} {
 		s := looktest.Cooked()
-		entities, err := choose(s, opts.Entity)
+		chosen, err := choose(s, look.Moment{}, opts.Entity)
 		if err != nil {
 			t.Fatal(err)
 		}
-		objects, _, keys := colliders(s, entities, opts)
+		all := collect(s, chosen, look.Moment{}, opts)
 		got := ""
-		for _, o := range objects {
+		for _, o := range all.objects {
 			got += fmt.Sprintf("%d from %g, ", len(o.Triangles), o.Vertices[0][0])
 		}
-		for _, k := range keys {
+		for _, k := range all.keys() {
 			got += k.label + ", "
 		}
 		if got != want {

@@ -73,8 +73,22 @@ func (l *layer) draw(o *object, index int) {
 	}
 }
 
-// triangle fills the samples whose centres a triangle covers, from either side.
+// triangle draws the side of a triangle that faces the viewer.
 func (l *layer) triangle(a, b, c vec.V3, s sample) {
+	n := b.Sub(a).Cross(c.Sub(a))
+	unit := n.Scale(math.Copysign(127, n.Z) / n.Len())
+	s.normal = [3]int8{int8(unit.X), int8(unit.Y), int8(unit.Z)}
+	scan(a, b, c, l.w, l.h, func(x, y int, depth float64) {
+		s.depth = float32(depth)
+		// The margin gives coplanar faces to the first object, instead of to rounding.
+		if old := &l.samples[y*l.w+x]; old.object == 0 || s.depth > old.depth+0.02 {
+			*old = s
+		}
+	})
+}
+
+// scan visits the samples of a grid whose centres a triangle covers, with the triangle's Z there.
+func scan(a, b, c vec.V3, w, h int, visit func(x, y int, z float64)) {
 	if a.Y > b.Y {
 		a, b = b, a
 	}
@@ -84,16 +98,11 @@ func (l *layer) triangle(a, b, c vec.V3, s sample) {
 	if a.Y > b.Y {
 		a, b = b, a
 	}
-	top, end := firstFrom(a.Y, l.h), firstFrom(c.Y, l.h)
-	if top == end {
-		return
-	}
+	top, end := firstFrom(a.Y, h), firstFrom(c.Y, h)
 	n := b.Sub(a).Cross(c.Sub(a))
-	if n.Z == 0 {
+	if top == end || n.Z == 0 {
 		return
 	}
-	unit := n.Scale(math.Copysign(127, n.Z) / n.Len())
-	s.normal = [3]int8{int8(unit.X), int8(unit.Y), int8(unit.Z)}
 	dx, dy := -n.X/n.Z, -n.Y/n.Z
 	for y := top; y < end; y++ {
 		at, from, to := float64(y)+0.5, b, c
@@ -102,12 +111,8 @@ func (l *layer) triangle(a, b, c vec.V3, s sample) {
 		}
 		long, short := crossing(a, c, at), crossing(from, to, at)
 		z := a.Z + float64(dy*(at-a.Y))
-		for x, right := firstFrom(min(long, short), l.w), firstFrom(max(long, short), l.w); x < right; x++ {
-			s.depth = float32(z + float64(dx*(float64(x)+0.5-a.X)))
-			// The margin gives coplanar faces to the first object, instead of to rounding.
-			if old := &l.samples[y*l.w+x]; old.object == 0 || s.depth > old.depth+0.02 {
-				*old = s
-			}
+		for x, right := firstFrom(min(long, short), w), firstFrom(max(long, short), w); x < right; x++ {
+			visit(x, y, z+float64(dx*(float64(x)+0.5-a.X)))
 		}
 	}
 }
@@ -147,4 +152,12 @@ func (l *layer) outline(x, y int) (strength float64) {
 		}
 	}
 	return strength
+}
+
+// edge returns how strong a line is at a sample, if only the rim of what is drawn gets one.
+func (l *layer) edge(x, y int) float64 {
+	if min(l.at(x+1, y).object, l.at(x-1, y).object, l.at(x, y+1).object, l.at(x, y-1).object) == 0 {
+		return 0.7
+	}
+	return 0
 }

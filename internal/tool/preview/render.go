@@ -17,6 +17,7 @@ type object struct {
 	Transform   vec.Affine // to the world; the zero value leaves the vertices where they are
 	Colour      [3]uint8   // sRGB
 	Translucent bool
+	IsLine      bool // it has no shading, and shows faintly through what is in front of it
 }
 
 func (o *object) transform() vec.Affine {
@@ -42,10 +43,10 @@ func pixel(c vec.V3) color.RGBA {
 
 // stage is the layers of one picture.
 type stage struct {
-	objects           []object
-	solid, glass, sun *layer
-	toSun             vec.Affine // from the solid layer's space
-	light             vec.V3     // toward the sun, in that space
+	objects                  []object
+	solid, glass, sun, lines *layer
+	toSun                    vec.Affine // from the solid layer's space
+	light                    vec.V3     // toward the sun, in that space
 }
 
 // render draws objects as a camera sees them. Of several translucent surfaces, only the nearest shows.
@@ -55,7 +56,8 @@ func render(objects []object, camera viewpoint, w, h int) *image.RGBA {
 		over = 3
 	}
 	perMetre := camera.Scale * float64(over)
-	s := stage{objects: objects, solid: newLayer(camera, w*over, h*over, perMetre), glass: newLayer(camera, w*over, h*over, perMetre)}
+	inView := func() *layer { return newLayer(camera, w*over, h*over, perMetre) }
+	s := stage{objects: objects, solid: inView(), glass: inView(), lines: inView()}
 	s.light = vec.V3{X: -0.5, Y: -0.72, Z: 0.62}.Unit()
 	if camera.Toward.Abs().Largest() > 0.99 { // in a plan or an elevation, long shadows would hide the shapes
 		s.light = vec.V3{X: -0.16, Y: -0.22, Z: 1}.Unit()
@@ -67,10 +69,10 @@ func render(objects []object, camera viewpoint, w, h int) *image.RGBA {
 	back, _ := s.solid.view.Inverse() // only a camera without a scale has none, and it sees nothing
 	s.toSun = s.sun.view.Mul(back)
 
-	workers, layers := parallel.New(3), []*layer{s.solid, s.sun, s.glass}
+	workers, layers := parallel.New(3), []*layer{s.solid, s.sun, s.glass, s.lines}
 	workers.Each(len(layers), func(n int) {
 		for i := range objects {
-			if objects[i].Translucent == (layers[n] == s.glass) {
+			if s.shows(layers[n], &objects[i]) {
 				layers[n].draw(&objects[i], i)
 			}
 		}
@@ -86,6 +88,16 @@ func render(objects []object, camera viewpoint, w, h int) *image.RGBA {
 		}
 	})
 	return img
+}
+
+func (s *stage) shows(l *layer, o *object) bool {
+	switch {
+	case o.IsLine:
+		return l == s.lines
+	case o.Translucent:
+		return l == s.glass
+	}
+	return l == s.solid || l == s.sun
 }
 
 func (s *stage) shade(x, y int) vec.V3 {
@@ -105,6 +117,14 @@ func (s *stage) shade(x, y int) vec.V3 {
 		tint := rgb(s.objects[glass.object-1].Colour)
 		c = mix(c, tint, 0.4-float64(0.16*max(0, glass.facing().Dot(s.light))))
 		c = mix(c, tint.Scale(0.7), s.glass.outline(x, y))
+	}
+	if line := s.lines.at(x, y); line.object != 0 {
+		const sunk = 12 // samples; a line that lies on a surface counts as in front of it
+		tint, strength := mix(rgb(s.objects[line.object-1].Colour), ink, s.lines.edge(x, y)), 1.0
+		if solid.object != 0 && line.depth < solid.depth-sunk {
+			strength = 0.45
+		}
+		c = mix(c, tint, strength)
 	}
 	return c
 }

@@ -79,6 +79,9 @@ func newSide(scene *sceneconfig.Scene, numbers map[string]sceneconfig.Index) *si
 	for _, n := range s.Network {
 		add("network", n)
 	}
+	for i := range s.Skeletons {
+		add("skeleton", s.describeSkeleton(&s.Skeletons[i]))
+	}
 	s.indexNames()
 	return s
 }
@@ -143,6 +146,12 @@ func (s *side) flatten(f fields, key string, v reflect.Value) {
 	case sceneconfig.Index:
 		if table := s.tables[key[strings.LastIndexByte(key, '.')+1:]]; x >= 0 && int(x) < len(table) {
 			s.flatten(f, key, reflect.ValueOf(table[x].content))
+		}
+	case sceneconfig.Curve:
+		f[key] = string(describeCurve(&x))
+	case sceneconfig.Marker:
+		if x != "" {
+			f[key] = format(v)
 		}
 	case []sceneconfig.Script:
 		for _, script := range x {

@@ -59,6 +59,7 @@ func Compare(before, after *sceneconfig.Scene) []Change {
 	d.prefabs()
 	d.entities("", before.Entities, after.Entities)
 	d.joints("", before.Joints, after.Joints)
+	d.clips("", moving{before.Entities, before.Rig}, moving{after.Entities, after.Rig})
 	return d.changes
 }
 

@@ -91,6 +91,9 @@ func (s *side) number(table string, i sceneconfig.Index) sceneconfig.Index {
 func (s *side) renumbered(e *sceneconfig.Entity) *sceneconfig.Entity {
 	out := *e
 	out.Physics, out.Precision, out.Network = s.number("physics", e.Physics), s.number("precision", e.Precision), s.number("network", e.Network)
+	if e.Skeleton != nil {
+		out.Skeleton = new(s.number("skeleton", *e.Skeleton))
+	}
 	out.Colliders = slices.Clone(e.Colliders)
 	for i := range out.Colliders {
 		c := &out.Colliders[i]

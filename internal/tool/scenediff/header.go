@@ -212,6 +212,9 @@ func animationIDs(a *sceneconfig.Animation) map[string]int64 {
 	}
 	if a.SyncLayers {
 		ids["first layer"] = int64(a.StartID) + int64(len(a.Parameters))
+		for i, name := range a.LayerNames {
+			ids["layer "+name] = ids["first layer"] + int64(i)
+		}
 	}
 	return ids
 }

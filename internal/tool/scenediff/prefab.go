@@ -29,6 +29,7 @@ func (d *differ) prefabs() {
 		if was != nil && is != nil {
 			d.entities(name, was.Entities, is.Entities)
 			d.joints(name, was.Joints, is.Joints)
+			d.clips(name, moving{was.Entities, was.Rig}, moving{is.Entities, is.Rig})
 		}
 	})
 	table[sceneconfig.PlayerSpawn]{
