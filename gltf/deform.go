@@ -133,8 +133,21 @@ func affine(m *[16]float64) vec.Affine {
 
 func (f *File) jointMatrices(index int32) ([]vec.Affine, error) {
 	s := f.skins[index]
-	s.once.Do(func() { s.matrices, s.err = f.poseSkin(s, fmt.Sprintf("/skins/%d", index)) })
+	s.once.Do(func() {
+		if s.err = f.checkJoints(index); s.err == nil {
+			s.matrices, s.err = f.poseSkin(s, fmt.Sprintf("/skins/%d", index))
+		}
+	})
 	return s.matrices, s.err
+}
+
+func (f *File) checkJoints(skin int32) error {
+	for i, joint := range f.skins[skin].joints {
+		if int(joint) >= len(f.Nodes) {
+			return f.outOfRange(fmt.Sprintf("/skins/%d/joints/%d", skin, i), "node", joint, len(f.Nodes))
+		}
+	}
+	return nil
 }
 
 func (f *File) poseSkin(s *skin, pointer string) ([]vec.Affine, error) {
@@ -157,9 +170,6 @@ func (f *File) poseSkin(s *skin, pointer string) ([]vec.Affine, error) {
 	}
 	out := make([]vec.Affine, len(s.joints))
 	for i, joint := range s.joints {
-		if int(joint) >= len(f.Nodes) {
-			return nil, f.outOfRange(fmt.Sprintf("%s/joints/%d", pointer, i), "node", joint, len(f.Nodes))
-		}
 		bind := [16]float64{0: 1, 5: 1, 10: 1, 15: 1}
 		widen(bind[:], binds, i)
 		out[i] = f.world(joint).Mul(affine(&bind))
@@ -201,44 +211,87 @@ func (b *meshBuilder) morph(p part, points [][3]float32, first int64) error {
 	return nil
 }
 
-// pose moves points, which start at vertex first, to where the joints put them.
-// Weights are divided by their sum, since quantized ones do not add up to 1.
-func (b *meshBuilder) pose(p part, points [][3]float32, first int64) error {
-	matrices, err := b.f.jointMatrices(b.skin)
-	if err != nil {
-		return err
-	}
-	sums, totals := make([]vec.V3, len(points)), make([]float64, len(points))
-	for _, set := range p.influences {
+// influenceSet is four joints and four weights for each of a span of vertices.
+type influenceSet struct{ joints, weights []float32 }
+
+// influences are a primitive's sets. A joint with a weight is in range.
+type influences []influenceSet
+
+// readInfluences reads the sets for count vertices from first on, for a skin with so many joints.
+func (b *meshBuilder) readInfluences(p part, first int64, count, joints int) (influences, error) {
+	out := make(influences, len(p.influences))
+	for n, accessors := range p.influences {
 		var values [2][]float32 // joints, then weights
-		for i, index := range set {
+		for i, index := range accessors {
 			s, err := b.openAttribute(p, index, "VEC4")
 			if err != nil {
-				return err
+				return nil, err
 			}
-			values[i] = make([]float32, 4*len(points))
+			values[i] = make([]float32, 4*count)
 			if err := readAccessor(s, values[i], first, 4, s.decodeFloats); err != nil {
-				return err
+				return nil, err
 			}
 		}
-		for i, weight := range values[1] {
-			joint, k := values[0][i], i/4
-			if weight == 0 {
-				continue
+		out[n] = influenceSet{joints: values[0], weights: values[1]}
+		for i, joint := range out[n].joints {
+			inRange := joint >= 0 && joint < float32(joints)
+			if out[n].weights[i] != 0 && !inRange {
+				return nil, b.f.bad(accessorPointer(accessors[0]),
+					"joint %v of %s is out of range: its skin has %d", joint, b.label(), joints)
 			}
-			if !(joint >= 0 && joint < float32(len(matrices))) {
-				return b.f.bad(accessorPointer(set[0]), "joint %v of %s is out of range: its skin has %d", joint, b.label(), len(matrices))
-			}
-			sums[k] = sums[k].Add(matrices[int(joint)].Apply(vec.From32(points[k])).Scale(float64(weight)))
-			totals[k] += float64(weight)
 		}
 	}
-	for k, total := range totals {
-		if total != 0 {
-			points[k] = sums[k].Scale(1 / total).To32()
-		} else if len(matrices) > 0 { // engines bind a vertex without weights to the first joint
-			points[k] = matrices[0].Apply(vec.From32(points[k])).To32()
+	return out, nil
+}
+
+// appendWeights appends a vertex's weights as the file has them, and returns their sum too.
+// If that is zero, it binds the vertex to the first joint, as engines do.
+func (sets influences) appendWeights(out []Weight, vertex int) (_ []Weight, total float64) {
+	start := len(out)
+	for _, set := range sets {
+		for i := 4 * vertex; i < 4*vertex+4; i++ {
+			if weight := set.weights[i]; weight != 0 {
+				out = append(out, Weight{Joint: int32(set.joints[i]), Share: weight})
+				total += float64(weight)
+			}
 		}
 	}
-	return nil
+	if total == 0 {
+		return append(out[:start], Weight{Share: 1}), 1
+	}
+	return out, total
+}
+
+// appendShares appends a vertex's weights divided by their sum, since quantized ones do not add up to 1.
+func (sets influences) appendShares(out []Weight, vertex int) []Weight {
+	start := len(out)
+	out, total := sets.appendWeights(out, vertex)
+	for i := start; i < len(out); i++ {
+		out[i].Share = float32(float64(out[i].Share) / total)
+	}
+	return out
+}
+
+// pose moves points, which start at vertex first, to where the joints put them.
+// It returns what moved them, or nil for a skin without joints.
+func (b *meshBuilder) pose(p part, points [][3]float32, first int64) (influences, error) {
+	matrices, err := b.f.jointMatrices(b.skin)
+	if err != nil {
+		return nil, err
+	}
+	sets, err := b.readInfluences(p, first, len(points), len(matrices))
+	if err != nil || len(matrices) == 0 {
+		return nil, err
+	}
+	var weights []Weight
+	for k, point := range points {
+		var sum vec.V3
+		var total float64
+		weights, total = sets.appendWeights(weights[:0], k)
+		for _, w := range weights {
+			sum = sum.Add(matrices[w.Joint].Apply(vec.From32(point)).Scale(float64(w.Share)))
+		}
+		points[k] = sum.Scale(1 / total).To32()
+	}
+	return sets, nil
 }

@@ -86,12 +86,13 @@ func (b *meshBuilder) read() (*Geometry, error) {
 }
 
 type meshBuilder struct {
-	f       *File
-	mesh    int
-	skin    int32 // -1 for none
-	weights []float64
-	out     Geometry
-	surface *Surface // nil unless normals and UVs are wanted
+	f        *File
+	mesh     int
+	skin     int32 // -1 for none
+	weights  []float64
+	out      Geometry
+	surface  *Surface // nil unless normals and UVs are wanted
+	weighted *Skin    // nil unless a skin's weights are wanted
 }
 
 // part is a primitive with a surface.
@@ -241,8 +242,9 @@ func (b *meshBuilder) addVertices(from part, triangles [][3]uint32) error {
 	if err := b.morph(from, points, int64(lo)); err != nil {
 		return err
 	}
+	var movedBy influences
 	if b.skin >= 0 {
-		if err := b.pose(from, points, int64(lo)); err != nil {
+		if movedBy, err = b.pose(from, points, int64(lo)); err != nil {
 			return err
 		}
 	}
@@ -253,6 +255,9 @@ func (b *meshBuilder) addVertices(from part, triangles [][3]uint32) error {
 	}
 	if b.surface != nil {
 		b.addShading(from, int64(lo), renumber)
+	}
+	if b.weighted != nil {
+		b.weighted.addWeights(movedBy, renumber)
 	}
 	kept := points[:0]
 	for i := range points {

@@ -88,6 +88,10 @@ Other mesh=cube t=5,0,0 extras={"ks.body": "dynamic"}
 Template mesh=cube extras={"ks.definePrefab": "Other"}
 Third mesh=cube t=9,0,0
 Light clip=Other:translation:LINEAR:0=0,0,0;1=0,1,0
+Guard t=0,0,9
+  Hips limb=0.4,1,0.3 clip=Other:translation:LINEAR:0=0,0,0;1=0,1,0
+    Head t=0,1,0 limb=0.2,0.3,0.2
+  Skin skin=Hips
 `}.Write(t)
 	proj, _ := project.Of(path, "")
 	publish := func(sidecar string, cook bool) []byte { // nil after an error
@@ -127,6 +131,12 @@ Light clip=Other:translation:LINEAR:0=0,0,0;1=0,1,0
 	}
 	// A rule holds the context, so that the setting overrides it.
 	try(keys.Entity, nodeContexts, func(context, setting string) string {
+		switch {
+		case strings.HasPrefix(setting, keys.Hitboxes.Name):
+			return fmt.Sprintf("entities: {Guard: {%s}}", setting)
+		case strings.HasPrefix(setting, keys.Hitbox.Name):
+			return fmt.Sprintf("entities: {Guard: {hitboxes: true}, Guard/Hips: {%s}}", setting)
+		}
 		return fmt.Sprintf("rules: [{match: Subject, set: {%s}}]\nentities: {Subject: {%s}}", context, setting)
 	})
 	try(keys.Room, roomContexts, func(context, setting string) string {

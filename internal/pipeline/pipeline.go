@@ -74,7 +74,7 @@ func Run(ctx context.Context, path string, proj *project.Project, opts Options) 
 		return r
 	}
 
-	var animationKeys motion.KeyStore
+	motions := motion.NewStore()
 	scenes := newScenes(authored) // the level, then its prefabs
 	for _, s := range scenes {
 		workers.Do(
@@ -93,7 +93,7 @@ func Run(ctx context.Context, path string, proj *project.Project, opts Options) 
 		if s.Built.Refused || ctx.Err() != nil {
 			return r
 		}
-		s.Motion = motion.Run(s.Resolved, &animationKeys, &s.diags)
+		s.Motion = motion.Run(s.Resolved, motions, workers, &s.diags)
 		s.Cooked = cook.Run(ctx, s.forCook(r), &s.diags)
 	}
 	fragments := debris.Run(ctx, scenes.forDebris(), r.builder, workers, diags)

@@ -12,6 +12,8 @@ type Subject struct {
 	Body     string // a word of body.type, or "" if the node is no entity
 	Shape    string // a word of collider.type, or "" for a collider that the node does not have
 	HasShape bool   // the node has a mesh or a collider
+	HasSkin  bool   // there is a skinned mesh at or below the node
+	Hitbox   string // a word of hitbox.type, or "" if the node is no bone of a skin with hitboxes
 }
 
 // Condition returns why a key does nothing on a subject, or "" if it applies.

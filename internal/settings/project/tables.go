@@ -79,9 +79,9 @@ func (t *Tables) Material(name string) sceneconfig.Index { return t.materials.fi
 // sectionOf returns the key of the project file that declares what a key refers to, or nil.
 func sectionOf(k *keys.Key) *keys.Key {
 	switch k {
-	case keys.Filter, keys.ColliderFilter, keys.RoomFilter:
+	case keys.Filter, keys.ColliderFilter, keys.HitboxesFilter, keys.HitboxFilter, keys.RoomFilter:
 		return keys.Filters
-	case keys.Material, keys.ColliderMaterial, keys.RoomMaterial, keys.SurfaceMaterial:
+	case keys.Material, keys.ColliderMaterial, keys.HitboxesMaterial, keys.HitboxMaterial, keys.RoomMaterial, keys.SurfaceMaterial:
 		return keys.Materials
 	}
 	return nil

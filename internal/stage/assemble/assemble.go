@@ -75,9 +75,10 @@ func Run(in Input) *Result {
 // server fills in the server's file.
 type server struct {
 	*Input
-	out      *sceneconfig.Scene
-	shapes   *shapeTable
-	settings *settingsTables
+	out       *sceneconfig.Scene
+	shapes    *shapeTable
+	settings  *settingsTables
+	skeletons *skeletonTable
 }
 
 func serverFile(in *Input) *sceneconfig.Scene {
@@ -96,7 +97,13 @@ func serverFile(in *Input) *sceneconfig.Scene {
 		Assets:      assets(in.level()),
 		Inputs:      declared.Project.Inputs,
 	}}
-	s := &server{Input: in, out: out, shapes: newShapeTable(), settings: newSettingsTables(&out.Header)}
+	s := &server{
+		Input:     in,
+		out:       out,
+		shapes:    newShapeTable(),
+		settings:  newSettingsTables(&out.Header),
+		skeletons: newSkeletonTable(),
+	}
 	out.Entities = s.entities(in.level())
 	out.Joints = joints(in.level())
 	out.Rig = rig(in.level())
@@ -106,6 +113,7 @@ func serverFile(in *Input) *sceneconfig.Scene {
 	out.Shapes = s.shapes.shapes
 	out.Meshes = s.shapes.meshes
 	out.Heightfields = s.shapes.heightfields
+	out.Skeletons = s.skeletons.list
 	out.Requires = features(out)
 	if in.Coordinates == Unity {
 		mirrorScene(out)

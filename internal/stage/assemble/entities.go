@@ -32,7 +32,7 @@ func (s *server) entities(scene *Scene) []sceneconfig.Entity {
 			s.fill(published, scene, i)
 			published.Colliders = slices.Clip(appendColliders(colliders.roomFor(i), scene, i, onServer, shapes))
 			published.Scripts = scripts.values(e.Spec.Settings, e.Spec.Scripts)
-			needsTables[i] = hasSharedSettings(e)
+			needsTables[i] = hasSharedSettings(e) || e.HasSkeleton
 		}
 		return shapes
 	})
@@ -43,6 +43,7 @@ func (s *server) entities(scene *Scene) []sceneconfig.Entity {
 		published := &out[slots[i]]
 		if needsTables[i] {
 			s.settings.assign(published, &entities[i])
+			published.Skeleton = s.skeletons.add(scene.Motion.Skeletons[i])
 		}
 		shapeLists[i/parallel.ChunkSize].renumber(published.Colliders, s.shapes)
 	}

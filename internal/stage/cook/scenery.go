@@ -117,7 +117,7 @@ func (c *cooker) handledByGame() []bool {
 	isSynced := func(s keys.Setting) bool { return s.Key.In(keys.Network) && s.Key != keys.Permanent }
 	for i := range entities {
 		e, spec := &entities[i], entities[i].Spec
-		isNamed := spec.ID != 0 || spec.Prefab != 0 || c.Resolved.IsPrefab
+		isNamed := spec.ID != 0 || spec.Prefab != 0 || c.Resolved.IsPrefab || e.HasSkeleton
 		acts := spec.Scripts != nil || spec.Gravity || spec.Overrides || spec.Settings.Int(keys.FracturePieces) > 0
 		isBelowOne := e.Parent != graph.None && handled[e.Parent]
 		handled[i] = handled[i] || isNamed || acts || isBelowOne || e.Body != sceneconfig.Static ||

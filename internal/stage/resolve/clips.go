@@ -75,6 +75,9 @@ func (r *resolver) publishedClips() (names []string) {
 			names = append(names, r.clipsMoving(link.Node)...)
 		}
 	}
+	for i := range r.Skeletons {
+		names = append(names, r.Skeletons[i].Clips...)
+	}
 	slices.Sort(names)
 	return slices.Compact(names)
 }

@@ -20,6 +20,10 @@ func (s *Scene) Subject(node int32, name string) keys.Subject {
 		Shape:    s.shapeWord(node, name),
 		HasShape: hasMesh || spec.Main.Marked || spec.Named != nil,
 	}
+	subject.HasSkin = s.hasSkinBelow(node)
+	if s.resolver.plays(node, isBone) {
+		subject.Hitbox = spec.Hitbox.Type
+	}
 	if e := s.EntityAt(node); e != graph.None {
 		subject.Body = string(s.Entities[e].Body)
 	}

@@ -60,7 +60,7 @@ func (r *resolver) findOwner(i int32) int32 {
 func (r *resolver) isEntity(i, above int32) bool {
 	spec := r.Spec(i)
 	isPrefabRoot := r.IsPrefab && i == 0
-	if spec.Entity || isPrefabRoot {
+	if spec.Entity || isPrefabRoot || r.plays(i, holdsSkeleton) {
 		return true
 	}
 	// A collider needs an entity, so the topmost node with one becomes a static entity.
@@ -129,7 +129,7 @@ func (r *resolver) fitsMeshesBelow(i int32) bool {
 
 // getsUnmarkedCollider reports whether a node has a mesh that nothing speaks for, and such meshes collide.
 func (r *resolver) getsUnmarkedCollider(i int32) bool {
-	isUnmarked := !r.Spec(i).Main.Marked && !r.covered[i]
+	isUnmarked := !r.Spec(i).Main.Marked && !r.covered[i] && !r.plays(i, isForShow)
 	return isUnmarked && r.authored.HasMesh(i) && !r.authoredNodes[i].Unmarked.None && !r.isPassable(i)
 }
 

@@ -22,11 +22,14 @@ type resolver struct {
 
 	bare Spec // that of a node with no settings
 	// covered marks the nodes whose meshes a collider above them stands for.
-	covered   []bool
-	standIns  []int32
-	pathBytes int
-	jobs      jobTable
-	clips     func() []string // publishedClips, once all entities are found
+	covered    []bool
+	standIns   []int32
+	pathBytes  int
+	jobs       jobTable
+	characters []*character    // until they are given to entities
+	clips      func() []string // publishedClips, once all entities are found
+	skins      func() []int32  // listSkins
+	skinRoles  []skinRole      // by node; nil if none has `hitboxes`
 }
 
 // Run resolves a level or a prefab.
@@ -52,6 +55,8 @@ func Run(authored *author.Scene, workers *parallel.Workers, diags *diag.List) *S
 	}
 	scene.resolver = r
 	r.clips = sync.OnceValue(r.publishedClips)
+	r.skins = sync.OnceValue(r.listSkins)
+	r.bare.Hitbox = r.compileHitbox(nil)
 	r.bare.Main = r.compileCollider("", nil)
 	r.bare = r.compile(nil)
 	workers.EachRange(len(scene.specs), func(lo, hi int) {
@@ -60,6 +65,7 @@ func Run(authored *author.Scene, workers *parallel.Workers, diags *diag.List) *S
 		}
 	})
 
+	r.characters = r.findCharacters()
 	r.resolve(0, int32(count))
 	r.checkIDs()
 	if scene.IsPrefab {
@@ -73,6 +79,7 @@ func Run(authored *author.Scene, workers *parallel.Workers, diags *diag.List) *S
 // resolve appends the entities of a range of nodes that is whole subtrees.
 func (r *resolver) resolve(lo, hi int32) {
 	entities := r.findEntities(lo, hi)
+	r.addSkeletons()
 	r.addColliders(entities, lo, hi)
 	for i := lo; i < hi; i++ {
 		if r.Owner[i] != LeftOut && r.Spec(i).Joint {

@@ -16,10 +16,11 @@ type Scene struct {
 	IsPrefab bool
 	Entities []Entity
 	// Owner has, for each node, the entity at or above it: an index, graph.None or LeftOut.
-	Owner  []int32
-	Jobs   []Job
-	Joints []Joint
-	Spawns []sceneconfig.PlayerSpawn
+	Owner     []int32
+	Jobs      []Job
+	Joints    []Joint
+	Skeletons []Skeleton
+	Spawns    []sceneconfig.PlayerSpawn
 	// Targets has the entity that each valid reference names.
 	Targets map[string]int32
 
@@ -44,6 +45,7 @@ type Entity struct {
 	Existence Existence
 	// HasClientCollider says that one of its colliders is ClientOnly.
 	HasClientCollider bool
+	HasSkeleton       bool // it is the Entity of one of the scene's Skeletons
 
 	hasMarkedSolid bool
 }

@@ -15,9 +15,10 @@ type Spec struct {
 	Settings keys.Set
 	// Main is the `collider` group. When it is not Marked, it only tunes the
 	// collider that an unmarked mesh gets.
-	Main  *ColliderSpec
-	Named []*ColliderSpec
-	Body  sceneconfig.BodyType // empty when not given
+	Main   *ColliderSpec
+	Named  []*ColliderSpec
+	Hitbox *HitboxSpec
+	Body   sceneconfig.BodyType // empty when not given
 	// Motion is the body without its type and its mass properties.
 	Motion  *sceneconfig.Body
 	Scripts []*scripts.Script
@@ -38,7 +39,7 @@ type Spec struct {
 	Overrides bool // it has physics or precision settings
 	GivesMass bool // a mass property is set, so it is published even for a body that is not dynamic
 	// These say which groups of settings it has.
-	Joint, Gravity, Network, AutoSpawn bool
+	Joint, Gravity, Network, AutoSpawn, Hitboxes bool
 
 	marksSolid bool // one of its marked colliders is solid
 	// problems is what checkEntity found, with places relative to the node.
@@ -64,6 +65,7 @@ func (r *resolver) specOf(settings keys.Set) Spec {
 func (r *resolver) compile(settings keys.Set) Spec {
 	s := Spec{
 		Main:       r.bare.Main,
+		Hitbox:     r.bare.Hitbox,
 		Body:       sceneconfig.BodyType(settings.Word(keys.BodyType)),
 		ID:         uint32(settings.Int(keys.ID)),
 		Filter:     r.declared.Tables.Filter(settings.Word(keys.Filter)),
@@ -80,6 +82,10 @@ func (r *resolver) compile(settings keys.Set) Spec {
 		Gravity:    settings.Get(keys.FieldType) != nil,
 		Network:    settings.Has(keys.Network),
 		AutoSpawn:  settings.Has(keys.AutoSpawn),
+		Hitboxes:   settings.Has(keys.Hitboxes),
+	}
+	if settings.Has(keys.Hitbox) {
+		s.Hitbox = r.compileHitbox(settings)
 	}
 	s.Motion = motion(settings, s.Body)
 	if target, ok := settings.Value(keys.StandsFor).(int32); ok {

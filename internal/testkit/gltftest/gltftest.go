@@ -22,7 +22,7 @@ import (
 	"ksbuild/internal/tool/glb"
 )
 
-// Ref refers to a node, a mesh or a material. The zero Ref is none.
+// Ref refers to a node, a mesh, a skin or a material. The zero Ref is none.
 type Ref int
 
 // index returns the index in the file, or -1 for none.
@@ -42,6 +42,7 @@ type Node struct {
 	Name        string      `json:"name,omitzero"`
 	Parent      Ref         `json:"-"`
 	Mesh        Ref         `json:"mesh,omitzero"`
+	Skin        Ref         `json:"skin,omitzero"`
 	Translation [3]float64  `json:"translation,omitzero"`
 	Rotation    [4]float64  `json:"rotation,omitzero"`
 	Scale       [3]float64  `json:"scale,omitzero"`
@@ -67,6 +68,7 @@ type Builder struct {
 	nodes                               []node
 	roots                               []Ref
 	meshes, materials, accessors, views []object
+	skins                               []object
 	animations                          []*animation
 	bin                                 []byte
 }
@@ -107,6 +109,9 @@ func (b *Builder) document(uri string) []byte {
 		if len(list) > 0 {
 			doc[key] = list
 		}
+	}
+	if len(b.skins) > 0 {
+		doc["skins"] = b.skins
 	}
 	if len(b.animations) > 0 {
 		doc["animations"] = b.animations

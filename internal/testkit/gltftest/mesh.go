@@ -10,6 +10,7 @@ import (
 const (
 	noTarget, vertexTarget, indexTarget = 0, 34962, 34963
 	uint32Type, float32Type             = 5125, 5126
+	uint16Type                          = 5123
 )
 
 // Primitive is an indexed list of triangles.
@@ -18,6 +19,9 @@ type Primitive struct {
 	Normals   [][3]float32 // optional
 	Triangles [][3]uint32
 	Material  Ref
+	// Joints and Weights are for a skinned mesh, by vertex.
+	Joints  [][4]uint16
+	Weights [][4]float32
 }
 
 // Mesh adds a mesh.
@@ -25,6 +29,9 @@ func (b *Builder) Mesh(name string, primitives ...Primitive) Ref {
 	var list []object
 	for _, p := range primitives {
 		attributes := object{"POSITION": b.positions(p.Vertices)}
+		if p.Joints != nil {
+			b.addInfluences(attributes, &p)
+		}
 		if p.Normals != nil {
 			attributes["NORMAL"] = b.accessor(p.Normals, vertexTarget, object{"type": "VEC3", "componentType": float32Type, "count": len(p.Normals)})
 		}

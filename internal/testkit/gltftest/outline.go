@@ -28,6 +28,13 @@ import (
 //
 // lines has strips of points, which share a vertex where they share a position. clip is a
 // channel, and may be repeated. A cubic key has the numbers of its slopes and its value in a row.
+//
+// limb makes a node a joint, with a box of skin that stands on it along Y, or - for none. skin
+// gives a node a mesh of the limbs that have been listed, from the one that it names on:
+//
+//	Hips limb=0.4,0.2,0.3
+//	  Head t=0,0.6,0 limb=0.2,0.3,0.2
+//	Body skin=Hips
 func Outline(text string) (*Builder, error) {
 	o := outline{Builder: &Builder{Top: map[string]any{}}, meshes: map[string]Ref{}}
 	for i, line := range strings.Split(text, "\n") {
@@ -43,6 +50,8 @@ type outline struct {
 	meshes   map[string]Ref
 	open     []ancestor
 	channels []Channel // of the node being read
+	skinFrom string    // likewise
+	limbs    []Limb
 }
 
 type ancestor struct {
@@ -63,7 +72,7 @@ func (o *outline) line(line string) error {
 		_, err := o.mesh(name)
 		return err
 	}
-	o.channels = nil
+	o.channels, o.skinFrom = nil, ""
 	n, err := o.node(rest)
 	if err != nil {
 		return err
@@ -78,6 +87,9 @@ func (o *outline) line(line string) error {
 	o.open = append(o.open, ancestor{indent, added})
 	for _, c := range o.channels {
 		o.Animate(added, c)
+	}
+	if o.skinFrom != "" {
+		return o.skin(added, o.skinFrom)
 	}
 	return nil
 }
@@ -99,6 +111,10 @@ func (o *outline) node(text string) (n Node, err error) {
 			n.Mesh, err = o.lines(n.Name, word)
 		case "clip":
 			err = o.channel(word)
+		case "limb":
+			err = o.limb(word)
+		case "skin":
+			o.skinFrom = word
 		case "t":
 			err = numbers(word, n.Translation[:])
 		case "r":

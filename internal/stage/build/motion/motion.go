@@ -1,7 +1,4 @@
-// Package motion builds what moves: the clips of kinematic entities, and curves.
-//
-// To publish other nodes with their clips, such as the bones of a skeleton, list them in a
-// rigRequest and call builder.rig.
+// Package motion builds what moves: the clips of kinematic entities, curves, and skeletons with their hitboxes.
 package motion
 
 import (
@@ -11,6 +8,7 @@ import (
 	"ksbuild/internal/geom/vec"
 	"ksbuild/internal/stage/read/graph"
 	"ksbuild/internal/stage/resolve"
+	"ksbuild/internal/sys/parallel"
 	"ksbuild/sceneconfig"
 )
 
@@ -22,6 +20,8 @@ type Scene struct {
 	PivotEntities []int32
 	// Curves has the curve of each entity that has one.
 	Curves map[int32]*sceneconfig.Curve
+	// Skeletons has the skeleton of each entity that has one. Entities share them.
+	Skeletons map[int32]*sceneconfig.Rig
 }
 
 // builder works on one level or prefab.
@@ -29,13 +29,22 @@ type builder struct {
 	resolved *resolve.Scene
 	nodes    []graph.Node
 	keys     *KeyStore
+	store    *Store
+	workers  *parallel.Workers
 	diags    *diag.List
 }
 
 // Run builds a scene's motion. store is shared by a level and its prefabs.
-func Run(resolved *resolve.Scene, store *KeyStore, diags *diag.List) *Scene {
-	b := &builder{resolved: resolved, nodes: resolved.Graph.Nodes, keys: store, diags: diags}
-	scene := &Scene{Curves: b.curves()}
+func Run(resolved *resolve.Scene, store *Store, workers *parallel.Workers, diags *diag.List) *Scene {
+	b := &builder{
+		resolved: resolved,
+		nodes:    resolved.Graph.Nodes,
+		keys:     &store.keys,
+		store:    store,
+		workers:  workers,
+		diags:    diags,
+	}
+	scene := &Scene{Curves: b.curves(), Skeletons: b.skeletons()}
 	if resolved.MayBeAnimated() {
 		scene.Rig, scene.PivotEntities = b.entityRig()
 		b.checkDynamicBodies()
@@ -116,7 +125,7 @@ func IsAffected(resolved *resolve.Scene, root int32, revision *resolve.Revision)
 	for node := root; node < nodes[root].End; node++ {
 		replaced, wasEntity := revision.Replaced[node]
 		hadCurve := wasEntity && resolved.Entities[replaced].Spec.Curve
-		if nodes[node].IsAnimated() || hadCurve || resolved.Spec(node).Curve {
+		if nodes[node].IsAnimated() || hadCurve || resolved.Spec(node).Curve || resolved.TouchesHitboxes(node) {
 			return true
 		}
 	}

@@ -1,0 +1,143 @@
+package motion
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+
+	"ksbuild/internal/diag"
+	"ksbuild/internal/geom/vec"
+	"ksbuild/internal/settings/keys"
+	"ksbuild/internal/stage/resolve"
+	"ksbuild/sceneconfig"
+)
+
+// boneScaleSlack is the share by which a clip may scale a bone unremarked. Animators squash and stretch
+// a little, and a tenth of a limb's radius is less than a hitbox differs from the skin anyway.
+const boneScaleSlack = 0.1
+
+// skeletons returns the skeleton of each entity that has hitboxes.
+func (b *builder) skeletons() map[int32]*sceneconfig.Rig {
+	rigs := map[int32]*sceneconfig.Rig{}
+	for i := range b.resolved.Skeletons {
+		s := &b.resolved.Skeletons[i]
+		key := b.skeletonKey(s)
+		rig, isBuilt := b.store.skeletons[key]
+		if !isBuilt {
+			rig = b.skeleton(s)
+			b.store.skeletons[key] = rig
+		}
+		rigs[s.Entity] = rig
+	}
+	return rigs
+}
+
+func (b *builder) spaceOf(s *resolve.Skeleton) vec.Affine {
+	return frameOf(&b.nodes[b.resolved.Entities[s.Entity].Node])
+}
+
+// skeletonKey is a hash of all that decides a skeleton. It is equal for a prefab and its instances.
+func (b *builder) skeletonKey(s *resolve.Skeleton) (key [sha256.Size]byte) {
+	h, space := sha256.New(), b.spaceOf(s)
+	fmt.Fprintf(h, "%q %v %d %d\n", s.Clips, s.MinSize, s.Filter, s.Material)
+	describe := func(node int32) {
+		n := &b.nodes[node]
+		pose := n.World.Within(space)
+		fmt.Fprintln(h, n.Source.Serial, n.Index, b.resolved.Owner[node] == resolve.LeftOut,
+			withoutNoise(pose.T).To32(), withoutNoise(pose.M.X).To32(),
+			withoutNoise(pose.M.Y).To32(), withoutNoise(pose.M.Z).To32())
+	}
+	for _, mesh := range s.Meshes {
+		describe(mesh.Node)
+	}
+	for _, node := range s.Bones {
+		describe(node)
+		fmt.Fprintf(h, "%q %#v\n", b.nodes[node].Name(), *b.resolved.Spec(node).Hitbox)
+	}
+	for _, node := range s.Movers {
+		if n := &b.nodes[node]; n.IsAnimated() {
+			describe(node)
+			fmt.Fprintf(h, "%q %d %d\n", n.Name(), n.Written().Source.Serial, n.Written().Index)
+		}
+	}
+	h.Sum(key[:0])
+	return key
+}
+
+// skeleton returns nil after an error.
+func (b *builder) skeleton(s *resolve.Skeleton) *sceneconfig.Rig {
+	hitboxes, ok := b.hitboxesOf(s)
+	if !ok {
+		return nil
+	}
+	if len(hitboxes) == 0 {
+		at := b.resolved.Spec(s.Asker).Settings.First(keys.Hitboxes)
+		b.resolved.ReportSetting(b.diags, diag.NoEffect, s.Asker, at, "hitboxes does nothing: no bone is left with a hitbox")
+	}
+	members := b.membersOf(s, hitboxes)
+	rig, pivotOf := b.rig(rigRequest{
+		members:    members,
+		space:      b.spaceOf(s),
+		wanted:     func(clip string) bool { return isListed(s.Clips, clip) },
+		scaleSlack: boneScaleSlack,
+	})
+	for _, h := range hitboxes {
+		at, _ := slices.BinarySearchFunc(members, h.node, func(m member, node int32) int { return cmp.Compare(m.node, node) })
+		h.Bone = pivotOf[at]
+		rig.Hitboxes = append(rig.Hitboxes, h.Hitbox)
+	}
+	slices.SortStableFunc(rig.Hitboxes, func(a, b sceneconfig.Hitbox) int { return cmp.Compare(a.Bone, b.Bone) })
+	b.addStillClips(rig, s)
+	return rig
+}
+
+func isListed[T cmp.Ordered](sorted []T, item T) bool {
+	_, found := slices.BinarySearch(sorted, item)
+	return found
+}
+
+// membersOf returns the bones with hitboxes and what moves them. hitboxes is in node order.
+func (b *builder) membersOf(s *resolve.Skeleton, hitboxes []boneHitbox) (members []member) {
+	for _, h := range hitboxes {
+		if !isListed(s.Movers, h.node) { // it moves the entity, and the hitbox with that
+			members = append(members, member{node: h.node, isAnchor: true})
+		}
+	}
+	next := 0 // the first hitbox that is not before the node
+	for _, node := range s.Movers {
+		for next < len(hitboxes) && hitboxes[next].node < node {
+			next++
+		}
+		if next == len(hitboxes) || !b.resolved.Graph.Contains(node, hitboxes[next].node) {
+			continue
+		}
+		m := member{node: node}
+		if h := &hitboxes[next]; h.node == node {
+			m.needed, m.reach = true, h.reach()
+		}
+		members = append(members, m)
+	}
+	slices.SortFunc(members, func(a, b member) int { return cmp.Compare(a.node, b.node) })
+	return members
+}
+
+// addStillClips adds those that move only bones without a hitbox, since a script may name them.
+func (b *builder) addStillClips(rig *sceneconfig.Rig, s *resolve.Skeleton) {
+	has := map[string]bool{}
+	for _, clip := range rig.Clips {
+		has[clip.Name] = true
+	}
+	for _, node := range s.Movers {
+		for _, driver := range b.resolved.Graph.Drivers(node) {
+			for _, channel := range driver.Channels {
+				if clip := channel.Clip; !has[clip.Name] && isListed(s.Clips, clip.Name) {
+					has[clip.Name] = true
+					rig.Clips = append(rig.Clips, sceneconfig.Clip{Name: clip.Name, Duration: clip.Duration()})
+				}
+			}
+		}
+	}
+	slices.SortFunc(rig.Clips, func(a, b sceneconfig.Clip) int { return strings.Compare(a.Name, b.Name) })
+}
