@@ -186,7 +186,7 @@ func readAll(t *testing.T, path string) error {
 			t.Fatalf("node %d: %d of %d vertices are used", i, len(used), len(g.Vertices))
 		}
 	}
-	return nil
+	return readMotion(t, f)
 }
 
 func fuzz(f *testing.F, seeds ...[]byte) {
@@ -203,7 +203,7 @@ func fuzz(f *testing.F, seeds ...[]byte) {
 }
 
 func FuzzGLTF(f *testing.F) { fuzz(f, crate().Embedded(), chain(2)[20:]) }
-func FuzzGLB(f *testing.F)  { fuzz(f, crate().GLB(), sparseScene(1), rigged(), packed(3)) }
+func FuzzGLB(f *testing.F)  { fuzz(f, crate().GLB(), sparseScene(1), rigged(), packed(3), moving()) }
 
 func TestPublicSamples(t *testing.T) {
 	var paths []string

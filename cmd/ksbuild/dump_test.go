@@ -64,6 +64,12 @@ func dump(ts *testscript.TestScript, args []string) {
 		if e.Gravity != nil {
 			fmt.Fprintln(out, "  gravity", compact(e.Gravity))
 		}
+		if e.Curve != nil {
+			fmt.Fprintln(out, "  curve", compact(e.Curve))
+		}
+		if e.Marker != "" {
+			fmt.Fprintln(out, "  marker", e.Marker)
+		}
 	}
 	for _, j := range s.Joints {
 		fmt.Fprintf(out, "joint %s collide=%v\n", j.Path, j.Collide)

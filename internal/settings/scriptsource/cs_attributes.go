@@ -15,11 +15,15 @@ var propertyKeys = map[string]string{
 	"Range": "range", "ksRange": "range", "Min": "min", "ksMin": "min", "Max": "max", "ksMax": "max", "ksResourceRange": "resourceRange",
 	"ksDisplayName": "displayName", "DisplayName": "displayName", "InspectorName": "displayName",
 	"Tooltip": "tooltip", "ksTooltip": "tooltip", "ksWarning": "warning", "ksReadOnly": "readOnly", "ReadOnly": "readOnly",
-	"ksRequired": "required", "Required": "required", "ksSharedData": "shared", "ksPrefab": "type",
+	"ksRequired": "required", "Required": "required", "ksSharedData": "shared",
+	"ksPrefab": "type", "ksClip": "type", "ksPath": "type",
 }
 
-var ourAttributes = strings.Fields(`ksDisplayName ksEditable ksHideFromOwnership ksMax ksMin ksPrefab ksRange ksReadOnly
-	ksRequireComponent ksRequired ksResourceRange ksSharedData ksTooltip ksUnityTag ksWarning`)
+// referenceTypes has the type that each of those attributes gives a property.
+var referenceTypes = map[string]string{"ksPrefab": "prefab", "ksClip": "clip", "ksPath": "curve"}
+
+var ourAttributes = strings.Fields(`ksClip ksDisplayName ksEditable ksHideFromOwnership ksMax ksMin ksPath ksPrefab
+	ksRange ksReadOnly ksRequireComponent ksRequired ksResourceRange ksSharedData ksTooltip ksUnityTag ksWarning`)
 
 // expand adds the attributes that ksUnityTag strings hold, and reports near misses.
 func (p *program) expand(s scope, attrs []attribute) []attribute {
@@ -118,7 +122,7 @@ func (p *program) annotate(property *tree.Node, s scope, attrs []attribute) {
 			set(property, key, p.flag(s, a))
 		case "type":
 			t := property.Get(key)
-			t.Text = "prefab" + strings.Repeat("[]", strings.Count(t.Text, "[]"))
+			t.Text = referenceTypes[a.name] + strings.Repeat("[]", strings.Count(t.Text, "[]"))
 		}
 	}
 }

@@ -102,5 +102,5 @@ func SpawnRole(s *sceneconfig.Scene, spawn *sceneconfig.PlayerSpawn) string {
 	if prefab == nil { // it has an error
 		return "spawn point"
 	}
-	return "spawn point, where each player gets a " + prefab.Name
+	return "spawn point of the prefab " + prefab.Name
 }
