@@ -28,7 +28,7 @@ conform: build
 
 # Plays levels that are not part of this repository in three engines.
 playtest: build node_modules
-	node $(SHARED)/tools/playtest/run.mjs . bin/ksbuild engines cook
+	node $(SHARED)/tools/playtest/run.mjs . bin/ksbuild engines cook motion
 	.ci/levels bin/ksbuild $(SHARED)
 
 bench: node_modules

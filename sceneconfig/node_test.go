@@ -173,9 +173,15 @@ func TestNodeAgreesOnAlteredScenes(t *testing.T) {
 	if _, err := exec.LookPath("node"); err != nil {
 		t.Skip("node is not installed")
 	}
+	for _, name := range []string{"every-key", "motion"} {
+		t.Run(name, func(t *testing.T) { checkNodeAgrees(t, name) })
+	}
+}
+
+func checkNodeAgrees(t *testing.T, fixture string) {
 	const valuesPerSlot = 4
 	var scene any
-	readJSON(t, filepath.Join(fixtures, "good", "every-key.scene.json"), &scene)
+	readJSON(t, filepath.Join(fixtures, "good", fixture+".scene.json"), &scene)
 	dir, random := t.TempDir(), rand.New(rand.NewSource(1))
 	if err := os.CopyFS(dir, os.DirFS(filepath.Join(fixtures, "good"))); err != nil {
 		t.Fatal(err)

@@ -1,6 +1,7 @@
 import { withDefaults } from "./format.js";
 import { IDENTITY, ZERO, checkedPose, compose, finite, invert, poseOf, rotate } from "./math.js";
 import { makePart } from "./part.js";
+import { Route } from "./route.js";
 
 /** @import {Pose, Vec} from "./math.js" */
 /** @import {Run} from "./faces.js" */
@@ -115,6 +116,13 @@ export class Body {
   /** What the engine computes from the solid colliders, whatever mass was published. */
   measure() {
     return this.actor.measure();
+  }
+
+  /** Measures the entity's curve, where the body is now. Keep the result. */
+  route() {
+    const { curve, path } = this.entity;
+    if (!curve) throw new Error(`${path} has no curve; give its node curve: true and publish again`);
+    return new Route(curve, this.pose);
   }
 
   /** Gives the body its authored velocity, turned as its prefab is. @param {number[]} rotation */

@@ -15,3 +15,6 @@ export class Fault extends Error {
 export function damaged(code, pointer, problem) {
   return new Fault(code, pointer, `${pointer || "it"} ${problem}; publish the scene again`);
 }
+
+/** @type {(pointer: string, id: number) => Error} */
+export const dangling = (pointer, id) => damaged("reference", pointer, `is the ID ${id}, which does not exist`);

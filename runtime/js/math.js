@@ -28,6 +28,16 @@ export const conjugate = (q) => [-q[0], -q[1], -q[2], q[3]];
 /** The rotation about v by its length in radians. @type {(v: Vec) => Quat} */
 export const turn = (v) => [...scale(unit(v), Math.sin(length(v) / 2)), Math.cos(length(v) / 2)];
 
+/** @type {(x: number, least: number, most: number) => number} */
+export const clamp = (x, least, most) => Math.min(Math.max(x, least), most);
+
+/** What is left of x after whole periods, from 0 up to the period. @type {(x: number, period: number) => number} */
+export function wrap(x, period) {
+  if (period === 0) return 0;
+  const rest = x % period;
+  return rest < 0 ? rest + period : rest;
+}
+
 /** Fills in what the format leaves out. @type {(p: Partial<Pose>) => Pose} */
 export const poseOf = ({ position = ZERO, rotation = IDENTITY }) => ({ position, rotation });
 /** Applies b, then a. @type {(a: Pose, b: Pose) => Pose} */
@@ -51,6 +61,12 @@ export function tensor(moments, rotation) {
 export function finite(name, v, count = 3) {
   if (v?.length !== count || !v.every(Number.isFinite)) throw new TypeError(`${name} must be ${count} finite numbers, not ${JSON.stringify(v)}`);
   return v;
+}
+
+/** @type {(name: string, x: number) => number} */
+export function finiteNumber(name, x) {
+  if (Number.isFinite(x)) return x;
+  throw new TypeError(`${name} must be a finite number, not ${typeof x === "number" ? x : JSON.stringify(x)}`);
 }
 
 /** A caller's pose, checked and with a unit rotation. @type {(p: Partial<Pose>, otherwise?: Pose) => Pose} */

@@ -1,7 +1,8 @@
 // Checks what the description of single values cannot say. sceneconfig/check.go has the same rules in the same order.
 
 import { SHAPES } from "./description.js";
-import { damaged } from "./fault.js";
+import { damaged, dangling } from "./fault.js";
+import { checkMotion } from "./motion-checks.js";
 
 /** @import {Records} from "./geometry.js" */
 /** @import {Entity, Faces, Joint, Scene} from "./types.js" */
@@ -17,6 +18,7 @@ export function checkReferences(scene) {
   checkEntities("", scene.entities, scene.joints);
   checkPrefabs(scene);
   checkFaces(scene);
+  checkMotion(scene);
 }
 
 /** @type {(feature: string, user: string) => Error} */
@@ -66,9 +68,6 @@ function checkIds(pointer, table) {
     previous = id;
   });
 }
-
-/** @type {(pointer: string, id: number) => Error} */
-const dangling = (pointer, id) => damaged("reference", pointer, `is the ID ${id}, which does not exist`);
 
 /** @type {(pointer: string, entities: Entity[], joints?: Joint[]) => void} */
 function checkEntities(pointer, entities, joints = []) {

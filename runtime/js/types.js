@@ -4,6 +4,7 @@
 /** @import {Body, Part} from "./body.js" */
 /** @import {Box} from "./bounds.js" */
 /** @import {JointPlan} from "./joint.js" */
+/** @import {BodyHitbox} from "./skeleton.js" */
 
 /** @typedef {{name: string, group: number, notify: number, collide: number}} Filter */
 /** @typedef {"average" | "minimum" | "multiply" | "maximum"} Combine */
@@ -43,8 +44,21 @@
 /**
  * @typedef {{id: number, name: string, path: string, parent?: number, prefab?: number, fracture?: number,
  *   position?: Vec, rotation?: Quat, scale?: Vec, body?: Partial<Motion>, physics?: number, colliders?: Collider[],
- *   scripts?: Script[], gravity?: object, joined?: boolean}} Entity
+ *   scripts?: Script[], gravity?: object, joined?: boolean, curve?: Curve, skeleton?: number}} Entity
  */
+/** @typedef {{points: Vec[], closed?: boolean}} Curve */
+/** @typedef {{name?: string, parent?: number, entity?: number, position?: Vec, rotation?: Quat}} Pivot */
+/**
+ * @typedef {{pivot: number, property: "position" | "rotation", interpolation?: "step" | "linear" | "cubic",
+ *   times: number[], values: number[]}} Track
+ */
+/** @typedef {{name: string, duration?: number, tracks?: Track[]}} Clip */
+/** @typedef {Extract<Shape, {type: "box" | "sphere" | "capsule"}>} HitboxShape */
+/**
+ * @typedef {{name?: string, group?: string, bone: number, type: HitboxShape["type"], size?: Vec, radius?: number,
+ *   height?: number, position?: Vec, rotation?: Quat, filter?: number, material?: number}} Hitbox
+ */
+/** @typedef {{pivots?: Pivot[], hitboxes?: Hitbox[], clips?: Clip[]}} Rig */
 /**
  * @typedef {{linearAxes?: number[], angularAxes?: number[], min?: number, max?: number, stiffness?: number,
  *   damping?: number}} Limit
@@ -57,7 +71,7 @@
  * @typedef {{path: string, entities: number[], frames: Partial<Pose>[], collide?: boolean, limits?: Limit[], drives?:
  *   Drive[]}} Joint
  */
-/** @typedef {{id: number, name: string, entities: Entity[], joints?: Joint[]}} Prefab */
+/** @typedef {{id: number, name: string, entities: Entity[], joints?: Joint[], rig?: Rig}} Prefab */
 /**
  * @typedef {{prefab: number, path: string, position?: Vec, rotation?: Quat, scale?: Vec, ownerPermissions: number}}
  *   PlayerSpawn
@@ -66,12 +80,15 @@
  * @typedef {{name: string, coordinates: string, groups: string[], filters: Filter[], materials: Material[],
  *   physics: Partial<Physics>[], rooms: Room[], meshes: Mesh[], heightfields: Heightfield[], shapes: Shape[],
  *   entities: Entity[], joints: Joint[], prefabs: Prefab[], playerSpawns: PlayerSpawn[], pools: Map<string, number>,
- *   requires?: string[], assets?: {id?: number}[]}} Scene
+ *   requires?: string[], assets?: {id?: number}[], rig?: Rig, skeletons?: Rig[]}} Scene
  */
 
 /** @typedef {{linear: Vec, angular: Vec}} Velocity */
 /** @typedef {{part: Part, distance: number, point: Vec, normal: Vec}} EngineHit */
-/** @typedef {EngineHit & {entity: Entity, material: Material}} Hit with the entity and the material of the face */
+/**
+ * @typedef {EngineHit & {entity: Entity, material: Material, bone?: string, hitbox?: BodyHitbox}} Hit with the entity
+ *   and the material of the face or the hitbox
+ */
 /** @typedef {{point: Vec, normal?: Vec, gap: number}} ContactPoint in the world; the gap is negative in an overlap */
 /** @typedef {(part: Part) => boolean} Accept */
 /**

@@ -1,3 +1,4 @@
+import { Animator } from "./animator.js";
 import { Body } from "./body.js";
 import { boundsOf } from "./bounds.js";
 import { walk } from "./character.js";
@@ -14,6 +15,7 @@ import { Warnings } from "./warnings.js";
 
 /** @import {Pose, Vec} from "./math.js" */
 /** @import {Part} from "./body.js" */
+/** @import {PlayOptions} from "./playback.js" */
 /** @import {Move} from "./riding.js" */
 /** @import {Bump} from "./sweeper.js" */
 /** @import {Engine, Entity, Hit, Host, Joint, Material, Room, Scene} from "./types.js" */
@@ -78,6 +80,7 @@ export class World {
   #host;
   #paths;
   #prefabs;
+  #animator;
 
   /** @param {Scene} scene @param {Room} room @param {(host: Host) => Engine} start */
   constructor(scene, room, start) {
@@ -94,6 +97,7 @@ export class World {
     this.setGravity(room.gravity);
     const bodies = this.#build(scene.entities, (entity) => entity.id);
     this.#join(scene.joints, bodies, poseOf({}));
+    this.#animator = new Animator(this.#host, bodies, poseOf({}));
     this.#paths = new Map([...bodies.values()].map((body) => [body.entity.path, body]));
     this.#prefabs = new Map(scene.prefabs.map((prefab) => [prefab.name, prefab]));
     for (const [name, count] of scene.pools) {
@@ -132,6 +136,7 @@ export class World {
    */
   step(dt = 1 / this.room.frameRate) {
     if (!(dt > 0 && dt < Infinity)) throw new RangeError(`a step must be a positive number of seconds, not ${dt}`);
+    this.#animator.advance(dt);
     const characters = [...this.#driven].filter((body) => body.type === "character");
     /** Where the bodies that may carry or push a character start. @type {Map<Body, Pose>} */
     const movers = new Map();
@@ -160,6 +165,24 @@ export class World {
     ]);
   }
 
+  /**
+   * Starts a clip, and puts what it moves at its first pose. It takes over from clips that move the same things.
+   * @param {string} name that of the glTF animation
+   * @param {PlayOptions & {on?: Body | Instance}} [options] `on` is an instance, or a body with the
+   *   entities below it. Without it the clip plays on the level
+   */
+  play(name, { on, ...options } = {}) {
+    if (!this.#running) throw new Error("this world has been disposed");
+    if (on !== undefined) this.#needInPlay("play", on instanceof Instance ? on.root : on);
+    return this.#animator.play(name, on, options);
+  }
+
+  /** Where a body's hitboxes are now, in the world. @param {Body} body */
+  hitboxes(body) {
+    this.#needInPlay("hitboxes", body);
+    return this.#animator.hitboxes.skeletons.get(body)?.hitboxes() ?? [];
+  }
+
   /** @param {Vec | string} gravity m/s2, or the name of one of the room's gravities */
   setGravity(gravity) {
     const named = new Map(Object.entries(this.room.gravities ?? {}));
@@ -169,12 +192,12 @@ export class World {
   }
 
   /**
-   * Finds the nearest collider on a ray.
+   * Finds the nearest collider or hitbox on a ray. Hitboxes stand in for the colliders around them.
    * @param {Vec} origin @param {Vec} direction
-   * @param {{distance?: number, groups?: string[], triggers?: boolean, ignore?: Body}} [options]
+   * @param {{distance?: number, groups?: string[], triggers?: boolean, hitboxes?: boolean, ignore?: Body}} [options]
    * @returns {Hit | undefined}
    */
-  raycast(origin, direction, { distance = 1000, groups, triggers = false, ignore } = {}) {
+  raycast(origin, direction, { distance = 1000, groups, triggers = false, hitboxes = true, ignore } = {}) {
     const hasLength = length(finite("direction", direction)) > 0 && distance > 0 && distance < Infinity;
     if (!hasLength) throw new RangeError("a ray needs a direction and a finite distance above 0");
     const mask = groups && this.#maskOf(groups);
@@ -182,10 +205,13 @@ export class World {
     const inGroups = (part) => mask === undefined || (part.filter.group & mask) !== 0;
     /** @param {Part} part */
     const accept = (part) => part.query && (triggers || !part.trigger) && part.body !== ignore && inGroups(part);
-    const hit = this.#engine.raycast(finite("origin", origin), unit(direction), distance, accept);
-    if (!hit) return undefined;
-    const { entity, material } = faceAt(hit.part, hit.point, hit.normal);
-    return { ...hit, entity, material };
+    const from = finite("origin", origin);
+    const along = unit(direction);
+    const bones = this.#animator.hitboxes;
+    if (!hitboxes || bones.skeletons.size === 0) return this.#raycastColliders(from, along, distance, accept);
+
+    const hit = this.#raycastColliders(from, along, distance, (part) => accept(part) && !bones.replace(part, inGroups));
+    return bones.raycast(from, along, hit?.distance ?? distance, inGroups, ignore) ?? hit;
   }
 
   /**
@@ -252,10 +278,26 @@ export class World {
   dispose() {
     this.#running?.dispose();
     this.#running = undefined;
+    this.#animator.dispose();
     for (const body of this.bodies.values()) body.forget();
     for (const part of this.#host.parts.values()) part.body.forget();
     this.#driven.clear();
     this.#continuous.clear();
+  }
+
+  /** @param {Vec} origin @param {Vec} direction @param {number} distance @param {(part: Part) => boolean} accept */
+  #raycastColliders(origin, direction, distance, accept) {
+    const hit = this.#engine.raycast(origin, direction, distance, accept);
+    if (!hit) return undefined;
+    const { entity, material } = faceAt(hit.part, hit.point, hit.normal);
+    return { ...hit, entity, material };
+  }
+
+  /** @param {string} action @param {Body} body */
+  #needInPlay(action, body) {
+    if (!(body instanceof Body)) throw new TypeError(`${action} needs a body, such as world.body(path) gives`);
+    if (!body.enabled) throw new Error(`${action}: ${body.entity.path} has been released or removed`);
+    if (this.bodies.get(body.id) !== body) throw new Error(`${action}: ${body.entity.path} belongs to another world`);
   }
 
   /** @param {string[]} groups */
@@ -384,6 +426,7 @@ export class World {
       this.#enter(body, instance.bodies);
       this.#wakeAround(body);
     }
+    this.#animator.add(instance.prefab.rig, instance.bodies, pose);
     instance.joints = this.#join(instance.prefab.joints ?? [], instance.bodies, pose);
   }
 
@@ -393,6 +436,7 @@ export class World {
       for (const body of instance.bodies.values()) this.#wakeAround(body);
       for (const remove of instance.joints.splice(0)) remove();
     }
+    this.#animator.remove(instance);
     this.#disable(instance);
   }
 
