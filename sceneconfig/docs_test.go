@@ -67,5 +67,6 @@ func TestTheManual(t *testing.T) {
 	for _, sample := range samples[1:] {
 		program += sample[1]
 	}
-	try(program+"}\n", "hit points: 40\n", "bodies with iterations: 8\n", "fired, kg: 25\n", "released: true\n")
+	try(program+"}\n", "hit points: 40\n", "the lift is at [12 2.75 -8.6", "Head is at [",
+		"bodies with iterations: 8\n", "fired, kg: 25\n", "released: true\n")
 }

@@ -19,6 +19,10 @@ entities:
   Gameplay/CaptureZone:
     scripts.CaptureZone.seconds: 8
     network.existence: server
+  Gameplay/Guard:
+    scripts.Sentry: {walk: Walk, route: Patrol}
+  Gameplay/Guard/Chest/Head:
+    hitbox.group: critical
   Gameplay/Player:
     body: {slopeLimit: 40, stepOffset: 0.35}
     scripts.Health.immuneTo: [Blunt]

@@ -103,8 +103,15 @@ func (a *arena) wings(level ref) {
 func (a *arena) machines() {
 	group := a.Add(node{Name: "Machines"})
 	const moved = `{"ks.body": "kinematic", "ks.collider": "box"}`
-	a.single(node{Name: "Lift", Parent: group, Translation: xyz{12, 1, -8.6}, Extras: moved}, a.gold, box(3, 0.25, 3))
-	a.single(node{Name: "Door", Parent: group, Translation: xyz{0, 0, -12.5}, Extras: moved}, a.wood, box(3.9, 3, 0.3))
+	lift := a.single(node{Name: "Lift", Parent: group, Translation: xyz{12, 1, -8.6}, Extras: moved}, a.gold, box(3, 0.25, 3))
+	door := a.single(node{Name: "Door", Parent: group, Translation: xyz{0, 0, -12.5}, Extras: moved}, a.wood, box(3.9, 3, 0.3))
+	a.Animate(lift, gltftest.Channel{
+		Clip: "Ride", Path: "translation", Times: []float32{0, 2, 3.5, 6.5, 9.5, 10.5},
+		Values: []float32{12, 1, -8.6, 12, 2.75, -8.6, 12, 2.75, -8.6, 12, 0, -8.6, 12, 0, -8.6, 12, 1, -8.6},
+	})
+	a.Animate(door, gltftest.Channel{
+		Clip: "Open", Path: "translation", Times: []float32{0, 1.5}, Values: []float32{0, 0, -12.5, 0, 3, -12.5},
+	})
 	lever := a.single(node{Name: "Lever", Parent: group, Translation: xyz{3.6, 0, -11}, Extras: `{"ks.body": "static", "ks.collider": "box"}`},
 		a.iron, box(0.5, 0.6, 0.5))
 	a.single(node{Name: "Handle", Parent: lever, Translation: xyz{0, 1, 0.25}, Rotation: about(0, 30),
@@ -135,4 +142,5 @@ func (a *arena) gameplay() {
 		Extras: `{"ks.body": "character", "ks.collider": "capsule", "ks.filter": "player"}`}, a.blue, capsule(0.35, 1.8))
 	a.Add(node{Name: "Spawn", Parent: group, Translation: xyz{-3, 0.9, 9.5}, Extras: `{"ks.prefab": "Prefab/Avatar"}`})
 	a.Add(node{Name: "Target", Parent: group, Translation: xyz{-4.5, 0, -8}, Extras: `{"ks.prefab": "Prefab/Target"}`})
+	a.guard(group)
 }

@@ -19,6 +19,14 @@ type CaptureZone struct {
 	Seconds float32 `ks:"seconds,default=10,range=1:60,tooltip='How long a capture takes.'"`
 }
 
+// Sentry walks a round.
+//
+//ks:script entity
+type Sentry struct {
+	Walk  string `ks:"walk,type=clip,required"`
+	Route uint32 `ks:"route,type=curve,required"`
+}
+
 // MatchRules ends the match.
 //
 //ks:script room
