@@ -2,7 +2,7 @@
 //
 // It spreads points evenly over the triangles, and gives each to the bone that moves it most.
 // Bones with little skin hand their points to a parent. Each shape is then the one with the
-// smallest outline for how far it leaves points outside.
+// smallest outline for how far it leaves its points outside, and takes in those of other bones.
 package hitbox
 
 import (
@@ -73,10 +73,11 @@ func Fit(skin *Skin, minSize float64, workers *parallel.Workers) []Hitbox {
 			hitboxes = append(hitboxes, Hitbox{Bone: i})
 		}
 	}
+	sparse := sparsePoints(parts)
 	workers.Each(len(hitboxes), func(i int) {
 		h := &hitboxes[i]
 		bone := &skin.Bones[h.Bone]
-		h.Shape = snuggest(parts[h.Bone], bone.Rotation, bone.Kinds, size*thinnestShare)
+		h.Shape = snuggest(parts[h.Bone], neighboursOf(h.Bone, parts[h.Bone], sparse), bone.Rotation, bone.Kinds, size)
 	})
 	return hitboxes
 }

@@ -6,14 +6,22 @@ import (
 	"ksbuild/internal/geom/vec"
 )
 
-const outsideCost = 12.0
+// The charges for a point's distance, against the radius of a shape. They were chosen on public characters,
+// where lower ones give tighter shapes that more shots at the skin miss.
+const (
+	outsideCost = 6
+	farCost     = 30 // on top of that, for what is beyond nearShare
+	insideCost  = 3
+)
 
 const (
 	fitPoints = 768 // of a part, that the search looks at
 	// thinnestShare is half of the least thickness of a shape, as a share of the skin's size.
 	thinnestShare = 1.0 / 400
-	halvings      = 7  // of the search's step, which starts at a quarter of the shape's size
-	mostRounds    = 12 // with one step
+	// nearShare is how far outside a point may be for little: 2.7 cm on a person of 1.8 m.
+	nearShare  = 0.015
+	halvings   = 7  // of the search's step, which starts at a quarter of the shape's size
+	mostRounds = 12 // with one step
 	// A box must be better than a capsule by this factor, and a capsule than a sphere: they are
 	// cheaper to hit-test, and a round end leaves no gap when a joint bends.
 	simplerBonus = 1.01
@@ -21,22 +29,26 @@ const (
 
 // search looks for the shape that costs least.
 type search struct {
-	points   []vec.V3
-	thinnest float64
+	points         []vec.V3
+	thinnest, near float64
 }
 
-// snuggest returns the best shape of some kinds for a bone's points.
-func snuggest(points []vec.V3, boneAxes vec.Quat, kinds Kind, thinnest float64) Shape {
-	s := search{points: thinned(points), thinnest: max(thinnest, 1e-6)}
+// snuggest returns the best shape of some kinds for a bone's points. size is that of the whole skin.
+func snuggest(points []vec.V3, others neighbours, boneAxes vec.Quat, kinds Kind, size float64) Shape {
+	s := search{points: thinned(points, fitPoints), thinnest: max(size*thinnestShare, 1e-6), near: size * nearShare}
 	rotations := append(eachAxisUp(boneAxes), eachAxisUp(principalAxes(s.points))...)
 	var best Shape
+	least := math.Inf(1)
 	for _, kind := range []Kind{Sphere, Capsule, Box} {
 		if kinds&kind == 0 {
 			continue
 		}
 		shape := s.improve(s.start(kind, rotations))
-		if best.Kind == 0 || float64(s.cost(&shape)*simplerBonus) < s.cost(&best) {
-			best = shape
+		// Shots at another bone's points would name this one if they are inside it. That only picks
+		// the kind: in the search, it pulls the shapes back from each joint and leaves gaps.
+		cost := s.cost(&shape) + float64(insideCost*others.weight*shape.Inside(others.points...))
+		if best.Kind == 0 || float64(cost*simplerBonus) < least {
+			best, least = shape, cost
 		}
 	}
 	return best
@@ -45,8 +57,9 @@ func snuggest(points []vec.V3, boneAxes vec.Quat, kinds Kind, thinnest float64) 
 // cost is the radius of the ball with a shape's area, plus a charge for the points outside.
 // The charge grows only in proportion to distance, so a few far points cannot outweigh the rest.
 func (s *search) cost(shape *Shape) float64 {
-	meanOutside := shape.Outside(s.points...) / float64(len(s.points))
-	return math.Sqrt(shape.Area()/(4*math.Pi)) + float64(outsideCost*meanOutside)
+	outside, far := shape.Outside(s.points, s.near)
+	charge := float64(outsideCost*outside) + float64(farCost*far)
+	return math.Sqrt(shape.Area()/(4*math.Pi)) + charge/float64(len(s.points))
 }
 
 // start returns the best first guess among some rotations.
@@ -143,15 +156,15 @@ func turn(axis vec.V3) move {
 	}
 }
 
-// thinned returns at most fitPoints of some points, taken evenly.
-func thinned(points []vec.V3) []vec.V3 {
-	if len(points) <= fitPoints {
+// thinned returns at most so many of some points, taken evenly.
+func thinned(points []vec.V3, most int) []vec.V3 {
+	if len(points) <= most {
 		return points
 	}
-	out := make([]vec.V3, fitPoints)
+	out := make([]vec.V3, most)
 	for i := range out {
 		// One from each run, at a place that varies: a fixed stride would keep step with blendAt.
-		at := (float64(i) + fraction(i*i, math.Phi)) / fitPoints
+		at := (float64(i) + fraction(i*i, math.Phi)) / float64(most)
 		out[i] = points[int(at*float64(len(points)))]
 	}
 	return out

@@ -25,10 +25,10 @@ func (s *Shape) Area() float64 {
 }
 
 // Outside returns the sum of the distances from the shape to some points. One that is inside adds 0.
-func (s *Shape) Outside(points ...vec.V3) float64 {
+// farSum is the same for the parts of those distances that are beyond near.
+func (s *Shape) Outside(points []vec.V3, near float64) (sum, farSum float64) {
 	axes := s.Rotation.Mat()
 	radiusSq := float64(s.Radius * s.Radius)
-	sum := 0.0
 	for _, p := range points {
 		p = p.Sub(s.Center)
 		beyond := vec.V3{
@@ -37,7 +37,31 @@ func (s *Shape) Outside(points ...vec.V3) float64 {
 			Z: excess(p.Dot(axes.Z), s.Half.Z),
 		}
 		if distSq := beyond.Dot(beyond); distSq > radiusSq {
-			sum += math.Sqrt(distSq) - s.Radius
+			distance := math.Sqrt(distSq) - s.Radius
+			sum += distance
+			farSum += excess(distance, near)
+		}
+	}
+	return sum, farSum
+}
+
+// Inside returns the sum of the depths of some points in the shape. One that is outside adds 0.
+func (s *Shape) Inside(points ...vec.V3) float64 {
+	axes := s.Rotation.Mat()
+	radiusSq := float64(s.Radius * s.Radius)
+	sum := 0.0
+	for _, p := range points {
+		p = p.Sub(s.Center)
+		if s.Kind == Box {
+			depth := s.Half.Sub(vec.V3{X: p.Dot(axes.X), Y: p.Dot(axes.Y), Z: p.Dot(axes.Z)}.Abs())
+			if depth.X > 0 && depth.Y > 0 && depth.Z > 0 {
+				sum += depth.Smallest()
+			}
+			continue
+		}
+		beyond := vec.V3{X: p.Dot(axes.X), Y: excess(p.Dot(axes.Y), s.Half.Y), Z: p.Dot(axes.Z)}
+		if distSq := beyond.Dot(beyond); distSq < radiusSq {
+			sum += s.Radius - math.Sqrt(distSq)
 		}
 	}
 	return sum

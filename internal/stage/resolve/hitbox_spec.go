@@ -53,7 +53,7 @@ func asksForHitboxes(settings keys.Set) bool {
 	return settings.Get(keys.HitboxesEnabled) == nil || settings.Bool(keys.HitboxesEnabled)
 }
 
-// hasHitboxType reports whether the settings name a shape for the node's hitbox.
-func (s *Spec) hasHitboxType() bool {
-	return s.Settings.Get(keys.HitboxType) != nil && s.Hitbox.Type != keys.NoShape
+// wantsHitbox is for a mesh without a skin. A rule that only puts all below a bone in a group does not count.
+func (s *Spec) wantsHitbox() bool {
+	return s.Hitbox.Type != keys.NoShape && (s.Hitbox.Keep || s.Settings.Get(keys.HitboxType) != nil)
 }

@@ -1,11 +1,17 @@
 package resolve
 
 import (
+	"cmp"
 	"slices"
 
 	"ksbuild/internal/diag"
 	"ksbuild/internal/stage/read/graph"
+	"ksbuild/sceneconfig"
 )
+
+// maxJoints limits the joints of the meshes with hitboxes.
+// Meshes can share a skin, so a small file could list any number.
+const maxJoints = 10_000_000
 
 // skinRole is a set of the parts that a node plays for hitboxes.
 type skinRole uint8
@@ -69,6 +75,7 @@ type characterFinder struct {
 	copies     *graph.Copies
 	characters []*character
 	byBone     []*character // by node
+	joints     int          // counts toward maxJoints
 }
 
 // update changes what node i has inherited to what it passes on.
@@ -102,12 +109,7 @@ func (f *characterFinder) addSkin(mesh int32, a above) {
 		f.characters = append(f.characters, c)
 	}
 	c.meshes = append(c.meshes, SkeletonMesh{Node: mesh, Joints: joints})
-	for top := c.top; top != graph.None; top = f.nodes[top].Parent {
-		if f.Graph.Contains(top, a.asker) {
-			c.top = top
-			break
-		}
-	}
+	c.top = f.widened(c.top, a.asker)
 	for _, joint := range joints {
 		f.byBone[joint] = c
 		f.skinRoles[joint] |= isBone
@@ -117,9 +119,17 @@ func (f *characterFinder) addSkin(mesh int32, a above) {
 // jointsOf returns the nodes of the graph that are a mesh's joints, or nil after an error.
 func (f *characterFinder) jointsOf(mesh int32) []int32 {
 	n := &f.nodes[mesh]
+	if f.joints > maxJoints { // it has been reported
+		return nil
+	}
 	inFile, err := n.Source.Joints(int(n.Index))
 	if err != nil {
 		graph.Report(n.Source.Path, err, n.Path, f.diags)
+		return nil
+	}
+	if f.joints += len(inFile); f.joints > maxJoints {
+		f.ReportNode(f.diags, diag.TooLarge, mesh, "the meshes with hitboxes have over %d joints together", maxJoints).
+			Fix("join the meshes of each character")
 		return nil
 	}
 	if len(inFile) == 0 {
@@ -138,7 +148,7 @@ func (f *characterFinder) jointsOf(mesh int32) []int32 {
 }
 
 // addCarriedMeshes deals with the meshes without a skin that bones carry, such as a sword.
-// One is only for show, unless it is given a type of hitbox.
+// One is only for show, unless it is given a hitbox.
 func (f *characterFinder) addCarriedMeshes() {
 	carrier := f.byBone
 	for i := range int32(len(f.nodes)) {
@@ -151,23 +161,56 @@ func (f *characterFinder) addCarriedMeshes() {
 			continue
 		}
 		f.skinRoles[holder] |= isForShow | isBone
-		if f.Spec(holder).hasHitboxType() {
+		if f.Spec(holder).wantsHitbox() {
 			carrier[i].meshes = append(carrier[i].meshes, SkeletonMesh{Node: i, Joints: []int32{holder}, IsRigid: true})
 		}
 	}
 }
 
 // chooseEntities makes an entity of each character that is under none, or that would share one with another.
+// It is the node with `hitboxes` or, if that is a group of characters, the one above the meshes and the bones.
 func (f *characterFinder) chooseEntities() {
-	sharing := map[int32]int{}
+	byEntity, byTop := map[int32]int{}, map[int32]int{}
 	for _, c := range f.characters {
-		sharing[c.entity]++
+		byEntity[c.entity]++
+		byTop[c.top]++
 	}
 	for _, c := range f.characters {
-		if c.entity < c.top && (c.entity == graph.None || sharing[c.entity] > 1) {
-			f.skinRoles[c.top] |= holdsSkeleton
+		if c.entity != graph.None {
+			// A body that moves and asks for hitboxes is one thing, however many skins it has.
+			isWhole := c.entity == c.top && cmp.Or(f.Spec(c.entity).Body, sceneconfig.Static) != sceneconfig.Static
+			if byEntity[c.entity] == 1 || isWhole {
+				continue
+			}
+		}
+		holder := c.top
+		if byTop[c.top] > 1 || c.top <= c.entity {
+			holder = f.armatureOf(c)
+		}
+		f.skinRoles[max(holder, c.top, c.entity)] |= holdsSkeleton
+	}
+}
+
+// armatureOf returns the nearest node at or above a character's meshes and bones.
+func (f *characterFinder) armatureOf(c *character) int32 {
+	top := c.meshes[0].Node
+	for _, mesh := range c.meshes {
+		top = f.widened(top, mesh.Node)
+		for _, joint := range mesh.Joints {
+			top = f.widened(top, joint)
 		}
 	}
+	return top
+}
+
+// widened returns the nearest node at or above top that has another at or below it, or top if none has.
+func (f *characterFinder) widened(top, other int32) int32 {
+	for node := top; node != graph.None; node = f.nodes[node].Parent {
+		if f.Graph.Contains(node, other) {
+			return node
+		}
+	}
+	return top
 }
 
 // hasSkinBelow reports whether there is a skinned mesh at or below a node.

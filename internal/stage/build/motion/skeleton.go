@@ -2,8 +2,6 @@ package motion
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -36,34 +34,6 @@ func (b *builder) skeletons() map[int32]*sceneconfig.Rig {
 
 func (b *builder) spaceOf(s *resolve.Skeleton) vec.Affine {
 	return frameOf(&b.nodes[b.resolved.Entities[s.Entity].Node])
-}
-
-// skeletonKey is a hash of all that decides a skeleton. It is equal for a prefab and its instances.
-func (b *builder) skeletonKey(s *resolve.Skeleton) (key [sha256.Size]byte) {
-	h, space := sha256.New(), b.spaceOf(s)
-	fmt.Fprintf(h, "%q %v %d %d\n", s.Clips, s.MinSize, s.Filter, s.Material)
-	describe := func(node int32) {
-		n := &b.nodes[node]
-		pose := n.World.Within(space)
-		fmt.Fprintln(h, n.Source.Serial, n.Index, b.resolved.Owner[node] == resolve.LeftOut,
-			withoutNoise(pose.T).To32(), withoutNoise(pose.M.X).To32(),
-			withoutNoise(pose.M.Y).To32(), withoutNoise(pose.M.Z).To32())
-	}
-	for _, mesh := range s.Meshes {
-		describe(mesh.Node)
-	}
-	for _, node := range s.Bones {
-		describe(node)
-		fmt.Fprintf(h, "%q %#v\n", b.nodes[node].Name(), *b.resolved.Spec(node).Hitbox)
-	}
-	for _, node := range s.Movers {
-		if n := &b.nodes[node]; n.IsAnimated() {
-			describe(node)
-			fmt.Fprintf(h, "%q %d %d\n", n.Name(), n.Written().Source.Serial, n.Written().Index)
-		}
-	}
-	h.Sum(key[:0])
-	return key
 }
 
 // skeleton returns nil after an error.

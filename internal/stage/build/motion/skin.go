@@ -17,6 +17,9 @@ import (
 // Nodes can share a mesh, so a small file could ask for any number.
 const MaxSkinSize = 50_000_000
 
+// fitSize is what a fit counts for, since it takes about as long for any skin.
+const fitSize = 25_000
+
 // fitSpace is where a skeleton's skin is fitted: the frame of its first bone, in the metres of its own file.
 // Copies of a character are then alike, wherever they stand and however a prefab's instance scales them.
 type fitSpace struct {
@@ -113,7 +116,7 @@ func (b *builder) readSkin(node int32) *gltf.Skin {
 	n := &b.nodes[node]
 	key := skinKey{n.Source, n.Source.GeometryID(int(n.Index))}
 	skin, isRead := b.store.skins[key]
-	if b.store.skinSize > MaxSkinSize { // it has been reported
+	if b.store.isFull { // it has been reported
 		return nil
 	}
 	if !isRead {
@@ -127,9 +130,11 @@ func (b *builder) readSkin(node int32) *gltf.Skin {
 		return nil
 	}
 	b.store.skinSize += len(skin.Vertices) + len(skin.Triangles)
-	if b.store.skinSize > MaxSkinSize {
+	if b.store.skinSize+b.store.fitCount*fitSize > MaxSkinSize {
+		b.store.isFull = true
 		b.resolved.ReportNode(b.diags, diag.TooLarge, node,
-			"the skins with hitboxes have over %d vertices and triangles", MaxSkinSize).
+			"the skins with hitboxes have over %d vertices and triangles, with %d for each that is unlike the others",
+			MaxSkinSize, fitSize).
 			Fix("make the character a prefab, and give its instances one scale")
 		return nil
 	}
@@ -171,6 +176,7 @@ func (b *builder) fit(skin *hitbox.Skin, minSize float64) []hitbox.Hitbox {
 			return f.hitboxes
 		}
 	}
+	b.store.fitCount++
 	hitboxes := hitbox.Fit(skin, minSize, b.workers)
 	b.store.fits = append(b.store.fits[max(len(b.store.fits)-remembered, 0):], fitted{skin, minSize, hitboxes})
 	return hitboxes

@@ -11,9 +11,11 @@ import (
 type Store struct {
 	keys      KeyStore
 	skins     map[skinKey]*gltf.Skin // nil for one with an error
-	skinSize  int                    // counts toward MaxSkinSize
 	fits      []fitted
 	skeletons map[[sha256.Size]byte]*sceneconfig.Rig
+
+	skinSize, fitCount int // count toward MaxSkinSize
+	isFull             bool
 }
 
 // NewStore returns an empty store.
