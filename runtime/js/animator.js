@@ -49,7 +49,7 @@ export class Animator {
     if (!rig && skinned.length === 0) return undefined;
     /** @type {Family} */
     const family = {
-      linkage: rig && new Linkage(rig, bodies, origin),
+      linkage: rig && new Linkage(this.#host, rig, bodies, origin),
       skeletons: skinned.map((body) => new Skeleton(this.#host, body, skeletons[body.entity.skeleton ?? 0])),
       children: new Map(),
     };

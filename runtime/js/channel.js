@@ -1,5 +1,5 @@
 // Which clip moves each pivot of a rig, and so where the pivot is.
-import { add, conjugate, length, multiply, poseOf, wrap } from "./math.js";
+import { add, conjugate, length, multiply, storedPose, wrap } from "./math.js";
 import { keyAt, sample } from "./track.js";
 
 /** @import {Pose} from "./math.js" */
@@ -73,13 +73,13 @@ export class Channel {
 
 /** The channels of one rig. The last to be added for a pivot's position or rotation has it. */
 export class Channels {
-  #pivots;
+  #rest;
   /** By pivot. @type {Record<Track["property"], Map<number, Channel>>} */
   #byProperty = { position: new Map(), rotation: new Map() };
 
   /** @param {Pivot[]} pivots */
   constructor(pivots) {
-    this.#pivots = pivots;
+    this.#rest = pivots.map(storedPose);
   }
 
   /** @param {Channel} channel */
@@ -96,7 +96,7 @@ export class Channels {
    * @returns {Pose}
    */
   local(pivot, valueOf = (channel) => channel.value) {
-    const rest = poseOf(this.#pivots[pivot]);
+    const rest = this.#rest[pivot];
     const moving = this.#byProperty.position.get(pivot);
     const turning = this.#byProperty.rotation.get(pivot);
     return {

@@ -7,7 +7,7 @@ import { isMountedOn } from "./riding.js";
 /** @import {Pose} from "./math.js" */
 /** @import {Body} from "./body.js" */
 /** @import {Channel} from "./channel.js" */
-/** @import {Rig} from "./types.js" */
+/** @import {Host, Rig} from "./types.js" */
 
 /**
  * A body that clips place. `chain` is its pivot and then the groups above it, up to `carrier`, the next entity.
@@ -27,13 +27,19 @@ export class Linkage {
   /** The channels whose clocks have run in this step, and their times before it. @type {Map<Channel, number>} */
   #advanced = new Map();
   #origin;
+  #host;
 
-  /** @param {Rig} rig @param {Map<number, Body>} bodies by their IDs in the rig @param {Pose} origin of its space */
-  constructor(rig, bodies, origin) {
+  /**
+   * @param {Host} host @param {Rig} rig
+   * @param {Map<number, Body>} bodies by their IDs in the rig
+   * @param {Pose} origin of the rig's space
+   */
+  constructor(host, rig, bodies, origin) {
     const { pivots = [] } = rig;
     this.rig = rig;
     this.channels = new Channels(pivots);
     this.#origin = origin;
+    this.#host = host;
     pivots.forEach(({ entity = 0, parent }, pivot) => {
       const body = bodies.get(entity);
       if (body?.type !== "kinematic" || body.entity.joined) return;
@@ -59,7 +65,7 @@ export class Linkage {
 
   /** @param {Set<Channel>} channels */
   jump(channels) {
-    for (const link of this.#linksMovedBy(channels)) this.#teleport(link, this.#poseOf(link));
+    this.#teleport(this.#linksMovedBy(channels));
   }
 
   /** @param {Set<Channel>} channels @param {number} before */
@@ -84,7 +90,7 @@ export class Linkage {
       const before = this.#advanced.get(channel);
       return jumps.get(channel) ?? (before === undefined ? channel.value : channel.valueAt(before));
     };
-    for (const link of this.#linksMovedBy(jumps.keys())) this.#teleport(link, this.#poseOf(link, startOf));
+    if (jumps.size > 0) this.#teleport(this.#linksMovedBy(jumps.keys()), startOf);
     for (const link of this.#linksMovedBy(this.#advanced.keys())) this.#move(link, this.#poseOf(link));
     this.#advanced.clear();
   }
@@ -118,20 +124,27 @@ export class Linkage {
     if (carrier) body.mount = { parent: carrier, local: pose };
   }
 
-  /** @param {Link} link @param {Pose} pose */
-  #teleport(link, pose) {
-    this.#move(link, pose);
-    this.#teleportWithFollowers(link.body, link.carrier ? compose(link.carrier.pose, pose) : pose);
+  /** @param {Set<Link>} links @param {(channel: Channel) => number[]} [valueOf] */
+  #teleport(links, valueOf) {
+    /** @type {Set<Body>} */
+    const jumped = new Set();
+    for (const link of links) {
+      const pose = this.#poseOf(link, valueOf);
+      this.#move(link, pose);
+      this.#teleportWithFollowers(link.body, link.carrier ? compose(link.carrier.pose, pose) : pose, jumped);
+    }
+    this.#host.afterJump(jumped);
   }
 
-  /** @param {Body} body @param {Pose} pose */
-  #teleportWithFollowers(body, pose) {
+  /** @param {Body} body @param {Pose} pose @param {Set<Body>} jumped which it adds them to */
+  #teleportWithFollowers(body, pose, jumped) {
+    jumped.add(body);
     // A teleport works out the pose on the mount again, from the engine's rounded numbers.
     const mount = body.mount && { ...body.mount };
     body.teleport(pose);
     body.mount = mount;
     for (const follower of this.#followers.get(body) ?? []) {
-      if (follower.mount) this.#teleportWithFollowers(follower, compose(pose, follower.mount.local));
+      if (follower.mount) this.#teleportWithFollowers(follower, compose(pose, follower.mount.local), jumped);
     }
   }
 }

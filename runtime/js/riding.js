@@ -1,7 +1,7 @@
 // Moves a character with the bodies that carry and push it. To an engine both are kinematic, and never collide.
 import { boundsOf, within } from "./bounds.js";
 import { soleDepth } from "./character.js";
-import { add, conjugate, length, rotate } from "./math.js";
+import { add, conjugate, dot, length, rotate, scale } from "./math.js";
 import { Sweeper, TINY } from "./sweeper.js";
 
 /** @import {Pose, Vec} from "./math.js" */
@@ -56,4 +56,19 @@ export function ride(engine, character, moves, up) {
     if (length(push) > TINY) position = sweeper.slide(position, push, (other) => other.body !== mover);
   }
   return { position, bumps: sweeper.bumps };
+}
+
+/**
+ * Where a character is once it has climbed onto ground that a clip has made jump up by no more than a step.
+ * @param {Engine} engine @param {Body} character @param {Vec} up
+ * @returns {Vec}
+ */
+export function regainFooting(engine, character, up) {
+  const { support, motion: { stepOffset } } = character;
+  const sweeper = new Sweeper(engine, character);
+  const start = sweeper.start.position;
+  const top = sweeper.advance(start, scale(up, stepOffset), (other) => other.body !== support).to;
+  const landing = sweeper.advance(top, add(start, top, -1), (other) => other.body === support).to;
+  const isClear = length(add(top, landing, -1)) > TINY;
+  return isClear && dot(add(landing, start, -1), up) > TINY ? landing : start;
 }

@@ -1,7 +1,7 @@
 // An entity's hitboxes. No engine knows of them, so they push nothing, and they are posed only when they are asked for.
 import { extent } from "./bounds.js";
 import { Channels } from "./channel.js";
-import { ONE, add, compose, conjugate, dot, length, poseOf, rotate, scale } from "./math.js";
+import { ONE, add, compose, conjugate, dot, length, poseOf, rotate, scale, storedPose } from "./math.js";
 import { isTriangles } from "./part.js";
 import { distanceToSphere, enterShape } from "./ray-shapes.js";
 import { reachOf } from "./track.js";
@@ -91,7 +91,7 @@ export class Skeleton {
       bones.push(parent === undefined ? local : compose(bones[parent], local));
     });
     for (const { part, published } of this.#members) {
-      Object.assign(part, compose(bones[published.bone], poseOf(published)));
+      Object.assign(part, compose(bones[published.bone], storedPose(published)));
     }
     this.#isPosed = true;
   }

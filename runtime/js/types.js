@@ -106,6 +106,7 @@
  * @property {(a: Part, b: Part, touching: boolean, points?: ContactPoint[]) => void} touch where a part varies by face,
  *   it is called with the points in each step in which they may have moved
  * @property {(body: Body) => void} wakeAround wakes what touches a body, or is jointed to it
+ * @property {(bodies: Set<Body>) => void} afterJump tends to the characters on bodies that a clip has teleported
  */
 
 /**

@@ -10,7 +10,7 @@ import { planJoint } from "./joint.js";
 import { add, checkedPose, compose, finite, invert, length, multiply, poseOf, scale, turn, unit } from "./math.js";
 import { isTriangles } from "./part.js";
 import { Instance, Pool } from "./pool.js";
-import { isMountedOn, ride } from "./riding.js";
+import { isMountedOn, regainFooting, ride } from "./riding.js";
 import { Warnings } from "./warnings.js";
 
 /** @import {Pose, Vec} from "./math.js" */
@@ -91,6 +91,7 @@ export class World {
       warn: (where, what) => this.#warnings.add(where, what),
       touch: (a, b, touching, points) => this.#contacts.touch(a, b, touching, points),
       wakeAround: (body) => this.#wakeAround(body),
+      afterJump: (bodies) => this.#afterJump(bodies),
     };
     this.#running = start(this.#host);
     this.#warnings.checkSettings(`room ${room.name}`, { ...room, ...room.physics }, this.#running.ignores);
@@ -311,6 +312,13 @@ export class World {
     if (!this.#hasStepped) return;
     for (const each of [body, ...body.partners]) {
       if (each.enabled && each.parts.length > 0) this.#engine.wake(boundsOf(each, each.pose, WAKE_MARGIN));
+    }
+  }
+
+  /** Without this, each small jump upward would leave a character deeper in its ground. @param {Set<Body>} jumped */
+  #afterJump(jumped) {
+    for (const body of this.#driven) {
+      if (body.support && jumped.has(body.support)) shift(body, regainFooting(this.#engine, body, this.#up));
     }
   }
 

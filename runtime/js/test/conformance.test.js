@@ -13,4 +13,7 @@ import "./faces.js";
 import "./capacity.js";
 import "./prefabs.js";
 import "./fracture.js";
+import "./clips.js";
+import "./hitboxes.js";
+import "./three.js";
 import "./loader.js";

@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { describe, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { createWorld, engines, loadScene } from "../index.js";
+import { animatedGLB } from "./animated.js";
 
 export const root = fileURLToPath(new URL("../../..", import.meta.url));
 const work = mkdtempSync(join(tmpdir(), "ksbuild-js-"));
@@ -38,16 +39,25 @@ export function publish(nodes, project = {}) {
     return gltf.nodes.push({ name, translation: t, rotation: r, scale: s, mesh: meshes.get(mesh), children: children?.map(addNode), extras: { ks } }) - 1;
   };
   gltf.scenes = [{ nodes: nodes.map(addNode) }];
+  return publishFile("level.gltf", JSON.stringify(gltf, (_, value) => (value?.length === 0 ? undefined : value)), project);
+}
+
+/** Publishes level.gltf or level.glb, and returns the scene file's path. */
+export function publishFile(name, contents, project = {}) {
   const dir = folder();
-  writeFileSync(join(dir, "level.gltf"), JSON.stringify(gltf, (_, value) => (value?.length === 0 ? undefined : value)));
+  writeFileSync(join(dir, name), contents);
   writeFileSync(join(dir, "ksbuild.yaml"), JSON.stringify({ version: 1, ...project }));
-  ksbuild(dir, "publish", "level.gltf", "--no-cache");
+  ksbuild(dir, "publish", name, "--no-cache");
   return join(dir, "build", "level.scene.json");
 }
 
-/** Publishes the nodes and loads them. `edit` may then change the scene, to give it exact shapes and faces. */
-export async function load({ nodes, project, edit }) {
-  const scene = await loadScene(publish(nodes, project));
+/**
+ * Publishes the nodes and loads them. They are `animated` if they have what animatedGLB takes.
+ * `edit` may then change the scene, to give it exact shapes and faces.
+ */
+export async function load({ nodes, animated, project, edit }) {
+  const path = animated ? publishFile("level.glb", await animatedGLB(animated), project) : publish(nodes, project);
+  const scene = await loadScene(path);
   edit?.(scene);
   return scene;
 }
