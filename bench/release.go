@@ -21,34 +21,42 @@ func releaseSuite(e env) ([]row, error) {
 	if err != nil {
 		return nil, err
 	}
-	released, err := e.releasedKsbuild()
+	large, err := e.againstRelease(today, &publishCase{name: "large", scene: levelScene(levelNodes)})
 	if err != nil {
 		return nil, err
 	}
-	ours := &publishCase{name: "large", scene: levelScene(levelNodes)}
+	large.name = "publish 100,000 nodes, against the release"
+	return []row{large}, nil
+}
+
+// againstRelease publishes a scene with today's binary and the released one. The row lacks its name.
+func (e env) againstRelease(today string, ours *publishCase) (row, error) {
+	released, err := e.releasedKsbuild()
+	if err != nil {
+		return row{}, err
+	}
 	theirs := &publishCase{name: ours.name}
 	if err := writeScenes(e.tmp, ours); err != nil {
-		return nil, err
+		return row{}, err
 	}
 	// Each round has its own ratio, so that a busy spell slows both sides of it.
 	var ratios []float64
 	for round := range releaseRounds {
 		if err := ours.publish(today, e.tmp); err != nil {
-			return nil, fmt.Errorf("publishing: %w", err)
+			return row{}, fmt.Errorf("publishing: %w", err)
 		}
 		if err := theirs.publish(released, e.tmp); err != nil {
-			return nil, fmt.Errorf("publishing with the release: %w", err)
+			return row{}, fmt.Errorf("publishing with the release: %w", err)
 		}
 		ratios = append(ratios, ours.seconds[round]/theirs.seconds[round])
 	}
-	return []row{{
-		name:   "publish 100,000 nodes, against the release",
+	return row{
 		ours:   inMillis(middle(ours.seconds)),
 		peer:   inMillis(middle(theirs.seconds)),
 		value:  middle(ratios),
 		unit:   "x",
 		atMost: 1.1,
-	}}, nil
+	}, nil
 }
 
 // releasedKsbuild builds the release from the git history, and returns its path.
