@@ -84,7 +84,7 @@ func characterRows(ksbuild, file, dir string) ([]row, error) {
 		{name: name + "cover within 3 cm at its own size", value: 100 * walking.coverUnscaled, unit: "%"},
 		{name: name + "shots at the skin that hit", value: 100 * walking.hits, unit: "%"},
 		{name: name + "shots at the skin that name its bone", value: 100 * walking.named, unit: "%"},
-		{name: name + "cover in any clip's worst frame", value: 100 * others.cover, unit: "%"},
+		{name: name + "cover in the worst frame of all clips, 5 a second", value: 100 * others.cover, unit: "%"},
 	}, nil
 }
 
@@ -98,8 +98,9 @@ func publishCharacter(ksbuild, file, dir string) (*sceneconfig.Rig, sceneconfig.
 	if dir, err = os.MkdirTemp(dir, ""); err != nil {
 		return nil, at, err
 	}
+	const sidecar = `rules: [{match: "*", set: {hitboxes: true}}]`
 	err = errors.Join(os.WriteFile(filepath.Join(dir, "level.glb"), data, 0o600),
-		os.WriteFile(filepath.Join(dir, "level.ks.yaml"), []byte(`rules: [{match: "*", set: {hitboxes: true}}]`), 0o600))
+		os.WriteFile(filepath.Join(dir, "level.ks.yaml"), []byte(sidecar), 0o600))
 	if err != nil {
 		return nil, at, err
 	}
@@ -173,7 +174,9 @@ type hitboxScore struct {
 	named                float64 // the share of it where the first hitbox is that of the skin's bone
 }
 
-func scoreClips(file string, skeleton *sceneconfig.Rig, at sceneconfig.Pose, clips []string, rate int) (hitboxScore, error) {
+func scoreClips(
+	file string, skeleton *sceneconfig.Rig, at sceneconfig.Pose, clips []string, rate int,
+) (hitboxScore, error) {
 	const framesPerOutline = 8
 	score := hitboxScore{cover: 1, coverUnscaled: 1}
 	skin, err := readSkinFrames(file, clips, rate)

@@ -185,6 +185,7 @@ func readAll(t *testing.T, path string) error {
 		if mesh := int(n.Mesh); len(used) != len(g.Vertices) || len(used) > 0 && (!f.HasSurface(mesh) || f.MeshSignature(mesh) == 0) {
 			t.Fatalf("node %d: %d of %d vertices are used", i, len(used), len(g.Vertices))
 		}
+		checkSkin(t, f, i, g)
 	}
 	return readMotion(t, f)
 }
@@ -203,7 +204,9 @@ func fuzz(f *testing.F, seeds ...[]byte) {
 }
 
 func FuzzGLTF(f *testing.F) { fuzz(f, crate().Embedded(), chain(2)[20:]) }
-func FuzzGLB(f *testing.F)  { fuzz(f, crate().GLB(), sparseScene(1), rigged(), packed(3), moving()) }
+func FuzzGLB(f *testing.F) {
+	fuzz(f, crate().GLB(), sparseScene(1), rigged(), twoSets(255, 1), packed(3), moving())
+}
 
 func TestPublicSamples(t *testing.T) {
 	var paths []string

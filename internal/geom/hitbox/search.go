@@ -73,6 +73,34 @@ func (s *search) start(kind Kind, rotations []vec.Quat) Shape {
 			best = shape
 		}
 	}
+	if kind == Box {
+		return s.align(best)
+	}
+	return best
+}
+
+// align turns a box, and wraps it around the points anew after each turn. improve alone can
+// stop short: a box that touches its points gets worse by a turn, until its sides follow.
+func (s *search) align(best Shape) Shape {
+	least := s.cost(&best)
+	step := best.Half.Largest() / 4
+	for range halvings {
+		for range mostRounds {
+			before := least
+			for _, axis := range []vec.V3{axisX, axisY, axisZ, axisX.Neg(), axisY.Neg(), axisZ.Neg()} {
+				shape := best
+				turn(axis)(&shape, step)
+				shape = around(s.points, Box, shape.Rotation, s.thinnest)
+				if cost := s.cost(&shape); cost < least {
+					best, least = shape, cost
+				}
+			}
+			if least == before {
+				break
+			}
+		}
+		step /= 2
+	}
 	return best
 }
 

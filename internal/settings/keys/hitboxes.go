@@ -32,8 +32,8 @@ var (
 	HitboxScale  = Hitbox.add("scale", float.Positive(), "1", "Multiplies the shape's dimensions.")
 	HitboxRadius = Hitbox.add("radius", length, "", "Of a capsule or a sphere. Without it, fitted to the skin.").
 			when(isBoneWith("capsule", "sphere"))
-	HitboxHeight = Hitbox.add("height", length, "", "A capsule's length with its caps. Without it, fitted to the skin.").
-			when(isBoneWith("capsule"))
+	HitboxHeight = Hitbox.add("height", length, "",
+		"A capsule's length with its caps. Without it, fitted to the skin.").when(isBoneWith("capsule"))
 	HitboxSize = Hitbox.add("size", vector.Positive().In("m"), "",
 		"A box's full lengths, along the bone's axes. Without it, fitted to the skin.").when(isBoneWith("box"))
 	HitboxFilter   = Hitbox.add("filter", word, "", "Overrides hitboxes.filter.")

@@ -58,8 +58,9 @@ func (r *resolver) pieces(out []Piece, i int32, spec *ColliderSpec) []Piece {
 		out = r.piecesBelow(out, i)
 	}
 	for j := range out {
-		if out[j].skinned() { // its geometry is in world space
-			out[j].Transform, _ = n.World.Inverse()
+		if out[j].skinned() { // its geometry is in the world space of its file
+			intoNode, _ := n.World.Inverse()
+			out[j].Transform = intoNode.Mul(r.Graph.Placement(out[j].Node))
 		}
 	}
 	return out

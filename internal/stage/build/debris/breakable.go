@@ -79,8 +79,8 @@ func (b *Breakable) gather(scene *resolve.Scene, root int32) []resolve.Piece {
 			continue
 		}
 		piece := resolve.Piece{Source: n.Source, Index: n.Index, Node: i, Transform: toRoot[i-lo]}
-		if n.Source.Skinned(int(n.Index)) { // its geometry is in world space
-			piece.Transform = vec.Identity.Within(b.Pose)
+		if n.Source.Skinned(int(n.Index)) { // its geometry is in the world space of its file
+			piece.Transform = scene.Graph.Placement(i).Within(b.Pose)
 		}
 		holder := scene.MeshHolder(i)
 		isCollider := scene.Spec(holder).Main.Marked && !scene.Spec(holder).Main.Off

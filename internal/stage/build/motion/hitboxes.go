@@ -116,7 +116,7 @@ func publishShape(shape hitbox.Shape, growth, scale float64) sceneconfig.Hitbox 
 		Position: withoutNoise(shape.Center.Scale(scale)).To32(),
 		Rotation: shape.Rotation.Mat().Quat().To32(),
 	}
-	scale *= growth
+	scale = float64(scale * growth)
 	switch {
 	case shape.Kind == hitbox.Box:
 		h.Type, h.Size = sceneconfig.Box, shape.Half.Scale(2*scale).To32()

@@ -44,7 +44,8 @@ func (b *builder) skeleton(s *resolve.Skeleton) *sceneconfig.Rig {
 	}
 	if len(hitboxes) == 0 {
 		at := b.resolved.Spec(s.Asker).Settings.First(keys.Hitboxes)
-		b.resolved.ReportSetting(b.diags, diag.NoEffect, s.Asker, at, "hitboxes does nothing: no bone is left with a hitbox")
+		b.resolved.ReportSetting(b.diags, diag.NoEffect, s.Asker, at,
+			"hitboxes does nothing: no bone is left with a hitbox")
 	}
 	members := b.membersOf(s, hitboxes)
 	rig, pivotOf := b.rig(rigRequest{
@@ -54,7 +55,7 @@ func (b *builder) skeleton(s *resolve.Skeleton) *sceneconfig.Rig {
 		scaleSlack: boneScaleSlack,
 	})
 	for _, h := range hitboxes {
-		at, _ := slices.BinarySearchFunc(members, h.node, func(m member, node int32) int { return cmp.Compare(m.node, node) })
+		at, _ := slices.BinarySearchFunc(members, member{node: h.node}, inNodeOrder)
 		h.Bone = pivotOf[at]
 		rig.Hitboxes = append(rig.Hitboxes, h.Hitbox)
 	}
@@ -62,6 +63,8 @@ func (b *builder) skeleton(s *resolve.Skeleton) *sceneconfig.Rig {
 	b.addStillClips(rig, s)
 	return rig
 }
+
+func inNodeOrder(a, b member) int { return cmp.Compare(a.node, b.node) }
 
 func isListed[T cmp.Ordered](sorted []T, item T) bool {
 	_, found := slices.BinarySearch(sorted, item)
@@ -89,7 +92,7 @@ func (b *builder) membersOf(s *resolve.Skeleton, hitboxes []boneHitbox) (members
 		}
 		members = append(members, m)
 	}
-	slices.SortFunc(members, func(a, b member) int { return cmp.Compare(a.node, b.node) })
+	slices.SortFunc(members, inNodeOrder)
 	return members
 }
 

@@ -28,8 +28,8 @@ type fitSpace struct {
 }
 
 func (b *builder) fitSpaceOf(s *resolve.Skeleton) fitSpace {
-	root := &b.nodes[s.Bones[0]]
-	return fitSpace{frame: frameOf(root), scale: root.Placement().M.Stretch()}
+	root := s.Bones[0]
+	return fitSpace{frame: frameOf(&b.nodes[root]), scale: b.resolved.Graph.Placement(root).M.Stretch()}
 }
 
 // from takes a transform to the world, and returns the one to this space.
@@ -47,7 +47,7 @@ func (b *builder) skinOf(s *resolve.Skeleton, space *fitSpace) *hitbox.Skin {
 		}
 		toWorld := b.nodes[mesh.Node].World
 		if !mesh.IsRigid {
-			toWorld = b.nodes[slices.Min(mesh.Joints)].Placement()
+			toWorld = b.resolved.Graph.Placement(slices.Min(mesh.Joints))
 		}
 		bones := make([]int32, len(mesh.Joints))
 		for i, joint := range mesh.Joints {
@@ -188,7 +188,8 @@ func areAlike(a, b *hitbox.Skin) bool {
 	isNear := func(p, q vec.V3) bool { return p.Sub(q).Len() < slack }
 	isSameBone := func(p, q hitbox.Bone) bool {
 		isAligned := 1-math.Abs(p.Rotation.Dot(q.Rotation)) < slack*slack
-		return p.Parent == q.Parent && p.Kinds == q.Kinds && p.Keep == q.Keep && isAligned && isNear(p.Position, q.Position)
+		hasSameSettings := p.Kinds == q.Kinds && p.Keep == q.Keep
+		return p.Parent == q.Parent && hasSameSettings && isAligned && isNear(p.Position, q.Position)
 	}
 	return slices.EqualFunc(a.Bones, b.Bones, isSameBone) && slices.EqualFunc(a.Vertices, b.Vertices, isNear) &&
 		slices.Equal(a.Triangles, b.Triangles) && slices.EqualFunc(a.Weights, b.Weights, slices.Equal)

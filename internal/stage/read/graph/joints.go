@@ -60,7 +60,15 @@ func (c *Copies) Nearest(to, index int32) int32 {
 func (g *Graph) Contains(above, node int32) bool { return node >= above && node < g.Nodes[above].End }
 
 // Placement returns what a prefab has done to a node: the transform from the world of its file to the graph's.
-func (n *Node) Placement() vec.Affine {
+// A skinned mesh is read in the first of those. It is exactly the identity for a node that no prefab has moved.
+func (g *Graph) Placement(node int32) vec.Affine {
+	if !g.isInPrefab(node) {
+		return vec.Identity
+	}
+	n := &g.Nodes[node]
+	if n.Instance > 0 {
+		n = &g.Nodes[n.Parent]
+	}
 	inFile := vec.Identity
 	for at := n.Index; at >= 0; at = n.Source.Nodes[at].Parent {
 		inFile = Local(&n.Source.Nodes[at]).Mul(inFile)
@@ -70,4 +78,14 @@ func (n *Node) Placement() vec.Affine {
 		return vec.Identity
 	}
 	return n.World.Mul(undo)
+}
+
+// isInPrefab reports whether a node is at or below the root of a prefab, or an instance of one.
+func (g *Graph) isInPrefab(node int32) bool {
+	for ; node != None; node = g.Nodes[node].Parent {
+		if g.Nodes[node].local != nil {
+			return true
+		}
+	}
+	return false
 }
