@@ -37,6 +37,10 @@ func (m rigMaker) track(pivot Index, property TrackProperty) Track {
 			t.Values = append(t.Values, point[:]...)
 		case len(t.Values) > 0 && m.Intn(4) == 0:
 			t.Values = append(t.Values, t.Values[len(t.Values)-4:]...)
+		case len(t.Values) > 0 && m.Intn(2) == 0: // a near one, which Go has a shorter way for
+			last := vec.QuatFrom32([4]float32(t.Values[len(t.Values)-4:]))
+			near := last.Add(vec.QuatFrom32(rotation).Scale(0.25 * m.Float64())).Unit().To32()
+			t.Values = append(t.Values, near[:]...)
 		default:
 			t.Values = append(t.Values, rotation[:]...)
 		}

@@ -23,11 +23,25 @@ func (p Pose) Apply(point [3]float64) [3]float64 {
 	return vec.QuatFrom64(p.Rotation).Rotate(vec.From64(point)).Add(vec.From64(p.Position)).To64()
 }
 
-// setWithin sets p to a pose that is given in the space of outer.
+// setWithin sets p, which is neither of the others, to a pose that is given in the space of outer.
+// It is vec's Rotate and Mul written out: posing spends much of its time on calling them and copying arrays.
 func (p *Pose) setWithin(outer, local *Pose) {
-	turn := vec.QuatFrom64(outer.Rotation)
-	p.Position = turn.Rotate(vec.From64(local.Position)).Add(vec.From64(outer.Position)).To64()
-	p.Rotation = turn.Mul(vec.QuatFrom64(local.Rotation)).To64()
+	x, y, z, w := outer.Rotation[0], outer.Rotation[1], outer.Rotation[2], outer.Rotation[3]
+
+	v := &local.Position
+	tx := float64(y*v[2]) - float64(z*v[1])
+	ty := float64(z*v[0]) - float64(x*v[2])
+	tz := float64(x*v[1]) - float64(y*v[0])
+	tx, ty, tz = tx+tx, ty+ty, tz+tz
+	p.Position[0] = outer.Position[0] + (v[0] + float64(w*tx) + (float64(y*tz) - float64(z*ty)))
+	p.Position[1] = outer.Position[1] + (v[1] + float64(w*ty) + (float64(z*tx) - float64(x*tz)))
+	p.Position[2] = outer.Position[2] + (v[2] + float64(w*tz) + (float64(x*ty) - float64(y*tx)))
+
+	r := &local.Rotation
+	p.Rotation[0] = float64(w*r[0]) + float64(x*r[3]) + (float64(y*r[2]) - float64(z*r[1]))
+	p.Rotation[1] = float64(w*r[1]) + float64(y*r[3]) + (float64(z*r[0]) - float64(x*r[2]))
+	p.Rotation[2] = float64(w*r[2]) + float64(z*r[3]) + (float64(x*r[1]) - float64(y*r[0]))
+	p.Rotation[3] = float64(w*r[3]) - float64(x*r[0]) - (float64(y*r[1]) + float64(z*r[2]))
 }
 
 // Poser works out where the pivots and the hitboxes of a rig are. Only NewPoser allocates.
@@ -37,7 +51,12 @@ type Poser struct {
 	local    []Pose // by pivot, in its parent's space
 	pivots   []Pose
 	hitboxes []Pose
+	onBone   []Pose   // by hitbox, in its bone's space
+	keys     []cursor // by pivot
 }
+
+// cursor has the keys that a pivot's tracks were last at. Time seldom goes far between two calls.
+type cursor struct{ position, rotation int }
 
 // NewPoser returns a poser with the rig at rest.
 func NewPoser(rig *Rig) *Poser {
@@ -46,6 +65,10 @@ func NewPoser(rig *Rig) *Poser {
 		local:    make([]Pose, len(rig.Pivots)),
 		pivots:   make([]Pose, len(rig.Pivots)),
 		hitboxes: make([]Pose, len(rig.Hitboxes)),
+		keys:     make([]cursor, len(rig.Pivots)),
+	}
+	for i := range rig.Hitboxes {
+		p.onBone = append(p.onBone, widen(&rig.Hitboxes[i].Position, &rig.Hitboxes[i].Rotation))
 	}
 	p.Reset()
 	return p
@@ -64,11 +87,14 @@ func (p *Poser) Reset() {
 func (p *Poser) Sample(clip *Clip, seconds float64) {
 	for i := range clip.Tracks {
 		track := &clip.Tracks[i]
-		value, local := track.sample(seconds), &p.local[track.Pivot]
+		local, keys := &p.local[track.Pivot], &p.keys[track.Pivot]
 		if track.Property == RotationTrack {
-			local.Rotation = value.To64()
+			keys.rotation = track.keyNear(keys.rotation, seconds)
+			track.putRotation(&local.Rotation, keys.rotation, seconds)
 		} else {
-			local.Position = [3]float64{value.X, value.Y, value.Z}
+			keys.position = track.keyNear(keys.position, seconds)
+			value := track.blend(keys.position, seconds)
+			local.Position[0], local.Position[1], local.Position[2] = value.X, value.Y, value.Z
 		}
 	}
 }
@@ -95,9 +121,7 @@ func (p *Poser) Pivots(at Pose) []Pose {
 func (p *Poser) Hitboxes(at Pose) []Pose {
 	bones := p.Pivots(at)
 	for i := range p.hitboxes {
-		hitbox := &p.rig.Hitboxes[i]
-		local := widen(&hitbox.Position, &hitbox.Rotation)
-		p.hitboxes[i].setWithin(&bones[hitbox.Bone], &local)
+		p.hitboxes[i].setWithin(&bones[p.rig.Hitboxes[i].Bone], &p.onBone[i])
 	}
 	return p.hitboxes
 }

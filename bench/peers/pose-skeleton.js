@@ -6,7 +6,8 @@ import { AnimationMixer, Bone, Vector3 } from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 
 const frames = Number(await json(process.stdin));
-const { scene, animations } = await new GLTFLoader().parseAsync(new Uint8Array(readFileSync(process.argv[2])).buffer, "");
+const glb = new Uint8Array(readFileSync(process.argv[2]));
+const { scene, animations } = await new GLTFLoader().parseAsync(glb.buffer, "");
 /** @type {Bone[]} */
 const bones = [];
 scene.traverse((node) => {

@@ -34,7 +34,10 @@ export function distanceToSphere(radius, origin, direction) {
   return depthSq < 0 ? Infinity : Math.max(0, toNearest - Math.sqrt(depthSq / speedSq));
 }
 
-/** `half` is from its middle to the centre of a cap. @type {(radius: number, half: number, o: Vec, d: Vec) => number} */
+/**
+ * `half` is from its middle to the centre of a cap.
+ * @type {(radius: number, half: number, origin: Vec, direction: Vec) => number}
+ */
 function distanceToCapsule(radius, half, origin, direction) {
   const [x, y, z] = origin;
   const toTube = distanceToSphere(radius, [x, 0, z], [direction[0], 0, direction[2]]);

@@ -60,7 +60,8 @@ export class Skeleton {
   }
 
   /**
-   * @param {Vec} origin @param {Vec} direction of length 1 @param {number} reach @param {(part: Part) => boolean} accept
+   * @param {Vec} origin @param {Vec} direction of length 1
+   * @param {number} reach @param {(part: Part) => boolean} accept
    * @returns {Hit | undefined}
    */
   raycast(origin, direction, reach, accept) {

@@ -83,7 +83,10 @@ const cases = {
     nodes: [group("Raft", { channels: keyed("LINEAR") }, figure({ s: [1.5, 1.5, 1.5] }))], hitboxes: 6,
   },
   "bones of a mirrored, kinematic figure in unity coordinates": {
-    nodes: [figure({ s: [-1, 1, 1], body: "kinematic", channels: baked().slice(0, 1) })], project: unity, hitboxes: 6,
+    nodes: [figure({ s: [-1, 1, 1], body: "kinematic", channels: baked() })], project: unity, hitboxes: 6,
+  },
+  "bones of a kinematic figure on a lift": {
+    nodes: [mover("Lift", { channels: baked() }, figure({ body: "kinematic" }))], hitboxes: 6,
   },
   "bones of a prefab": { nodes: [{ name: "Kit", definePrefab: "Kit", children: [figure({})] }], prefab: "Kit", hitboxes: 6 },
 };
