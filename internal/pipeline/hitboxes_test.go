@@ -267,12 +267,16 @@ func TestInstancesShareASkeletonAndCarryTheirCollider(t *testing.T) {
 		sin, cos := vec.Circle(i, 997)
 		fmt.Fprintf(&level, `G%d t=%d,0,%d r=0,%v,0,%v extras={"ks.prefab": "Guard"}`+"\n", i, i%30*7, i/30*7, sin, cos)
 	}
-	scene := publishQuietly(t, stagetest.Files{
+	files := stagetest.Files{
 		"ksbuild.yaml":  "prefabs: {Guard: guard.glb}",
 		"level.glb":     level.String(),
 		"guard.glb":     "Guard t=4,0,0" + guardBody,
 		"guard.ks.yaml": "entities: {Guard: {hitboxes: true, body: kinematic, collider: box}}",
-	}, pipeline.Options{})
+	}
+	if resolved, _ := files.Resolve(t); len(resolved.Jobs) != 1 {
+		t.Errorf("the collider is fitted %d times", len(resolved.Jobs))
+	}
+	scene := publishQuietly(t, files, pipeline.Options{})
 	inPrefab := &scene.Prefabs[0].Entities[0]
 	if len(scene.Skeletons) != 1 || len(withSkeletons(scene)) != 1000 || inPrefab.Skeleton == nil {
 		t.Fatalf("%d entities have %d skeletons", len(withSkeletons(scene)), len(scene.Skeletons))

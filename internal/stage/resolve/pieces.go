@@ -58,12 +58,21 @@ func (r *resolver) pieces(out []Piece, i int32, spec *ColliderSpec) []Piece {
 		out = r.piecesBelow(out, i)
 	}
 	for j := range out {
-		if out[j].skinned() { // its geometry is in the world space of its file
-			intoNode, _ := n.World.Inverse()
-			out[j].Transform = intoNode.Mul(r.Graph.Placement(out[j].Node))
+		if out[j].skinned() {
+			out[j].Transform = r.skinTransform(&out[j], i)
 		}
 	}
 	return out
+}
+
+// skinTransform returns the transform to the space of node i for a skinned piece, which is in the world of its file.
+func (r *resolver) skinTransform(p *Piece, i int32) vec.Affine {
+	intoMesh, ok := r.Graph.FromFileWorld(p.Node)
+	if ok && r.nodes[p.Node].Index == p.Index {
+		return p.Transform.Mul(intoMesh) // this way has the same rounding in all instances, so they share a job
+	}
+	intoNode, _ := r.nodes[i].World.Inverse()
+	return intoNode.Mul(r.Graph.Placement(p.Node))
 }
 
 // sourcePieces appends the meshes at and below a glTF node, which need not be in the scene.

@@ -62,22 +62,26 @@ func (g *Graph) Contains(above, node int32) bool { return node >= above && node 
 // Placement returns what a prefab has done to a node: the transform from the world of its file to the graph's.
 // A skinned mesh is read in the first of those. It is exactly the identity for a node that no prefab has moved.
 func (g *Graph) Placement(node int32) vec.Affine {
-	if !g.isInPrefab(node) {
-		return vec.Identity
+	if g.Nodes[node].Instance > 0 {
+		node = g.Nodes[node].Parent
 	}
-	n := &g.Nodes[node]
-	if n.Instance > 0 {
-		n = &g.Nodes[n.Parent]
+	if intoNode, ok := g.FromFileWorld(node); ok {
+		return g.Nodes[node].World.Mul(intoNode)
 	}
-	inFile := vec.Identity
+	return vec.Identity
+}
+
+// FromFileWorld returns the transform from the world of a node's file to the node's space, which is the same in
+// every instance. ok is false for a node that no prefab has moved, for a GPU instance, and for a flattened node.
+func (g *Graph) FromFileWorld(node int32) (_ vec.Affine, ok bool) {
+	n, inFile := &g.Nodes[node], vec.Identity
+	if n.Instance > 0 || !g.isInPrefab(node) {
+		return vec.Identity, false
+	}
 	for at := n.Index; at >= 0; at = n.Source.Nodes[at].Parent {
 		inFile = Local(&n.Source.Nodes[at]).Mul(inFile)
 	}
-	undo, ok := inFile.Inverse()
-	if !ok {
-		return vec.Identity
-	}
-	return n.World.Mul(undo)
+	return inFile.Inverse()
 }
 
 // isInPrefab reports whether a node is at or below the root of a prefab, or an instance of one.
