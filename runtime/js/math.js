@@ -40,7 +40,7 @@ export function wrap(x, period) {
 
 /** Fills in what the format leaves out. @type {(p: Partial<Pose>) => Pose} */
 export const poseOf = ({ position = ZERO, rotation = IDENTITY }) => ({ position, rotation });
-/** The same in the float32 that Go reads, and not the decimal that stands for it. @type {(p: Partial<Pose>) => Pose} */
+/** The same, rounded to the float32 that Go reads. @type {(p: Partial<Pose>) => Pose} */
 export function storedPose(p) {
   const { position, rotation } = poseOf(p);
   return { position: position.map(Math.fround), rotation: rotation.map(Math.fround) };

@@ -44,9 +44,13 @@ func Run(resolved *resolve.Scene, store *Store, workers *parallel.Workers, diags
 		workers:  workers,
 		diags:    diags,
 	}
-	scene := &Scene{Curves: b.curves(), Skeletons: b.skeletons()}
+	var links []resolve.Link
 	if resolved.MayBeAnimated() {
-		scene.Rig, scene.PivotEntities = b.entityRig()
+		links = resolved.Links()
+	}
+	scene := &Scene{Curves: b.curves(), Skeletons: b.skeletons(links)}
+	if resolved.MayBeAnimated() {
+		scene.Rig, scene.PivotEntities = b.entityRig(links, scene.Skeletons)
 		b.checkDynamicBodies()
 	}
 	return scene
@@ -56,12 +60,14 @@ func Run(resolved *resolve.Scene, store *Store, workers *parallel.Workers, diags
 const entityScaleSlack = 0.001
 
 // entityRig returns the rig of the entities that clips move, and the entity of each pivot.
-func (b *builder) entityRig() (*sceneconfig.Rig, []int32) {
-	links := b.resolved.Links()
+func (b *builder) entityRig(links []resolve.Link, skeletons map[int32]*sceneconfig.Rig) (*sceneconfig.Rig, []int32) {
 	request := rigRequest{space: vec.Identity, scaleSlack: entityScaleSlack}
 	for _, link := range links {
-		isEntity := link.Entity != graph.None
-		request.members = append(request.members, member{node: link.Node, needed: isEntity, isAnchor: link.IsAnchor})
+		m := member{node: link.Node, needed: link.Entity != graph.None, isAnchor: link.IsAnchor}
+		if skeleton := skeletons[link.Entity]; skeleton != nil {
+			m.reach, m.splitsBudget = reachOf(skeleton), true
+		}
+		request.members = append(request.members, m)
 	}
 	rig, pivotOf := b.rig(request)
 	if len(rig.Clips) == 0 {

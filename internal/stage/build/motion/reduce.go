@@ -4,6 +4,7 @@ import (
 	"ksbuild/internal/geom/keyframes"
 	"ksbuild/internal/geom/vec"
 	"ksbuild/internal/stage/read/graph"
+	"ksbuild/sceneconfig"
 )
 
 // budget is the error that dropping keys may cause. A tenth of what is promised is left for rounding.
@@ -29,6 +30,7 @@ func reduce(pivots []pivot) {
 		}
 		parent, chain, longest := &pivots[p.parent], own[i].plus(below[i]), &below[p.parent]
 		parent.reach = max(parent.reach, p.furthestFrom(parent)+p.reach)
+		parent.splitsBudget = parent.splitsBudget || p.splitsBudget
 		*longest = shares{max(longest.distance, chain.distance), max(longest.angle, chain.angle)}
 	}
 
@@ -41,6 +43,9 @@ func reduce(pivots []pivot) {
 		chain := above[i].plus(own[i]).plus(below[i])
 		distance := budget.distance / float64(max(chain.distance, 1))
 		angle := budget.angle / float64(max(chain.angle, 1))
+		if p.splitsBudget {
+			distance, angle = distance/2, angle/2
+		}
 		if p.reach > 0 {
 			angle = min(angle, distance/p.reach)
 		}
@@ -82,4 +87,32 @@ func (p *pivot) furthestFrom(parent *pivot) float64 {
 		}
 	}
 	return furthest
+}
+
+// reachOf returns how far from its entity a skeleton's keys can take a point of a hitbox.
+func reachOf(skeleton *sceneconfig.Rig) (reach float64) {
+	toPivot := make([]float64, len(skeleton.Pivots))
+	for i, p := range skeleton.Pivots {
+		toPivot[i] = vec.From32(p.Position).Len()
+	}
+	for _, clip := range skeleton.Clips {
+		for _, t := range clip.Tracks {
+			if t.Property != sceneconfig.PositionTrack {
+				continue
+			}
+			for _, time := range t.Times {
+				position := asVector(vec.QuatFrom64(t.Sample(float64(time))))
+				toPivot[t.Pivot] = max(toPivot[t.Pivot], position.Len())
+			}
+		}
+	}
+	for i, p := range skeleton.Pivots {
+		if p.Parent != sceneconfig.None {
+			toPivot[i] += toPivot[p.Parent]
+		}
+	}
+	for _, h := range skeleton.Hitboxes {
+		reach = max(reach, toPivot[h.Bone]+(&boneHitbox{Hitbox: h}).reach())
+	}
+	return reach
 }

@@ -36,6 +36,8 @@ type member struct {
 	isAnchor bool
 	// reach is how far from the node, in metres, there are points whose positions matter.
 	reach float64
+	// splitsBudget says that the errors of an entity's rig and of its skeleton add up here, so each has half.
+	splitsBudget bool
 }
 
 // pivot is a frame of a rig that is being built.
@@ -44,6 +46,8 @@ type pivot struct {
 	parent int32      // or graph.None
 	frame  vec.Affine // in the world, at rest
 	reach  float64
+	// splitsBudget is that of a member at or below it.
+	splitsBudget bool
 	// tracks are in the parent's space. Of each property there are none, or one for every clip with that channel.
 	tracks []clipTrack
 }
@@ -97,6 +101,7 @@ func (r *rigBuilder) add(m member) int32 {
 		r.open = r.open[:len(r.open)-1]
 	}
 	p := pivot{node: m.node, parent: graph.None, frame: frameOf(&r.nodes[m.node]), reach: m.reach}
+	p.splitsBudget = m.splitsBudget
 	if m.isAnchor {
 		return r.push(p)
 	}

@@ -17,14 +17,18 @@ import (
 const boneScaleSlack = 0.1
 
 // skeletons returns the skeleton of each entity that has hitboxes.
-func (b *builder) skeletons() map[int32]*sceneconfig.Rig {
+func (b *builder) skeletons(links []resolve.Link) map[int32]*sceneconfig.Rig {
+	isMoved := map[int32]bool{} // by entity: whether a clip moves it as a whole
+	for _, link := range links {
+		isMoved[link.Entity] = !link.IsAnchor
+	}
 	rigs := map[int32]*sceneconfig.Rig{}
 	for i := range b.resolved.Skeletons {
 		s := &b.resolved.Skeletons[i]
-		key := b.skeletonKey(s)
+		key := b.skeletonKey(s, isMoved[s.Entity])
 		rig, isBuilt := b.store.skeletons[key]
 		if !isBuilt {
-			rig = b.skeleton(s)
+			rig = b.skeleton(s, isMoved[s.Entity])
 			b.store.skeletons[key] = rig
 		}
 		rigs[s.Entity] = rig
@@ -37,7 +41,7 @@ func (b *builder) spaceOf(s *resolve.Skeleton) vec.Affine {
 }
 
 // skeleton returns nil after an error.
-func (b *builder) skeleton(s *resolve.Skeleton) *sceneconfig.Rig {
+func (b *builder) skeleton(s *resolve.Skeleton, isMoved bool) *sceneconfig.Rig {
 	hitboxes, ok := b.hitboxesOf(s)
 	if !ok {
 		return nil
@@ -48,6 +52,9 @@ func (b *builder) skeleton(s *resolve.Skeleton) *sceneconfig.Rig {
 			"hitboxes does nothing: no bone is left with a hitbox")
 	}
 	members := b.membersOf(s, hitboxes)
+	for i := range members {
+		members[i].splitsBudget = isMoved
+	}
 	rig, pivotOf := b.rig(rigRequest{
 		members:    members,
 		space:      b.spaceOf(s),

@@ -11,9 +11,10 @@ import (
 )
 
 // skeletonKey is a hash of all that decides a skeleton. It is equal for a prefab and its instances of one scale.
-func (b *builder) skeletonKey(s *resolve.Skeleton) [sha256.Size]byte {
+func (b *builder) skeletonKey(s *resolve.Skeleton, isMoved bool) [sha256.Size]byte {
 	space := b.spaceOf(s)
-	text := fmt.Appendf(nil, "%q %v %d %d %d %d", s.Clips, s.MinSize, s.Filter, s.Material, len(s.Meshes), len(s.Bones))
+	text := fmt.Appendf(nil, "%q %v %t %d %d %d %d",
+		s.Clips, s.MinSize, isMoved, s.Filter, s.Material, len(s.Meshes), len(s.Bones))
 	for _, mesh := range s.Meshes {
 		text = b.appendNode(text, mesh.Node, space)
 	}
