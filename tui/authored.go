@@ -8,7 +8,6 @@ import (
 	"ksbuild/collider"
 	"ksbuild/internal/diag"
 	"ksbuild/internal/geom/vec"
-	"ksbuild/internal/settings/keys"
 	"ksbuild/internal/settings/scripts"
 	"ksbuild/internal/settings/value"
 	"ksbuild/internal/stage/author"
@@ -91,39 +90,13 @@ func (a authored) roomLines(room int) []line {
 	return settingLines(explain.RoomRows(a.Level, &a.declared().Rooms[room]), "room")
 }
 
-// settingLines puts rows under a heading for each group. Scripts come first, as what is edited most.
+// settingLines puts rows under a heading for each group. top is that of the keys in no group.
 func settingLines(rows []explain.Row, top string) (out []line) {
-	var headings []string
-	groups := map[string][]line{}
-	for i := range rows {
-		row := &rows[i]
-		group := row.Key
-		for group.Parent != nil && (group.Type != nil || group.Field != nil) {
-			group = group.Parent
+	for _, group := range explain.Groups(rows) {
+		out = append(out, line{heading: true, label: cmp.Or(group.Path, top)})
+		for _, row := range group.Rows {
+			out = append(out, line{label: cmp.Or(row.Display(), group.Label(row)), text: row.Text, row: row})
 		}
-		if row.Key.Parent.Each == row.Key {
-			group = row.Key.Parent
-		}
-		heading := group.Path
-		if row.Name != "" && group.Each == nil {
-			heading = group.Spell(row.Name)
-		}
-		label := cmp.Or(strings.TrimPrefix(row.Path[min(len(heading), len(row.Path)):], "."), row.Key.Name)
-		if row.Key.Attaches {
-			label = "attached"
-		} else if row.Key.Field != nil && row.Key.Parent.Field == nil {
-			label = cmp.Or(row.Key.Field.Display, label)
-		}
-		if heading = cmp.Or(heading, top); groups[heading] == nil {
-			headings = append(headings, heading)
-		}
-		groups[heading] = append(groups[heading], line{label: label, text: row.Text, row: row})
-	}
-	slices.SortStableFunc(headings, func(a, b string) int {
-		return min(groups[b][0].row.Key.Script, 1) - min(groups[a][0].row.Key.Script, 1)
-	})
-	for _, heading := range headings {
-		out = append(append(out, line{heading: true, label: heading}), groups[heading]...)
 	}
 	return out
 }
@@ -223,15 +196,10 @@ func (a authored) choices(row *explain.Row) (names []string, ok bool) {
 				names = append(names, a.Level.Resolved.Graph.Nodes[i].Path)
 			}
 		}
-	case t.Kind == value.PrefabRef || row.Key == keys.Prefab:
-		names = a.declared().Prefabs.Names()
 	case t.Kind == value.ClipRef:
 		names = a.Level.Resolved.Clips()
-	case t.Kind == value.AssetRef:
-		names = a.Project.Scripts.AssetNames(t)
 	default:
-		names, section := a.declared().Tables.Choices(row.Key)
-		return names, section != nil
+		return explain.Choices(a.declared(), row.Key, t)
 	}
 	return append([]string{""}, names...), true
 }

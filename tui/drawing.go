@@ -66,21 +66,12 @@ func (s *surface) edges(draw func(a, b vec.V3)) {
 	for i := uint32(1); s.isLine() && int(i) < len(s.vertices); i++ {
 		draw(point(i-1), point(i))
 	}
-	first := map[[2]vec.V3]vec.V3{} // from an edge to the normal beside it
+	var sample [][3]uint32
 	for i := 0; i < len(s.triangles); i += 1 + len(s.triangles)/20_000 {
-		p := [3]vec.V3{point(s.triangles[i][0]), point(s.triangles[i][1]), point(s.triangles[i][2])}
-		normal := p[1].Sub(p[0]).Cross(p[2].Sub(p[0])).Unit()
-		for k, a := range p {
-			b := p[(k+1)%3]
-			if other, ok := first[[2]vec.V3{b, a}]; ok && other.Dot(normal) > 0.9995 {
-				delete(first, [2]vec.V3{b, a})
-			} else if !ok {
-				first[[2]vec.V3{a, b}] = normal
-			}
-		}
+		sample = append(sample, s.triangles[i])
 	}
-	for edge := range first {
-		draw(edge[0], edge[1])
+	for _, edge := range look.Edges(s.vertices, sample) {
+		draw(point(edge[0]), point(edge[1]))
 	}
 }
 

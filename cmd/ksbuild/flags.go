@@ -44,7 +44,7 @@ func choiceFlag(cmd *cobra.Command, value *string, name, help string, words ...s
 }
 
 func completeScenes(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-	return []string{"gltf", "glb"}, cobra.ShellCompDirectiveFilterFileExt
+	return []string{"gltf", "glb", "blend"}, cobra.ShellCompDirectiveFilterFileExt
 }
 
 // sceneFlags are those of every command that runs the pipeline.

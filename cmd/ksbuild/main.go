@@ -74,6 +74,9 @@ written; 2 wrong usage.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(newPublish(), newExport(), newFracture(), newPreview(), newInspect(), newSet(), newUnset(), newValidate(), newExplain(), newDiff(), newQuery(), newSchema(), newIDs(), newInit(), newCache(), newVersion())
+	root.AddCommand(
+		newPublish(), newExport(), newFracture(), newPreview(), newInspect(), newSet(), newUnset(), newValidate(),
+		newExplain(), newDiff(), newQuery(), newSchema(), newIDs(), newInit(), newBlender(), newCache(), newVersion(),
+	)
 	return root
 }

@@ -19,6 +19,8 @@ import (
 type Target struct {
 	Path    string
 	Project *project.Project
+
+	isNamed bool // outright, and not by a search
 }
 
 // Plan is the scenes of one run.
@@ -57,15 +59,18 @@ func NewPlan(args []string, projectFile string) *Plan {
 		switch {
 		case err == nil && info.IsDir():
 			p.addFolder(arg)
-		case err != nil && strings.ContainsAny(arg, "*?[{"):
+		case err != nil && isGlob(arg):
 			p.addGlob("", filepath.ToSlash(arg), diag.Place{File: arg})
 		default:
-			p.add(filepath.Clean(arg))
+			p.add(filepath.Clean(arg), true)
 		}
 	}
+	p.dropTwins()
 	p.checkLocks()
 	return p
 }
+
+func isGlob(pattern string) bool { return strings.ContainsAny(pattern, "*?[{") }
 
 // blocks reports whether problems with the arguments or with a project stop its scenes from being published.
 func (p *Plan) blocks(proj *project.Project, strict bool) bool {
@@ -92,11 +97,11 @@ func (p *Plan) projectAt(dir string) *project.Project {
 	return proj
 }
 
-func (p *Plan) add(scene string) {
+func (p *Plan) add(scene string, isNamed bool) {
 	abs, _ := filepath.Abs(scene) // without a working directory, opening the scene fails too
 	if !p.seen[abs] {
 		p.seen[abs] = true
-		p.Targets = append(p.Targets, Target{scene, p.projectAt(filepath.Dir(scene))})
+		p.Targets = append(p.Targets, Target{scene, p.projectAt(filepath.Dir(scene)), isNamed})
 		p.folders = append(p.folders, filepath.Dir(scene))
 	}
 }
@@ -105,13 +110,6 @@ func (p *Plan) add(scene string) {
 func (p *Plan) isNamed(file string) bool {
 	abs, _ := filepath.Abs(file) // as in add
 	return p.seen[abs]
-}
-
-// addFound adds a file that a search found, unless it is a prefab.
-func (p *Plan) addFound(file string) {
-	if !p.projectAt(filepath.Dir(file)).IsPrefabFile(file) {
-		p.add(file)
-	}
 }
 
 func (p *Plan) addProject(proj *project.Project) {
@@ -138,18 +136,15 @@ func lists(proj *project.Project, rel string) bool {
 func (p *Plan) addGlob(dir, pattern string, place diag.Place) {
 	files, err := project.Glob(dir, pattern)
 	project.ReportGlob(err, pattern, place, &p.Diagnostics)
-	files = slices.DeleteFunc(files, func(file string) bool { return !IsScene(file) })
-	if len(files) == 0 && err == nil {
+	if !p.addFound(files, pattern) && err == nil {
 		p.Diagnostics.Add(diag.NoScenes, place, "%q matches no .gltf or .glb file", pattern).Fix("correct the pattern")
-	}
-	for _, file := range files {
-		p.addFound(file)
 	}
 }
 
 // addFolder adds the scenes below a folder. A project's own folder stands for
 // the scenes that it lists, since it also holds other glTF files.
 func (p *Plan) addFolder(root string) {
+	var files []string
 	found := false
 	err := filepath.WalkDir(root+string(filepath.Separator), func(file string, entry fs.DirEntry, err error) error {
 		file = filepath.Clean(file)
@@ -157,10 +152,7 @@ func (p *Plan) addFolder(root string) {
 		case err != nil:
 			return err
 		case !entry.IsDir():
-			if IsScene(file) {
-				p.addFound(file)
-				found = true
-			}
+			files = append(files, file)
 			return nil
 		case file != filepath.Clean(root) && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules"):
 			return fs.SkipDir
@@ -175,6 +167,7 @@ func (p *Plan) addFolder(root string) {
 		p.folders = append(p.folders, file)
 		return nil
 	})
+	found = p.addFound(files, "") || found
 	if err != nil {
 		p.Diagnostics.Add(diag.Unreadable, diag.Place{File: root}, "cannot search the folder: %v", err)
 	} else if !found {
@@ -197,7 +190,7 @@ func (p *Plan) checkLocks() {
 		p.checkSidecars(dir, entries)
 		scenes := map[string]bool{}
 		for _, entry := range entries {
-			if IsScene(entry.Name()) || p.isNamed(filepath.Join(dir, entry.Name())) {
+			if IsScene(entry.Name()) || isBlend(entry.Name()) || p.isNamed(filepath.Join(dir, entry.Name())) {
 				scenes[project.Name(entry.Name())] = true
 			}
 		}

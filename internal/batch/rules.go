@@ -88,7 +88,7 @@ func (b *batch) projectsWithUnusedRules(ctx context.Context) map[*project.Projec
 		if b.recalled[i] != nil {
 			b.rules.record(t, b.recalled[i].matchedRules)
 		} else {
-			b.rules.record(t, pipeline.MatchedRules(t.Path, t.Project, b.Pipeline))
+			b.rules.record(t, pipeline.MatchedRules(ctx, t.Path, t.Project, b.Pipeline))
 		}
 	})
 	stopped := map[*project.Project]bool{}
@@ -110,9 +110,10 @@ func (p *Plan) covers(proj *project.Project) bool {
 		if err != nil { // it is reported where the pattern is used
 			return false
 		}
-		for _, file := range files {
+		scenes, _ := scenesAmong(files, pattern)
+		for _, file := range scenes {
 			abs, _ := filepath.Abs(file)
-			if IsScene(file) && !p.seen[abs] && !proj.Prefabs.AreIn(file) {
+			if !p.seen[abs] && !proj.Prefabs.AreIn(file) {
 				return false
 			}
 		}

@@ -46,8 +46,7 @@ func (p *Plan) checkSidecars(dir string, entries []fs.DirEntry) {
 }
 
 // isOtherScene reports whether a file can have a sidecar though it is not named as glTF:
-// a level that is yet to be exported, or a file that the run or the project names outright.
+// a .blend file, or a file that the run or the project names outright.
 func (p *Plan) isOtherScene(file string) bool {
-	isBlend := strings.EqualFold(filepath.Ext(file), ".blend")
-	return isBlend || p.isNamed(file) || p.projectAt(filepath.Dir(file)).IsPrefabFile(file)
+	return isBlend(file) || p.isNamed(file) || p.projectAt(filepath.Dir(file)).IsPrefabFile(file)
 }

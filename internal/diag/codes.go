@@ -61,7 +61,7 @@ var (
 	Unwritable   = code("unwritable-output", Error, "A published file cannot be written. The earlier output is left as it was.", "check the folder's permissions and free space, or choose another with -o")
 	TooLarge     = code("too-large", Error, "A file is past one of the stated limits.", "split the file; docs/limits.md lists the limits")
 	MisnamedFile = code("misnamed-file", Warning, "A file looks like a project file or a sidecar, and its name does not end in .yaml.", "rename it")
-	NoScenes     = code("no-scenes", Error, "A folder or a pattern holds no .gltf or .glb file.", "name a scene, or list the scenes under `scenes` in ksbuild.yaml")
+	NoScenes     = code("no-scenes", Error, "A folder or a pattern holds no .gltf, .glb or .blend file.", "name a scene, or list the scenes under `scenes` in ksbuild.yaml")
 	OutputClash  = code("output-clash", Error, "Two scenes whose names differ only in folder, case or extension would overwrite each other's output.", "rename one scene, or publish them to different folders")
 
 	OutputReplaced = code("output-replaced", Note,

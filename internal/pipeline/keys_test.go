@@ -26,6 +26,8 @@ var nodeContexts = []string{
 	`body: dynamic, collider: box, collider.size: [1, 0.01, 1]`,
 	`collider: cylinder, collider.radius: 1, collider.height: 3`,
 	`collider: convex`,
+	`collider.trigger: true`,
+	`collider.trigger: true, empty: box`,
 	`fracture: 2`,
 	`body: dynamic, joint.to: Other`,
 	`body: dynamic, joint: hinge`,

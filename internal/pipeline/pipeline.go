@@ -34,6 +34,7 @@ type Options struct {
 	Coordinates string // overrides the project's, unless empty
 	Sidecar     []byte // stands for the sidecar's file, unless nil
 	Lock        []byte // stands for the lock's file, unless nil; the result is then not for writing
+	StandIn     string // a glTF file that stands for the level's, unless empty
 	Cook        *bool  // overrides the project's, unless nil
 	Locked      bool   // the lock may not change
 	Strict      bool   // warnings stop a publish
@@ -50,26 +51,10 @@ type Options struct {
 // Some steps run side by side. In each pair, one does not need the other and
 // keeps few workers busy.
 func Run(ctx context.Context, path string, proj *project.Project, opts Options) *Result {
-	r := newResult(path, proj, opts)
+	r := newResult(ctx, path, proj, opts)
 	workers, diags := opts.Build.Workers, &r.Diagnostics
 
-	var file *read.File
-	sideBySide(workers, diags,
-		func(diags *diag.List) { file = r.files.Level(path, opts.Sidecar, diags) },
-		func(diags *diag.List) { r.lock = readLock(path, opts, diags) },
-	)
-	if file == nil || ctx.Err() != nil {
-		return r
-	}
-
-	authored := author.Run(author.Input{
-		Level:    file,
-		Project:  proj,
-		Open:     r.files.Open,
-		History:  r.lock.History,
-		Unmarked: opts.Unmarked,
-		Workers:  workers,
-	}, diags)
+	authored := r.author(ctx)
 	if authored == nil {
 		return r
 	}
@@ -117,6 +102,39 @@ func Run(ctx context.Context, path string, proj *project.Project, opts Options) 
 		}
 	})
 	r.finish(authored, scenes, output)
+	return r
+}
+
+// author runs the first two stages. It returns nil if they leave nothing to go on with.
+func (r *Result) author(ctx context.Context) *author.Result {
+	opts, workers, diags := r.opts, r.opts.Build.Workers, &r.Diagnostics
+	var file *read.File
+	sideBySide(workers, diags,
+		func(diags *diag.List) { file = r.files.Level(r.Path, opts.Sidecar, diags) },
+		func(diags *diag.List) { r.lock = readLock(r.Path, opts, diags) },
+	)
+	if file == nil || ctx.Err() != nil {
+		return nil
+	}
+
+	return author.Run(author.Input{
+		Level:    file,
+		Project:  r.Project,
+		Open:     r.files.Open,
+		History:  r.lock.History,
+		Unmarked: opts.Unmarked,
+		Workers:  workers,
+	}, diags)
+}
+
+// Settings takes a level only as far as it must go to say what each node's settings are, and where they
+// apply. Its Level has Authored and Resolved, and its diagnostics are those of the first two stages.
+func Settings(ctx context.Context, path string, proj *project.Project, opts Options) *Result {
+	r := newResult(ctx, path, proj, opts)
+	if authored := r.author(ctx); authored != nil {
+		r.Level = newScenes(authored)[0]
+		r.Level.Resolved = resolve.Run(r.Level.Authored, opts.Build.Workers, &r.Level.diags)
+	}
 	return r
 }
 

@@ -1,9 +1,11 @@
 package pipeline
 
 import (
+	"context"
 	"slices"
 
 	"ksbuild/collider"
+	"ksbuild/internal/blend"
 	"ksbuild/internal/diag"
 	"ksbuild/internal/settings/project"
 	"ksbuild/internal/stage/assemble"
@@ -34,21 +36,33 @@ type Result struct {
 
 	opts    Options
 	files   *read.Files
+	blends  *blend.Exporter
 	lock    *identify.Lock
 	builder *build.Builder
 	// lasting marks the diagnostics that resolving a part of the level again would not find.
 	lasting map[diag.Identity]bool
 }
 
-func newResult(path string, proj *project.Project, opts Options) *Result {
+func newResult(ctx context.Context, path string, proj *project.Project, opts Options) *Result {
 	if opts.Opening != nil {
 		opts.Opening(path)
+	}
+	blends := &blend.Exporter{Cache: opts.Build.Cache, Ledger: opts.Ledger}
+	locate := func(scene string, diags *diag.List) string {
+		switch {
+		case scene == path && opts.StandIn != "":
+			return opts.StandIn
+		case blend.Is(scene):
+			return blends.Export(ctx, scene, diags)
+		}
+		return scene
 	}
 	return &Result{
 		Path:    path,
 		Project: proj,
 		opts:    opts,
-		files:   read.NewFiles(proj, opts.Ledger, opts.Build.Workers),
+		files:   read.NewFiles(proj, opts.Ledger, opts.Build.Workers, locate),
+		blends:  blends,
 		builder: build.NewBuilder(opts.Build),
 		lasting: map[diag.Identity]bool{},
 	}
@@ -78,7 +92,7 @@ func (r *Result) finish(authored *author.Result, scenes sceneList, output *assem
 func (r *Result) Stats() build.Stats { return r.builder.Stats() }
 
 // Inputs returns the files that decide the result, sorted. Some may not exist.
-func (r *Result) Inputs() []string { return r.files.Inputs(r.Path) }
+func (r *Result) Inputs() []string { return r.files.Inputs(r.Path, r.blends.Links...) }
 
 // ErrorOf bounds how far what is published for the parts of a built collider is from its mesh,
 // and says how far its fit is allowed to be, in metres.
@@ -117,4 +131,7 @@ func (r *Result) Cooked() *cook.Report {
 }
 
 // Close releases the level's files.
-func (r *Result) Close() { r.files.Close() }
+func (r *Result) Close() {
+	r.files.Close()
+	r.blends.Close()
+}

@@ -19,17 +19,20 @@ const (
 	FromHint
 	FromExtension
 	FromRule
+	FromCollection
 	FromExtras
 	FromSidecar
 )
 
 func (l Layer) String() string {
-	return [...]string{"project", "name hint", "extension", "rule", "extras", "sidecar"}[l]
+	return [...]string{"project", "name hint", "extension", "rule", "collection", "extras", "sidecar"}[l]
 }
 
 // Origin is where some settings were written.
 type Origin struct {
 	Layer Layer
+	// Label, unless empty, names the source better than its layer does.
+	Label string
 	// Doc has no File for settings inside a glTF node, which many nodes may share.
 	// Its pointers then start at the node.
 	Doc *tree.Doc
@@ -54,8 +57,8 @@ func (s *Setting) Place() diag.Place { return s.Origin.Doc.Place(s.Node) }
 // The stages after author do not know the layers. They ask these questions, which
 // decide whether a setting that does nothing is worth a warning.
 
-// Broad reports whether the setting comes from a rule, which may well catch nodes that it does not suit.
-func (s *Setting) Broad() bool { return s.Origin.Layer == FromRule }
+// Broad reports whether the setting comes from a rule or a collection, which may well catch nodes that it does not suit.
+func (s *Setting) Broad() bool { return s.Origin.Layer == FromRule || s.Origin.Layer == FromCollection }
 
 // Direct reports whether someone gave the setting to this very node.
 func (s *Setting) Direct() bool { return s.Origin.Layer >= FromExtras }

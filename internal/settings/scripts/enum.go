@@ -13,6 +13,9 @@ import (
 	"ksbuild/internal/settings/value"
 )
 
+// Title returns a key's or a property's name as a label: m_maxSpeed is "Max Speed".
+func Title(name string) string { return displayName(standardName(strings.TrimPrefix(name, "m_"))) }
+
 // displayName returns how an enum value is shown: ENUM_VALUE is "Enum Value".
 func displayName(name string) string {
 	words := strings.FieldsFunc(name, func(r rune) bool { return r == '_' })

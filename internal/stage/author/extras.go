@@ -37,13 +37,21 @@ func (e *extrasReader) read(raw string, diags *diag.List) keys.Set {
 	}
 	r := keys.Reader{Origin: &held.origin, Diags: diags, Set: e.scratch[:0]}
 	r.Begin(e.root)
+	var fromEditor keys.Set
 	for i := range members.Items {
-		if path, ours := settingPath(members.Items[i].Key); ours {
-			r.Member(path, &members.Items[i])
+		member := &members.Items[i]
+		path, ours := settingPath(member.Key)
+		if !ours {
+			continue
+		}
+		if layer, isLayer := editorLayer(path); isLayer && e.root == keys.Entity {
+			fromEditor = e.readEditorLayer(keys.Reader{Origin: r.Origin, Diags: diags, Set: fromEditor}, layer, member)
+		} else {
+			r.Member(path, member)
 		}
 	}
 	e.scratch = r.Set
-	return append(keys.Set(nil), r.Set...)
+	return append(fromEditor, r.Set...)
 }
 
 // settingPath returns what follows the prefix in a key of ours.

@@ -83,7 +83,9 @@ func (in *instantiator) prefabNode(prefab *Scene, origin graph.Origin, override 
 	if origin.Inner == 0 {
 		settings = without(settings, keys.UID) // an instance is an object of its own
 	}
-	node.Profile = in.to.addProfile(concat(settings, in.to.Profiles[override.Profile]))
+	// How the placeholder is drawn says nothing of the prefab.
+	overrides := without(in.to.Profiles[override.Profile], keys.EmptyShape, keys.EmptyRadius)
+	node.Profile = in.to.addProfile(concat(settings, overrides))
 	if !refersToInstance {
 		in.shared[key] = node.Profile
 	}

@@ -71,6 +71,7 @@ func (a *author) layer(file *read.File) *layeredFile {
 		scene.history = sync.OnceValue(func() History { return a.History(file.Graph, uidsInExtras(file.Graph)) })
 		scene.bindPaths(a.diags)
 	}
+	a.declared.readSceneMaterials(file.Source, a.diags)
 	l := &layerer{
 		scene:           scene,
 		diags:           a.diags,
@@ -221,7 +222,7 @@ func (l *layerer) readProfiles(lo, hi int) {
 		stack := &l.stacks[p]
 		extras := reader.read(stack.extras, &stack.problems)
 		declared.checkNames(extras, &stack.problems)
-		settings := concat(stack.belowExtras, extras, stack.aboveExtras)
+		settings := inLayerOrder(concat(stack.belowExtras, extras, stack.aboveExtras))
 		if stack.instanced { // its instances take the rest
 			settings = slices.DeleteFunc(slices.Clone(settings), func(s keys.Setting) bool {
 				return s.Key != keys.Ignore && s.Key != keys.Silence

@@ -45,20 +45,14 @@ func (s *Surfaces) IsPassable(file *graph.Source, mesh int) bool {
 	return len(materials) > 0 && !slices.ContainsFunc(materials, func(m int32) bool { return !s.Of(file, m).Passable })
 }
 
-// readSurfaces gives each material of a file the project's entries that match it, and then its own extras.
+// readSurfaces finds the surface of each material of a file.
 func (d *Declarations) readSurfaces(file *graph.Source, diags *diag.List) {
 	surfaces := make([]Surface, len(file.Materials))
 	if d.surfaceIndex == nil {
 		d.surfaceIndex = project.NewRuleIndex(d.Project.Surfaces)
 	}
 	for i, material := range file.Materials {
-		var settings keys.Set
-		for _, r := range d.surfaceIndex.Candidates(material.Name) {
-			if rule := &d.Project.Surfaces[r]; rule.Matches(material.Name, material.Name) {
-				settings = concat(settings, rule.Settings)
-			}
-		}
-		settings = concat(settings, d.materialExtras(file, i, diags))
+		settings := d.SurfaceSettings(file, i, diags)
 		surfaces[i] = Surface{
 			Material:    d.Tables.Material(settings.Word(keys.SurfaceMaterial)),
 			Passable:    !settings.Bool(keys.SurfaceCollide),
@@ -68,6 +62,17 @@ func (d *Declarations) readSurfaces(file *graph.Source, diags *diag.List) {
 		d.Surfaces.AnyMaterial = d.Surfaces.AnyMaterial || surfaces[i].Material != sceneconfig.None
 	}
 	d.Surfaces.byFile[file] = surfaces
+}
+
+// SurfaceSettings returns the project's entries that match a material of a file, and then its own extras.
+func (d *Declarations) SurfaceSettings(file *graph.Source, material int, diags *diag.List) (settings keys.Set) {
+	name := file.Materials[material].Name
+	for _, r := range d.surfaceIndex.Candidates(name) {
+		if rule := &d.Project.Surfaces[r]; rule.Matches(name, name) {
+			settings = concat(settings, rule.Settings)
+		}
+	}
+	return concat(settings, d.materialExtras(file, material, diags))
 }
 
 func (d *Declarations) materialExtras(file *graph.Source, material int, diags *diag.List) keys.Set {

@@ -50,7 +50,7 @@ func firstSetting(raw string) (key string, found bool) {
 	for _, member := range value.Unquote(&root).Items {
 		path, ours := settingPath(member.Key)
 		switch {
-		case !ours:
+		case !ours, member.Key == sceneMaterials:
 		case path != "":
 			return strings.TrimSpace(member.Key), true
 		default: // a nested object. Another tool's "ks", such as a specular colour, has no keys

@@ -9,13 +9,9 @@ import (
 
 // Inputs returns the files that decide a level's result, sorted. Some, such as a
 // sidecar or a missing buffer, may not exist. The ID lock is not among them, since
-// a publish writes it.
-func (f *Files) Inputs(level string) []string {
-	files := slices.Concat(KnownInputs(level, f.project), f.inputs)
-	for _, source := range f.sources {
-		files = append(files, source.Inputs()...)
-	}
-	return sortedNames(files)
+// a publish writes it. more are added to them.
+func (f *Files) Inputs(level string, more ...string) []string {
+	return sortedNames(slices.Concat(KnownInputs(level, f.project), f.inputs, more))
 }
 
 // KnownInputs returns the inputs of a level that can be named without opening it.

@@ -30,14 +30,19 @@ type Files struct {
 	project *project.Project
 	ledger  *ledger.Ledger
 	workers *parallel.Workers
+	locate  Locator
 
 	sources []*graph.Source
-	inputs  []string // those that no open source lists
+	inputs  []string // besides the known ones
 }
 
+// Locator returns the glTF file to read for a scene, such as the export of a .blend file, or "" after an error.
+type Locator func(scene string, diags *diag.List) string
+
 // NewFiles returns the reader for a level of a project. seen, unless nil, notes what is read.
-func NewFiles(proj *project.Project, seen *ledger.Ledger, workers *parallel.Workers) *Files {
-	return &Files{project: proj, ledger: seen, workers: workers}
+// Without a locator, each scene is its own glTF file.
+func NewFiles(proj *project.Project, seen *ledger.Ledger, workers *parallel.Workers, locate Locator) *Files {
+	return &Files{project: proj, ledger: seen, workers: workers, locate: locate}
 }
 
 // Level opens the level. Unless sidecarText is nil, it stands for the sidecar's
@@ -80,6 +85,13 @@ func (f *Files) openWith(path string, sidecar *project.Sidecar, diags *diag.List
 }
 
 func (f *Files) openSource(path string, diags *diag.List) *graph.Source {
+	actual := path
+	if f.locate != nil {
+		actual = f.locate(path, diags)
+	}
+	if actual == "" {
+		return nil
+	}
 	projectDir := f.project.Dir()
 	badTransforms := map[int32][]error{}
 	opts := gltf.Options{
@@ -93,7 +105,10 @@ func (f *Files) openSource(path string, diags *diag.List) *graph.Source {
 	}
 	var mu sync.Mutex
 	var buffersSought []string
-	file, err := gltf.OpenTraced(path, opts, func(name string, offset int64, data []byte) {
+	file, err := gltf.OpenTraced(actual, opts, func(name string, offset int64, data []byte) {
+		if actual != path { // the locator has noted what it was made from
+			return
+		}
 		f.ledger.Trace(name, offset, data)
 		isFolder := name == projectDir || name == filepath.Dir(path)
 		if data == nil && !isFolder {
@@ -110,6 +125,9 @@ func (f *Files) openSource(path string, diags *diag.List) *graph.Source {
 	source := graph.NewSource(path, file, uint32(len(f.sources)+1))
 	source.BadTransforms = badTransforms
 	f.sources = append(f.sources, source)
+	if actual == path {
+		f.inputs = append(f.inputs, file.Inputs()...)
+	}
 	return source
 }
 

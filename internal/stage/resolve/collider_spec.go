@@ -1,8 +1,11 @@
 package resolve
 
 import (
+	"cmp"
+
 	"ksbuild/collider"
 	"ksbuild/internal/geom/shapes"
+	"ksbuild/internal/geom/vec"
 	"ksbuild/internal/settings/keys"
 	"ksbuild/internal/stage/author"
 	"ksbuild/sceneconfig"
@@ -77,6 +80,28 @@ func (r *resolver) compileCollider(name string, settings keys.Set) *ColliderSpec
 		c.SourceMesh = mesh
 	}
 	return c
+}
+
+// fitToEmpty gives a primitive what its settings leave out, from the shape that an editor draws for its node.
+func (c *ColliderSpec) fitToEmpty(node keys.Set) {
+	shape, r := node.Word(keys.EmptyShape), &c.Request
+	if shape == "" || !c.Marked || c.Off {
+		return
+	}
+	if c.Settings.Get(keys.ColliderType) == nil {
+		r.Type = author.ShapeNamed(shape).Type
+	}
+	radius := node.Float(keys.EmptyRadius)
+	switch r.Type {
+	case collider.Box:
+		r.Size = cmp.Or(r.Size, vec.One.Scale(2*radius).To64())
+	case collider.Sphere:
+		r.Radius = cmp.Or(r.Radius, radius)
+	case collider.Capsule, collider.Cylinder, collider.Cone:
+		r.Radius = cmp.Or(r.Radius, radius)
+		r.Height = cmp.Or(r.Height, 2*radius)
+	default: // it needs a mesh
+	}
 }
 
 var axes = map[string]collider.Axis{"x": collider.AxisX, "y": collider.AxisY, "z": collider.AxisZ}

@@ -16,7 +16,7 @@ func withTypeLimits(settings keys.Set, listed []sceneconfig.Limit) []sceneconfig
 		return listed
 	}
 	// An extension's limits describe a whole joint, so a type on top of them replaces them.
-	if limits := settings.Get(keys.JointLimits); limits != nil && limits.Imported() {
+	if limits := settings.Get(keys.JointLimits); limits != nil && limits.Imported() && kind.Outranks(limits) {
 		listed = nil
 	}
 	linear, angular := []int{0, 1, 2}, []int{0, 1, 2}

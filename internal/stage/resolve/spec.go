@@ -98,6 +98,7 @@ func (r *resolver) compile(settings keys.Set) Spec {
 	for _, name := range settings.Names(keys.Collider) {
 		c := r.compileCollider(name, settings.Member(keys.Collider, name))
 		if name == "" {
+			c.fitToEmpty(settings)
 			s.Main = c
 		} else if !c.Off {
 			s.Named = append(s.Named, c)

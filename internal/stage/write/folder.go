@@ -149,7 +149,7 @@ func (f *folder) holders(name string, source Source) (rival, twin string) {
 	own, _ := os.Stat(source.file(source.Path))
 	isAnother := func(file string) bool {
 		info, err := os.Stat(file)
-		return err == nil && !os.SameFile(info, own)
+		return err == nil && !os.SameFile(info, own) && !source.isOtherFormOf(file)
 	}
 	for _, other := range namesakes {
 		here, there := source.file(other.Path), f.location.sceneFile(other)

@@ -3,6 +3,7 @@ package write
 import (
 	"path/filepath"
 
+	"ksbuild/internal/blend"
 	"ksbuild/internal/settings/project"
 )
 
@@ -21,6 +22,14 @@ func SourceOf(scene string, proj *project.Project) Source {
 }
 
 func (s Source) file(path string) string { return filepath.Join(s.Root, filepath.FromSlash(path)) }
+
+// isOtherFormOf reports whether the source and a file are a .blend file and its export, which are one scene.
+func (s Source) isOtherFormOf(file string) bool {
+	if blend.Is(file) == blend.Is(s.Path) || project.Name(file) != project.Name(s.Path) {
+		return false
+	}
+	return realPath(filepath.Dir(file)) == realPath(filepath.Dir(s.file(s.Path)))
+}
 
 // location is where an output folder stands, which tells the projects that share it apart.
 type location struct {

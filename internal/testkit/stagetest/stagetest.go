@@ -47,7 +47,7 @@ func (files Files) Author(t testing.TB) (*author.Result, diag.List) {
 	t.Helper()
 	path := files.Write(t)
 	proj, diags := project.Of(path, "")
-	opened := read.NewFiles(proj, nil, nil)
+	opened := read.NewFiles(proj, nil, nil, nil)
 	t.Cleanup(opened.Close)
 	level := opened.Level(path, nil, &diags)
 	if level == nil {

@@ -49,24 +49,29 @@ func Find(r *pipeline.Result, query string, diags *diag.List) (int32, bool) {
 
 // Role says what becomes of a node.
 func Role(r *pipeline.Result, node int32) string {
-	resolved, ids := r.Level.Resolved, r.Level.Identity.IDs
-	owner := resolved.Owner[node]
-	switch owner {
+	resolved := r.Level.Resolved
+	e := resolved.EntityAt(node)
+	switch {
+	case e != graph.None && r.Level.Identity.IDs[e] == 0:
+		return fmt.Sprintf("%s entity, new", resolved.Entities[e].Body)
+	case e != graph.None:
+		return fmt.Sprintf("%s entity, ID %d", resolved.Entities[e].Body, r.Level.Identity.IDs[e])
+	}
+	if spawn := SpawnAt(r.Published, resolved.Graph.Nodes[node].Path); spawn != nil {
+		return SpawnRole(r.Published, spawn)
+	}
+	return Part(resolved, node)
+}
+
+// Part is Role for a node that is no entity.
+func Part(resolved *resolve.Scene, node int32) string {
+	switch owner := resolved.Owner[node]; owner {
 	case resolve.LeftOut:
-		if spawn := SpawnAt(r.Published, resolved.Graph.Nodes[node].Path); spawn != nil {
-			return SpawnRole(r.Published, spawn)
-		}
 		return "left out of the scene"
 	case graph.None:
 		return "not an entity"
-	}
-	switch e := &resolved.Entities[owner]; {
-	case e.Node != node:
-		return "part of the entity " + resolved.Graph.Nodes[e.Node].Path
-	case ids[owner] == 0:
-		return fmt.Sprintf("%s entity, new", e.Body)
 	default:
-		return fmt.Sprintf("%s entity, ID %d", e.Body, ids[owner])
+		return "part of the entity " + resolved.Graph.Nodes[resolved.Entities[owner].Node].Path
 	}
 }
 

@@ -2,6 +2,7 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -37,7 +38,13 @@ type Source struct {
 
 // Rows returns every setting that does something on a node or is set on it, in a room.
 func Rows(scene *pipeline.Scene, node int32, room *keys.Record) []Row {
-	x := explainer{authored: scene.Authored, scene: scene.Resolved, node: node, room: room, settings: scene.Authored.Settings(node)}
+	return RowsOf(scene, node, room, func(name string) keys.Subject { return scene.Resolved.Subject(node, name) })
+}
+
+// RowsOf is Rows for a caller that knows more of the node than the scene does. subject takes a collider's name.
+func RowsOf(scene *pipeline.Scene, node int32, room *keys.Record, subject func(name string) keys.Subject) []Row {
+	x := explainer{authored: scene.Authored, scene: scene.Resolved, node: node, room: room, subject: subject}
+	x.settings = scene.Authored.Settings(node)
 	x.add(keys.Entity, "")
 	return x.rows
 }
@@ -49,12 +56,22 @@ func RoomRows(scene *pipeline.Scene, room *keys.Record) []Row {
 	return x.rows
 }
 
-// explainer lists the settings of a node or, for graph.None, of a room.
+// SurfaceRows returns every setting of a material of a scene's file.
+func SurfaceRows(scene *pipeline.Scene, material int) []Row {
+	var problems diag.List // the run has reported them
+	settings := scene.Authored.Declared.SurfaceSettings(scene.Authored.Source, material, &problems)
+	x := explainer{authored: scene.Authored, scene: scene.Resolved, node: graph.None, room: &keys.Record{}, settings: settings}
+	x.add(keys.GLTFMaterial, "")
+	return x.rows
+}
+
+// explainer lists the settings of a node or, for graph.None, of a room or a material.
 type explainer struct {
 	authored *author.Scene
 	scene    *resolve.Scene
 	node     int32
 	room     *keys.Record
+	subject  func(name string) keys.Subject
 	settings keys.Set
 	rows     []Row
 }
@@ -84,7 +101,7 @@ func (x *explainer) shows(k *keys.Key, name string) bool {
 	if x.node == graph.None || x.settings.Find(k, name) != nil {
 		return true
 	}
-	subject := x.scene.Subject(x.node, name)
+	subject := x.subject(name)
 	return k.WhyIdle(&subject) == ""
 }
 
@@ -96,7 +113,7 @@ func (x *explainer) addRow(k *keys.Key, name string) {
 			if s.Key != k || s.Name != name {
 				continue
 			}
-			source := Source{s.Value, k.Type.Format(s.Value), s.Origin.Layer.String(), s.Place(), s.Origin.Layer}
+			source := Source{s.Value, k.Type.Format(s.Value), cmp.Or(s.Origin.Label, s.Origin.Layer.String()), s.Place(), s.Origin.Layer}
 			if x.node != graph.None {
 				source.Place = x.authored.Place(x.node, &s)
 			}
@@ -153,4 +170,17 @@ func (x *explainer) byDefault(k *keys.Key, name string) Source {
 		}
 	}
 	return s
+}
+
+// Choices returns the declared names that a value of a key may be, and whether it is such a
+// value. t is the key's type, or that of a part of it. An empty name refers to nothing.
+func Choices(declared *author.Declarations, key *keys.Key, t *value.Type) (names []string, ok bool) {
+	switch {
+	case t.Kind == value.PrefabRef || key == keys.Prefab:
+		return append([]string{""}, declared.Prefabs.Names()...), true
+	case t.Kind == value.AssetRef:
+		return append([]string{""}, declared.Project.Scripts.AssetNames(t)...), true
+	}
+	names, section := declared.Tables.Choices(key)
+	return names, section != nil
 }
