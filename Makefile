@@ -1,4 +1,5 @@
 GOLANGCI_LINT ?= golangci-lint
+MYPY ?= mypy
 GORELEASER ?= goreleaser
 SHARED ?= ../shared
 CONFORM_GROUPS = levels ids corpus geometry errors variants hints physics files scripts prefabs traps openings
@@ -16,6 +17,9 @@ lint: node_modules
 	$(GOLANGCI_LINT) run --build-tags manpages ./...
 	npm run --silent lint
 	npm run --silent typecheck
+	ruff check --no-cache .
+	ruff format --no-cache --check .
+	$(MYPY) --cache-dir=/dev/null blender/ksbuild_blender bench/peers
 	shellcheck .ci/*
 	cppcheck --quiet --error-exitcode=1 --enable=warning,style,portability bench/peers
 	shellcheck examples/ci/pre-commit examples/build-systems/configure
@@ -30,6 +34,7 @@ conform: build
 playtest: build node_modules
 	node $(SHARED)/tools/playtest/run.mjs . bin/ksbuild engines cook motion
 	.ci/levels bin/ksbuild $(SHARED)
+	.ci/blender bin/ksbuild $(SHARED)
 
 bench: node_modules
 	go run ./bench -shared $(SHARED) $(SUITES)

@@ -100,17 +100,24 @@ func landscape(frequency, cells int) func(nudge float64) *gltftest.Builder {
 	}
 }
 
-// outpostSuite needs Blender, which builds the level.
+// buildOutpost has Blender write outpost.blend and outpost.glb.
+func (e env) buildOutpost() error {
+	script, _ := filepath.Abs(filepath.Join(e.shared, "tools", "outpost.py"))
+	blender := exec.Command("blender", "--background", "--factory-startup", "--python", script, "--", e.tmp)
+	blender.Env = append(os.Environ(), "PATH=/usr/bin:"+os.Getenv("PATH")) // Debian's takes the first Python that it finds
+	if output, err := blender.CombinedOutput(); err != nil {
+		return fmt.Errorf("building the outpost, which needs Blender: %w: %.2000s", err, output)
+	}
+	return nil
+}
+
 func outpostSuite(e env) ([]row, error) {
 	ksbuild, err := e.ksbuild()
 	if err != nil {
 		return nil, err
 	}
-	script, _ := filepath.Abs(filepath.Join(e.shared, "tools", "outpost.py"))
-	blender := exec.Command("blender", "--background", "--factory-startup", "--python", script, "--", e.tmp)
-	blender.Env = append(os.Environ(), "PATH=/usr/bin:"+os.Getenv("PATH")) // Debian's takes the first Python that it finds
-	if output, err := blender.CombinedOutput(); err != nil {
-		return nil, fmt.Errorf("building the outpost, which needs Blender: %w: %.2000s", err, output)
+	if err := e.buildOutpost(); err != nil {
+		return nil, err
 	}
 	var runs publishCase
 	megabytes := map[string]float64{}

@@ -40,6 +40,8 @@ def rigid_body(obj: bpy.types.Object) -> Settings:
     settings |= {"ks.body": kind, "ks.material": material_name(body)}
     if kind == "dynamic":
         settings["ks.mass"] = tidy(body.mass)
+        if body.collision_shape == "CYLINDER":  # some engines use a hull, and a wheel of few sides soon stops
+            settings["ks.collider.sides"] = 64
         settings["ks.body.linearDamping"] = _damping_rate(body.linear_damping)
         settings["ks.body.angularDamping"] = _damping_rate(body.angular_damping)
     return settings

@@ -13,7 +13,7 @@ from .forms import Form, is_editable
 _SEARCHES = {"object": "objects", "clip": "actions"}
 
 # Sections without a value of their own start folded, but for these.
-_OPEN_AT_FIRST = ("", "body", "collider")
+_OPEN_AT_FIRST = ("", "body")
 
 _is_open: dict[str, bool] = {}  # by section, once the user has chosen
 

@@ -107,12 +107,15 @@ def _draw() -> None:
             projection[2][3] -= 2e-5
         gpu.matrix.load_projection_matrix(projection)
 
-        gpu.state.depth_test_set("NONE")  # all but the scenery shows faintly through walls, and through a skin
-        paint([layer for layer in state.layers if layer.name not in ("static", "cooked")], "LINES", 0.25)
+        scenery = [layer for layer in state.layers if layer.name in ("static", "cooked")]
+        rest = [layer for layer in state.layers if layer.name not in ("static", "cooked")]
         gpu.state.depth_test_set("LESS_EQUAL")
-        paint(state.layers, "TRIS", 0.3)
-        paint(state.layers, "LINES", 0.9)
-    gpu.state.depth_test_set("NONE")
+        paint(scenery, "TRIS", 0.1)
+        paint(scenery, "LINES", 0.4)
+        paint(rest, "TRIS", 0.35)
+        paint(rest, "LINES", 0.9)
+        gpu.state.depth_test_set("NONE")  # they show faintly through walls, and through a skin
+        paint(rest, "LINES", 0.25)
     gpu.state.blend_set("NONE")
 
 

@@ -5,7 +5,9 @@ usage: blender outpost.blend --enable-event-simulate --python outpost.py -- ADDO
 
 import json
 import os
+import shutil
 import sys
+import time
 import traceback
 from pathlib import Path
 
@@ -54,13 +56,15 @@ def sidebar():
 
 def wait(until=lambda: True):
     yield from range(3)
+    deadline = time.monotonic() + 240  # so that a hang says where it is
     while not until():
+        assert time.monotonic() < deadline, "it has waited in vain"
         yield
     yield from range(3)
 
 
 def press(key, at, **modifiers):
-    for event, value in ("MOUSEMOVE", "NOTHING"), (key, "PRESS"), (key, "RELEASE"):
+    for event, value in [("MOUSEMOVE", "NOTHING")] * 2 + [(key, "PRESS"), (key, "RELEASE")]:
         window().event_simulate(event, value, x=at[0], y=at[1], **modifiers)
         yield
 
@@ -86,10 +90,18 @@ def publish_now():
     return (yield from published())
 
 
+def draw_everything(is_on):
+    """Without a graphics card, a frame of the whole level takes a second."""
+    bpy.context.window_manager.ksbuild_overlay = is_on
+    view().spaces[0].show_object_viewport_mesh = is_on
+
+
 def picture(name):
-    yield from wait()
-    with bpy.context.temp_override(window=window(), area=view()):
-        bpy.ops.screen.screenshot_area(filepath=str(FOLDER / name))
+    draw_everything(True)
+    yield from wait(lambda: overlay.state.report is publish.state.report and not overlay.state.reading)
+    # Blender 4's own screenshots are black without a graphics card, so this is the X server's.
+    shutil.copy(FOLDER / "Xvfb_screen0", FOLDER / f"{name}.xwd")
+    draw_everything(False)
 
 
 def look_at(target, distance, turn):
@@ -99,20 +111,16 @@ def look_at(target, distance, turn):
 
 
 def open_sidebar():
-    with bpy.context.temp_override(window=window(), area=view()):
-        bpy.ops.screen.screen_full_area()
-    yield from wait()
+    bpy.context.preferences.view.smooth_view = 0
     view().spaces[0].show_region_ui = True
     view().spaces[0].show_region_toolbar = False
-    yield from wait()
+    yield from wait(lambda: sidebar().width > 1)
     # Ours is the last tab. Then the sidebar is dragged wider.
     bar = sidebar()
-    for down in range(200, 120, -20):
-        if not form.answer:
-            yield from press("LEFTMOUSE", (bar.x + bar.width - 10, bar.y + bar.height - down))
-            yield from wait()
-    edge, middle = bar.x, bar.y + bar.height - 60
+    yield from press("LEFTMOUSE", (bar.x + bar.width - 10, bar.y + bar.height - 165))
+    edge, middle = bar.x + 7, bar.y + bar.height - 60
     for event, value, x in (
+        ("MOUSEMOVE", "NOTHING", edge - 1),
         ("MOUSEMOVE", "NOTHING", edge),
         ("LEFTMOUSE", "PRESS", edge),
         ("MOUSEMOVE", "NOTHING", edge - 170),
@@ -123,16 +131,17 @@ def open_sidebar():
 
 
 def edit_and_undo():
-    """Clicks down the column of values until a checkbox changes a setting, and takes that back."""
+    """Clicks down the column of values until one changes a setting, and takes that back."""
     bpy.ops.ed.undo_push()
     bar, settings = sidebar(), lambda: sorted(bpy.data.objects["Cart"].keys())
     before = settings()
-    for down in range(200, 500, 12):
+    for down in range(330, 600, 16):
         yield from press("LEFTMOUSE", (bar.x + int(0.4 * bar.width), bar.y + bar.height - down))
         if settings() != before:
             break
         yield from press("ESC", (bar.x, bar.y))
     assert settings() != before, "no click has changed a setting"
+    print("The click has set", set(settings()) - set(before), flush=True)
     yield from press("Z", (view().x + 200, view().y + 200), ctrl=True)
     yield from wait()
     assert settings() == before, "the edit was not undone"
@@ -150,6 +159,7 @@ def author_the_lift():
 def story():
     (FOLDER / "ksbuild.yaml").write_text(PROJECT)
     window().view_layer.objects.active = bpy.data.objects["Cart"]
+    draw_everything(False)
     yield from open_sidebar()
     yield from select("Cart")
     yield from edit_and_undo()
@@ -161,11 +171,10 @@ def story():
         spawn["ks.marker"] = "spawn"
     yield from author_the_lift()
     before = yield from publish_now()
-    yield from wait(lambda: overlay.state.layers)
+    look_at((4.5, -7, 0.5), 15, 0.3)
+    yield from picture("blender-panel")
     drawn = {layer.name for layer in overlay.state.layers}
     assert drawn >= {"static", "kinematic", "dynamic", "trigger", "hitbox", "cooked", "curve"}, drawn
-    look_at((0, -9, 0.5), 15, 0.5)
-    yield from picture("blender-panel.png")
 
     crate = objects["Crate"]
     copy = crate.copy()
@@ -179,8 +188,8 @@ def story():
     assert after["Crate"]["id"] not in {entity["id"] for entity in before.values()}, "the copy has an old ID"
 
     yield from select("Cart")
-    look_at((4, -8, 0), 34, -0.45)
-    yield from picture("blender-overlay.png")
+    look_at((5, -9, 0), 32, -0.35)
+    yield from picture("blender-overlay")
 
     # The other panels must draw without an error too.
     view().spaces[0].show_region_ui = False

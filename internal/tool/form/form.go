@@ -143,7 +143,8 @@ func role(level *pipeline.Scene, node int32) string {
 }
 
 func sections(declared *author.Declarations, rows []explain.Row) (out []Section) {
-	for _, group := range explain.Groups(rows) {
+	groups := explain.Groups(rows)
+	for _, group := range groups {
 		section := Section{Key: group.Path, Label: titles(group.Path), Help: group.Key.Help}
 		switch {
 		case group.Path == "":
@@ -156,6 +157,10 @@ func sections(declared *author.Declarations, rows []explain.Row) (out []Section)
 		}
 		out = append(out, section)
 	}
+	// After the scripts come the groups that decide which other keys apply.
+	first := slices.IndexFunc(groups, func(g *explain.Group) bool { return g.Key.Script == 0 })
+	rank := map[string]int{keys.Body.Path: -2, keys.Collider.Path: -1}
+	slices.SortStableFunc(out[max(first, 0):], func(a, b Section) int { return rank[a.Key] - rank[b.Key] })
 	return out
 }
 
@@ -168,6 +173,9 @@ func newField(declared *author.Declarations, group *explain.Group, row *explain.
 		Unique:   key == keys.ID || key == keys.UID,
 		ReadOnly: key == keys.UID, // the add-on stamps it
 		Control:  newControl(declared, key, key.Name, row.Type),
+	}
+	if f.Unique {
+		f.Label = strings.ToUpper(key.Name)
 	}
 	if key.Parent.Short == key && !key.Attaches {
 		f.Short = key.Name
