@@ -34,6 +34,10 @@ type ClientEntity struct {
 	Prefab     uint32 `json:"prefab" default:"0"`                // as in Entity
 	Fracture   uint32 `json:"fracture" default:"0"`              // as in Entity
 	ClientOnly bool   `json:"clientOnly" default:"false"`
+	// File is the glTF file of the part that has the node, from the level's folder and with forward slashes.
+	// FileNode is an index into that file's nodes. They are "" and None for a node of any other file.
+	File     string `json:"file,omitempty"`
+	FileNode Index  `json:"fileNode" default:"-1" range:"0.."`
 	// Detail is nil for an entity with no client-only collider and no shared script value, as most are.
 	Detail *ClientDetail `format:"inline"`
 }

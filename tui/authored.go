@@ -191,9 +191,10 @@ func (a authored) trianglesOf(shape *collider.Shape) (vertices [][3]float32, tri
 func (a authored) choices(row *explain.Row) (names []string, ok bool) {
 	switch t := row.Type; {
 	case t.Kind == value.EntityRef:
+		subject := a.Subject()
 		for i := range a.count() {
 			if e := a.entity(i); e != nil && e.Suits(t) {
-				names = append(names, a.Level.Resolved.Graph.Nodes[i].Path)
+				names = append(names, a.Level.Authored.Reference(subject, i))
 			}
 		}
 	case t.Kind == value.ClipRef:

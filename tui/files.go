@@ -161,7 +161,7 @@ func (m *model) published(r publishedMsg) tea.Cmd {
 	m.wrote = time.Now()
 	if i := slices.IndexFunc(r.Diagnostics, func(d diag.Diagnostic) bool { return d.Code.Severity == diag.Error }); i >= 0 {
 		m.fail(errors.New("Not published: " + report.Totals(r.Diagnostics) + ". " + r.Diagnostics[i].Message))
-	} else if len(r.Scenes) == 1 && r.Scenes[0].OK {
+	} else if len(r.Scenes) > 0 && r.Scenes[0].OK {
 		m.say("Published %s, %s", r.Scenes[0].Output, text.Count(r.Scenes[0].Entities, "entity"))
 	}
 	return m.load(loadedMsg{quiet: true})

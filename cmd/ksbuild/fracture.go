@@ -80,10 +80,14 @@ func nodeToBreak(r *pipeline.Result, name string) (int32, error) {
 		}
 		return graph.None, nil
 	}
+	own := r.Subject()
+	if node, ok := own.Own.Find(name); ok {
+		return own.First + node, nil
+	}
 	if node, ok := r.Level.Authored.Find(name); ok {
 		return node, nil
 	}
-	named := r.Level.Authored.Graph.ByName(name)
+	named := r.Level.Authored.Named(name)
 	if len(named) == 1 {
 		return named[0], nil
 	}

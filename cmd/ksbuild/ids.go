@@ -3,13 +3,16 @@ package main
 import (
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"ksbuild/internal/diag/text"
+	"ksbuild/internal/settings/project"
 	"ksbuild/internal/stage/author"
 	"ksbuild/internal/stage/identify"
 	"ksbuild/internal/stage/identify/ids"
+	"ksbuild/internal/stage/read/graph"
 	"ksbuild/internal/tool/edit"
 )
 
@@ -27,7 +30,13 @@ func newIDs() *cobra.Command {
 		Args:              cobra.ExactArgs(3),
 		ValidArgsFunction: completeScenes,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return editLock(cmd, args[0], func(l *ids.Lock) error { return l.Move(args[1], args[2]) },
+			file, from := fileOfPath(args[0], args[1])
+			other, to := fileOfPath(args[0], args[2])
+			if other != file {
+				return fmt.Errorf("%q is in %s and %q is in %s, and each has its own lock; "+
+					"to carry an ID across, give it to the entity with `id`", args[1], file, args[2], other)
+			}
+			return editLock(cmd, file, func(l *ids.Lock) error { return l.Move(from, to) },
 				fmt.Sprintf("Moved the ID of %q to %q", args[1], args[2]))
 		},
 	}, &cobra.Command{
@@ -37,8 +46,9 @@ func newIDs() *cobra.Command {
 		Args:              cobra.ExactArgs(2),
 		ValidArgsFunction: completeScenes,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			retire := func(l *ids.Lock) error { return l.Retire(args[1]) }
-			return editLock(cmd, args[0], retire, fmt.Sprintf("Retired the ID of %q", args[1]))
+			file, path := fileOfPath(args[0], args[1])
+			retire := func(l *ids.Lock) error { return l.Retire(path) }
+			return editLock(cmd, file, retire, fmt.Sprintf("Retired the ID of %q", args[1]))
 		},
 	}, newTidy())
 	return cmd
@@ -54,11 +64,46 @@ now, and keeps the comments and the order. No ID changes. Commit the lock too.`,
 		Example: "  ksbuild ids tidy arena.gltf",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return editSidecar(cmd, &flags, args[0], func(s *edit.Session) error { return tidy(cmd, s) })
+			var parts []string
+			err := editSidecar(cmd, &flags, args[0], func(s *edit.Session) error {
+				parts = untidyParts(s)
+				return tidy(cmd, s)
+			})
+			for i := 0; i < len(parts) && err == nil; i++ {
+				err = editSidecar(cmd, &flags, parts[i], func(s *edit.Session) error { return tidy(cmd, s) })
+			}
+			return err
 		},
 	}
 	flags.register(cmd)
 	return cmd
+}
+
+// fileOfPath returns the file of a level whose lock has a path, and the path as that lock has it.
+func fileOfPath(scene, path string) (file, own string) {
+	proj, _ := project.Of(scene, "") // only the sidecars matter
+	if proj.Levels().Of(scene) != nil {
+		return scene, path
+	}
+	for _, part := range proj.Parts(scene) {
+		if own, isInPart := strings.CutPrefix(path, graph.Escape(project.Name(part))+"/"); isInPart {
+			return part, own
+		}
+	}
+	return scene, path
+}
+
+// untidyParts returns the parts whose sidecars have outdated paths, if the session is that of a whole level.
+func untidyParts(s *edit.Session) (files []string) {
+	if s.Subject().Name != "" {
+		return nil
+	}
+	for _, part := range s.Level.Authored.Files()[1:] {
+		if part.Own.OutdatedPaths() != nil {
+			files = append(files, part.Path())
+		}
+	}
+	return files
 }
 
 func tidy(cmd *cobra.Command, s *edit.Session) error {

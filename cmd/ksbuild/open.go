@@ -14,7 +14,7 @@ import (
 	"ksbuild/sceneconfig"
 )
 
-// openScene runs one scene up to the last stage. It fails only if the scene
+// openScene runs one scene, or the level that it is a part of, up to the last stage. It fails only if the scene
 // cannot be read; other problems are returned for the caller to show.
 func openScene(cmd *cobra.Command, flags *sceneFlags, path string) (*pipeline.Result, diag.List, error) {
 	opts, err := flags.forPipeline()
@@ -22,7 +22,7 @@ func openScene(cmd *cobra.Command, flags *sceneFlags, path string) (*pipeline.Re
 		return nil, nil, err
 	}
 	proj, diags := project.Of(path, flags.choices.Project)
-	r := pipeline.Run(cmd.Context(), path, proj, opts)
+	r := pipeline.RunInLevel(cmd.Context(), path, proj, opts)
 	finishRemote(cmd, opts, path)
 	diags = slices.Concat(diags, r.Diagnostics)
 	if r.Published == nil {

@@ -53,7 +53,18 @@ func editCommand(cmd *cobra.Command, parse func(string) (edit.Change, bool)) *co
 			changes = append(changes, change)
 		}
 		return editSidecar(cmd, &flags, args[0], func(s *edit.Session) error {
-			return applyChanges(cmd, s, args[1], changes)
+			var problems diag.List
+			node, ok := explain.Find(s.Result, args[1], &problems)
+			if !ok {
+				return showDiagnostics(cmd, problems)
+			}
+			file, path := s.Level.Authored.FileOf(node), s.Level.Authored.OwnPath(node)
+			if file.Name == s.Subject().Name || path == "" {
+				return applyChanges(cmd, s, node, changes)
+			}
+			return editSidecar(cmd, &flags, file.Path(), func(own *edit.Session) error {
+				return applyInFile(cmd, own, path, changes)
+			})
 		})
 	}
 	return cmd
@@ -69,21 +80,27 @@ func editSidecar(cmd *cobra.Command, flags *sceneFlags, scene string, change fun
 	return edit.Retry(cmd.Context(), func() error {
 		s := edit.Open(cmd.Context(), scene, flags.choices.Project, opts)
 		defer func() { s.Close() }()
-		if s.Published == nil || s.Project.Broken || s.Level.Authored.Sidecar.Broken {
+		if s.Published == nil || s.Project.Broken || s.Level.Authored.HasBrokenSidecar() {
 			return errors.Join(showDiagnostics(cmd, s.Problems()), errReported)
 		}
 		return change(s)
 	})
 }
 
-func applyChanges(cmd *cobra.Command, s *edit.Session, entity string, changes []edit.Change) error {
-	var problems diag.List
-	node, ok := explain.Find(s.Result, entity, &problems)
+// applyInFile changes the node that has a path in the session's own file.
+func applyInFile(cmd *cobra.Command, s *edit.Session, path string, changes []edit.Change) error {
+	file := s.Subject()
+	node, ok := file.Own.Find(path)
 	if !ok {
-		return showDiagnostics(cmd, problems)
+		return fmt.Errorf("%s no longer has the node %q", s.Scene, path)
 	}
-	path := s.Level.Authored.Graph.Nodes[node].Path
-	outdated := s.Level.Authored.OutdatedPaths()
+	return applyChanges(cmd, s, file.First+node, changes)
+}
+
+func applyChanges(cmd *cobra.Command, s *edit.Session, node int32, changes []edit.Change) error {
+	var problems diag.List
+	path := s.Level.Authored.OwnPath(node)
+	outdated := s.Subject().Own.OutdatedPaths()
 	err := s.Edit(cmd.Context(), []int32{node}, changes, true)
 	if refused, ok := errors.AsType[*edit.Refused](err); ok {
 		problems = refused.Problems

@@ -51,8 +51,14 @@ type Summary struct {
 	Generated                   []build.Generated // see Options.Measure
 	Cooked                      *cook.Report      // nil if cooking is off
 
-	Took   time.Duration
-	Inputs []string // the files that decide the result
+	Took      time.Duration
+	Inputs    []string // the files that decide the result
+	PartLocks []string // the locks of the files that it includes
+}
+
+// Locks returns the paths of the scene's lock, and of those of its parts.
+func (s *Summary) Locks() []string {
+	return append([]string{project.Beside(s.Scene, project.LockEnding)}, s.PartLocks...)
 }
 
 // batch is the state of one Run, which its scenes share.

@@ -53,7 +53,9 @@ func (p *Plan) addFound(files []string, pattern string) bool {
 			p.add(file, !isGlob(pattern) && pattern != "")
 		}
 	}
-	passed = slices.DeleteFunc(passed, func(file string) bool { return p.projectAt(filepath.Dir(file)).IsPrefabFile(file) })
+	passed = slices.DeleteFunc(passed, func(file string) bool {
+		return p.projectAt(filepath.Dir(file)).IsPrefabFile(file) || p.levelsOf(file) != nil
+	})
 	if len(passed) > 0 {
 		var found diag.List
 		found.Add(diag.BlendPassedOver, diag.Place{File: passed[0]}, "this file has no ID lock, and is not taken for a level")

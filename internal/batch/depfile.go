@@ -8,7 +8,6 @@ import (
 
 	"ksbuild/internal/batch/depfile"
 	"ksbuild/internal/diag"
-	"ksbuild/internal/settings/project"
 	"ksbuild/internal/store/atomicfile"
 )
 
@@ -21,8 +20,7 @@ func WriteDepfile(path string, scenes []Summary, diags *diag.List) {
 	own, _ := os.Stat(path)
 	for i, s := range scenes {
 		rule := depfile.Rule{Target: s.Output}
-		lock := project.Beside(s.Scene, project.LockEnding)
-		for _, input := range slices.Concat(s.Inputs, []string{lock, s.Output}) {
+		for _, input := range slices.Concat(s.Inputs, s.Locks(), []string{s.Output}) {
 			info, err := os.Stat(input)
 			if err == nil && os.SameFile(info, own) {
 				diags.Add(diag.Unwritable, diag.Place{File: path}, "the depfile would replace a file of %s", s.Scene).Fix("give --depfile another name, such as %s.d", s.Output)

@@ -36,6 +36,7 @@ func (b *batch) newJob(i int, shapes build.Options) *job {
 	target := b.plan.Targets[i]
 	j := &job{batch: b, target: target, opts: b.Pipeline, dir: b.dir(target.Project), clashes: b.clashes[i]}
 	j.opts.Build = shapes
+	j.opts.NamedParts = target.namedParts
 	j.recalled = b.recalled[i]
 	return j
 }
@@ -95,6 +96,7 @@ func (j *job) summarize(result *pipeline.Result) Summary {
 	stats := result.Stats()
 	s := Summary{Scene: result.Path, Built: stats.Built, Cached: stats.Cached, Reused: stats.Reused}
 	s.Inputs = result.Inputs()
+	s.PartLocks = result.PartLocks()
 	if result.Published == nil {
 		return s
 	}

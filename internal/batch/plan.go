@@ -20,7 +20,8 @@ type Target struct {
 	Path    string
 	Project *project.Project
 
-	isNamed bool // outright, and not by a search
+	isNamed    bool     // outright, and not by a search
+	namedParts []string // its parts that were named outright
 }
 
 // Plan is the scenes of one run.
@@ -37,6 +38,8 @@ type Plan struct {
 	problems    map[*project.Project]diag.List
 	seen        map[string]bool
 	folders     []string // searched for locks without a scene
+
+	levels map[*project.Project]*project.Levels
 }
 
 // NewPlan finds the scenes that arguments name: files, folders or globs. With
@@ -49,6 +52,7 @@ func NewPlan(args []string, projectFile string) *Plan {
 		projects:    map[string]*project.Project{},
 		problems:    map[*project.Project]diag.List{},
 		seen:        map[string]bool{},
+		levels:      map[*project.Project]*project.Levels{},
 	}
 	if len(args) == 0 {
 		p.Whole = p.projectAt(".")
@@ -66,6 +70,7 @@ func NewPlan(args []string, projectFile string) *Plan {
 		}
 	}
 	p.dropTwins()
+	p.replaceParts()
 	p.checkLocks()
 	return p
 }
@@ -101,7 +106,7 @@ func (p *Plan) add(scene string, isNamed bool) {
 	abs, _ := filepath.Abs(scene) // without a working directory, opening the scene fails too
 	if !p.seen[abs] {
 		p.seen[abs] = true
-		p.Targets = append(p.Targets, Target{scene, p.projectAt(filepath.Dir(scene)), isNamed})
+		p.Targets = append(p.Targets, Target{Path: scene, Project: p.projectAt(filepath.Dir(scene)), isNamed: isNamed})
 		p.folders = append(p.folders, filepath.Dir(scene))
 	}
 }

@@ -60,8 +60,8 @@ func (j *job) receiptKey() cache.Key {
 	if j.opts.Cook != nil {
 		cook = strconv.FormatBool(*j.opts.Cook)
 	}
-	return sha256.Sum256(fmt.Appendf(nil, "receipt %q %q %q %q %q %q %q %t %t",
-		j.batch.wd, j.target.Path, j.target.Project.File, j.dir,
+	return sha256.Sum256(fmt.Appendf(nil, "receipt %q %q %q %q %q %q %q %q %t %t",
+		j.batch.wd, j.target.Path, j.target.Project.File, j.dir, j.opts.NamedParts,
 		j.opts.Unmarked, j.opts.Coordinates, cook, j.opts.Locked, j.batch.Measure))
 }
 

@@ -84,11 +84,12 @@ func (b *batch) projectsWithUnusedRules(ctx context.Context) map[*project.Projec
 		if !canTell[t.Project] || !b.rules.hasUnmatched(t.Project) || ctx.Err() != nil {
 			return
 		}
-		b.recalled[i] = b.newJob(i, b.Pipeline.Build).recall()
+		job := b.newJob(i, b.Pipeline.Build)
+		b.recalled[i] = job.recall()
 		if b.recalled[i] != nil {
 			b.rules.record(t, b.recalled[i].matchedRules)
 		} else {
-			b.rules.record(t, pipeline.MatchedRules(ctx, t.Path, t.Project, b.Pipeline))
+			b.rules.record(t, pipeline.MatchedRules(ctx, t.Path, t.Project, job.opts))
 		}
 	})
 	stopped := map[*project.Project]bool{}
@@ -113,7 +114,7 @@ func (p *Plan) covers(proj *project.Project) bool {
 		scenes, _ := scenesAmong(files, pattern)
 		for _, file := range scenes {
 			abs, _ := filepath.Abs(file)
-			if !p.seen[abs] && !proj.Prefabs.AreIn(file) {
+			if !p.seen[abs] && !proj.Prefabs.AreIn(file) && !p.hasLevelOf(proj, file) {
 				return false
 			}
 		}

@@ -82,6 +82,15 @@ func (l *List) Add(code *Code, place Place, format string, args ...any) *Diagnos
 // Join appends the diagnostics of other.
 func (l *List) Join(other List) { *l = append(*l, other...) }
 
+// Prefix puts text before the path of each entity, in place.
+func (l List) Prefix(text string) {
+	for i := range l {
+		if l[i].Entity != "" {
+			l[i].Entity = text + l[i].Entity
+		}
+	}
+}
+
 // Count returns how many diagnostics have the severity.
 func (l List) Count(s Severity) int {
 	n := 0

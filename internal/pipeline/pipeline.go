@@ -20,6 +20,7 @@ import (
 	"ksbuild/internal/stage/check"
 	"ksbuild/internal/stage/cook"
 	"ksbuild/internal/stage/identify"
+	"ksbuild/internal/stage/identify/ids"
 	"ksbuild/internal/stage/read"
 	"ksbuild/internal/stage/resolve"
 	"ksbuild/internal/stage/write"
@@ -39,6 +40,10 @@ type Options struct {
 	Locked      bool   // the lock may not change
 	Strict      bool   // warnings stop a publish
 
+	// NamedParts are parts that the user named. Each is read even if `include` has another form of it.
+	NamedParts []string
+	subject    string // the part that Sidecar and Lock are for, unless empty
+
 	// Opening, unless nil, is called with each scene's path just before it is read.
 	Opening func(path string)
 	// Ledger, unless nil, notes the files that are read and written.
@@ -54,7 +59,7 @@ func Run(ctx context.Context, path string, proj *project.Project, opts Options) 
 	r := newResult(ctx, path, proj, opts)
 	workers, diags := opts.Build.Workers, &r.Diagnostics
 
-	authored := r.author(ctx)
+	authored := r.author(ctx, wholeLevel)
 	if authored == nil {
 		return r
 	}
@@ -105,23 +110,44 @@ func Run(ctx context.Context, path string, proj *project.Project, opts Options) 
 	return r
 }
 
+// extent says which files of a level are read.
+type extent int
+
+const (
+	wholeLevel extent = iota
+	withoutParts
+)
+
 // author runs the first two stages. It returns nil if they leave nothing to go on with.
-func (r *Result) author(ctx context.Context) *author.Result {
+func (r *Result) author(ctx context.Context, files extent) *author.Result {
 	opts, workers, diags := r.opts, r.opts.Build.Workers, &r.Diagnostics
+	var sidecar []byte
+	if r.isSubject(r.Path) {
+		sidecar = opts.Sidecar
+	}
 	var file *read.File
 	sideBySide(workers, diags,
-		func(diags *diag.List) { file = r.files.Level(r.Path, opts.Sidecar, diags) },
-		func(diags *diag.List) { r.lock = readLock(r.Path, opts, diags) },
+		func(diags *diag.List) { file = r.files.Level(r.Path, sidecar, diags) },
+		func(diags *diag.List) { r.lock = r.readLock(r.Path, diags) },
 	)
 	if file == nil || ctx.Err() != nil {
 		return nil
 	}
+	var parts []read.Part
+	if files == wholeLevel {
+		var ok bool
+		parts, ok = r.readParts(file)
+		if !ok || ctx.Err() != nil {
+			return nil
+		}
+	}
 
 	return author.Run(author.Input{
 		Level:    file,
+		Parts:    parts,
 		Project:  r.Project,
 		Open:     r.files.Open,
-		History:  r.lock.History,
+		History:  r.history,
 		Unmarked: opts.Unmarked,
 		Workers:  workers,
 	}, diags)
@@ -129,9 +155,10 @@ func (r *Result) author(ctx context.Context) *author.Result {
 
 // Settings takes a level only as far as it must go to say what each node's settings are, and where they
 // apply. Its Level has Authored and Resolved, and its diagnostics are those of the first two stages.
+// It reads the one file: no other decides those settings.
 func Settings(ctx context.Context, path string, proj *project.Project, opts Options) *Result {
 	r := newResult(ctx, path, proj, opts)
-	if authored := r.author(ctx); authored != nil {
+	if authored := r.author(ctx, withoutParts); authored != nil {
 		r.Level = newScenes(authored)[0]
 		r.Level.Resolved = resolve.Run(r.Level.Authored, opts.Build.Workers, &r.Level.diags)
 	}
@@ -152,16 +179,12 @@ func Write(ctx context.Context, r *Result, folders *write.Folders, dir string, d
 		Ledger:  r.opts.Ledger,
 	}
 	if !r.opts.Locked {
-		in.Lock = &write.Lock{Path: r.lock.Path, Write: r.Level.Identity.NextLock.Write, OldIsCurrent: r.lock.IsCurrent}
+		next := append([]*ids.Lock{r.Level.Identity.NextLock}, r.Level.Identity.NextPartLocks...)
+		for i, lock := range r.lock.All() {
+			in.Locks = append(in.Locks, write.Lock{Path: lock.Path, Write: next[i].Write, OldIsCurrent: lock.IsCurrent})
+		}
 	}
 	return write.Run(ctx, in, diags)
-}
-
-func readLock(path string, opts Options, diags *diag.List) *identify.Lock {
-	if opts.Lock != nil {
-		return identify.ParseLock(path, opts.Lock, opts.Build.Workers, diags)
-	}
-	return identify.ReadLock(path, opts.Ledger, opts.Build.Workers, diags)
 }
 
 // sideBySide runs two stages, each with a list of diagnostics to itself.

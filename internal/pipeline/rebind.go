@@ -5,7 +5,7 @@ import (
 	"ksbuild/internal/stage/identify"
 )
 
-// Rebind returns the text of the lock on disk, changed only to say which of this result's
+// Rebind returns the text of the Subject's lock on disk, changed only to say which of its
 // nodes the paths in another sidecar are for. It is nil if the lock needs no change.
 // isTidy says that the sidecar calls every node by its present path.
 func (r *Result) Rebind(sidecarText []byte, isTidy bool) []byte {
@@ -13,7 +13,8 @@ func (r *Result) Rebind(sidecarText []byte, isTidy bool) []byte {
 		return nil
 	}
 	var problems diag.List // a run reports them
-	sidecar := r.files.ParseSidecar(r.Path, sidecarText, &problems)
-	lock := identify.ReadLock(r.Path, nil, r.opts.Build.Workers, &problems)
-	return lock.Rebind(r.Level.Authored, r.Level.Authored.Mentions(sidecar, isTidy))
+	file := r.Subject()
+	sidecar := r.files.ParseSidecar(file.Path(), sidecarText, &problems)
+	lock := identify.ReadLock(file.Path(), nil, r.opts.Build.Workers, &problems)
+	return lock.Rebind(file.Own, file.Own.Mentions(sidecar, isTidy))
 }

@@ -24,6 +24,9 @@ var sceneWide = []*diag.Code{
 // must discard the result and run the level again.
 func (r *Result) Revise(ctx context.Context, sidecarText []byte, nodes []int32) bool {
 	level := r.Level
+	if level.Authored.HasParts() {
+		return false
+	}
 	var found diag.List
 	sidecar := r.files.ParseSidecar(r.Path, sidecarText, &found)
 	if sidecar.Broken || !level.Authored.Revise(sidecar, nodes, &found) {

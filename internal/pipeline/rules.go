@@ -11,7 +11,7 @@ func MatchedRules(ctx context.Context, path string, proj *project.Project, opts 
 	opts.Opening = nil
 	r := newResult(ctx, path, proj, opts) // Run finds its diagnostics again
 	defer r.Close()
-	if authored := r.author(ctx); authored != nil {
+	if authored := r.author(ctx, wholeLevel); authored != nil {
 		return authored.MatchedRules
 	}
 	return nil

@@ -95,7 +95,7 @@ func (s *Scenes) Done(report batch.Report) {
 	for _, scene := range report.Scenes {
 		run := lastRun{inputs: scene.Inputs, before: stamps{}, planned: s.current.planned[scene.Scene], failed: !scene.OK}
 		if run.failed { // it may not have reached all its inputs, and the lock may be the cause
-			run.inputs = slices.Concat(run.inputs, s.runs[scene.Scene].inputs, []string{project.Beside(scene.Scene, project.LockEnding)})
+			run.inputs = slices.Concat(run.inputs, s.runs[scene.Scene].inputs, scene.Locks())
 			slices.Sort(run.inputs)
 			run.inputs = slices.Compact(run.inputs)
 		}

@@ -125,6 +125,7 @@ func budget(group *Key, of string) Budget {
 var (
 	Sidecar  = root("NAME.ks.yaml: the settings of one scene.").share(Version, SilenceAll)
 	Scene    = Sidecar.add("scene", word, "", "The name or index of the glTF scene to publish. Without it, the file's default.")
+	Include  = Sidecar.add("include", words, "", "The files that are parts of this scene, from the sidecar's folder.")
 	Entities = Sidecar.section("entities", Named, Entity, "Settings by node path.")
 	_        = Sidecar.share(Rooms)
 	_        = Sidecar.share(Rules)

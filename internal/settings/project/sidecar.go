@@ -32,6 +32,7 @@ type Sidecar struct {
 	Entities []keys.Record
 	Rooms    []keys.Record
 	Rules    []Rule
+	Includes []Include
 	Pools    []Pool
 	Manifest string // the file that Pools came from, if any
 	Broken   bool
@@ -55,6 +56,7 @@ func (p *Project) ReadSidecar(doc *tree.Doc, seen *ledger.Ledger, diags *diag.Li
 	s.Rooms = s.Settings.Records(keys.Rooms, diags)
 	s.Rules = readRules(s.Settings, diags)
 	if doc != nil {
+		s.Includes = readIncludes(s.Settings, filepath.Dir(doc.File))
 		s.Pools, s.Manifest = readPools(s.Settings, filepath.Dir(doc.File), seen, diags)
 	}
 	return s

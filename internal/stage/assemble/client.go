@@ -2,8 +2,12 @@ package assemble
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 
+	"ksbuild/internal/blend"
+	"ksbuild/internal/settings/project"
+	"ksbuild/internal/stage/author"
 	"ksbuild/internal/stage/build/debris"
 	"ksbuild/internal/stage/read/graph"
 	"ksbuild/internal/stage/resolve"
@@ -14,10 +18,11 @@ import (
 type client struct {
 	debris *debris.Result
 	shapes *shapeTable
+	parts  map[*graph.Source]string // the file that a client loads for each
 }
 
 func clientFile(in *Input) *sceneconfig.Client {
-	c := &client{debris: in.Debris, shapes: newShapeTable()}
+	c := &client{debris: in.Debris, shapes: newShapeTable(), parts: partFiles(in.level().Authored)}
 	out := &sceneconfig.Client{
 		Format:      sceneconfig.ClientFormat,
 		Version:     sceneconfig.Version,
@@ -76,6 +81,7 @@ func (c *client) entity(scene *Scene, i int) sceneconfig.ClientEntity {
 		ID:         scene.Identity.IDs[i],
 		Path:       scene.Identity.Paths[i],
 		Node:       sceneconfig.None,
+		FileNode:   sceneconfig.None,
 		Instance:   sceneconfig.Index(written.Instance - 1),
 		Prefab:     e.Spec.Prefab,
 		Fracture:   c.debris.Of[e],
@@ -83,8 +89,25 @@ func (c *client) entity(scene *Scene, i int) sceneconfig.ClientEntity {
 	}
 	if written.Source == scene.Authored.Source {
 		out.Node = sceneconfig.Index(written.Index)
+	} else if file, isPart := c.parts[written.Source]; isPart {
+		// A reader that knows no parts would look Node up in the level's file.
+		out.File = file
+		out.FileNode = sceneconfig.Index(written.Index)
 	}
 	return out
+}
+
+// partFiles names the glTF file of each part, from the level's folder. That of a .blend file is its export.
+func partFiles(level *author.Scene) map[*graph.Source]string {
+	files := map[*graph.Source]string{}
+	for _, part := range level.Files()[1:] {
+		file := part.Path()
+		if blend.Is(file) {
+			file = project.Beside(file, ".glb")
+		}
+		files[part.Own.Source] = project.PathFrom(filepath.Dir(level.Source.Path), file)
+	}
+	return files
 }
 
 func mayHaveDetail(e *resolve.Entity) bool {

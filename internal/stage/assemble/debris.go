@@ -61,6 +61,7 @@ func clientDebris(prefab *debris.Prefab) sceneconfig.ClientPrefab {
 			Path:     e.Path,
 			Node:     sceneconfig.None,
 			Instance: sceneconfig.None,
+			FileNode: sceneconfig.None,
 		})
 	}
 	return out

@@ -17,11 +17,13 @@ import (
 // Input is everything that can hold settings.
 type Input struct {
 	Level   *read.File
+	Parts   []read.Part // the files that it includes
 	Project *project.Project
 	// Open opens the file of a prefab, or returns nil.
 	Open func(path string, diags *diag.List) *read.File
-	// History, unless nil, returns what the lock knows of a graph of the level. uids is by node, or nil.
-	History func(level *graph.Graph, uids []string) History
+	// History, unless nil, returns what the lock of the level or of a part
+	// knows of a graph of that file. uids is by node, or nil.
+	History func(scene string, g *graph.Graph, uids []string) History
 	// Unmarked overrides the project's, unless it is empty.
 	Unmarked string
 	Workers  *parallel.Workers
@@ -68,28 +70,22 @@ func Run(in Input, diags *diag.List) *Result {
 	file := a.layer(in.Level)
 	a.declared.Rooms = file.rooms
 	a.declarePrefabs(file.Scene)
+	parts := a.layerParts()
 	for _, surface := range in.Project.Surfaces {
 		a.declared.checkNames(surface.Settings, diags)
 	}
 
-	library := newLibrary(a, file)
+	library := newLibrary(a, file, parts)
 	prefabs := library.all()
-	level := library.expand(file.Scene)
+	level := a.completeLevel(library, file, parts)
 	if level == nil {
 		return nil
 	}
-	if in.History != nil && level != file.Scene {
-		level.history = sync.OnceValue(func() History { return in.History(level.Graph, level.UIDs()) })
-		level.bindPaths(diags) // again, for the paths into instances
-	}
-	level.placeEntries(file.unplaced, diags)
-	level.redirectSettings()
-	scenes := append([]*Scene{level}, prefabs...)
-	for _, scene := range scenes {
-		scene.anchorReferences()
+	for _, prefab := range prefabs {
+		prefab.anchorReferences()
 	}
 	return &Result{
-		Scenes:       scenes,
+		Scenes:       append([]*Scene{level}, prefabs...),
 		Pools:        in.Project.ScenePools(in.Level.Sidecar, &a.declared.Prefabs, diags),
 		MatchedRules: a.matchedRules,
 	}
@@ -101,6 +97,41 @@ type author struct {
 	diags        *diag.List
 	declared     *Declarations
 	matchedRules []bool
+}
+
+// completeLevel completes each file of the level, and joins them. It returns nil past a limit.
+func (a *author) completeLevel(library *library, own *layeredFile, parts []*layeredFile) *Scene {
+	level := a.complete(library, own)
+	if level == nil || parts == nil {
+		return level
+	}
+	files := []Part{{Own: level}}
+	for i, part := range a.Parts {
+		first := len(*a.diags)
+		scene := a.complete(library, parts[i])
+		(*a.diags)[first:].Prefix(part.Prefix)
+		if scene == nil {
+			return nil
+		}
+		files = append(files, Part{Own: scene, Name: part.Name, Prefix: part.Prefix})
+	}
+	return join(files, a.diags)
+}
+
+// complete fills in the instances of one file of the level, and settles its paths. It returns nil past a limit.
+func (a *author) complete(library *library, file *layeredFile) *Scene {
+	scene := library.expand(file.Scene)
+	if scene == nil {
+		return nil
+	}
+	if a.History != nil && scene != file.Scene {
+		scene.history = sync.OnceValue(func() History { return a.History(scene.Source.Path, scene.Graph, scene.UIDs()) })
+		scene.bindPaths(a.diags) // again, for the paths into instances
+	}
+	scene.placeEntries(a.withoutEntriesOfParts(file.unplaced, scene), a.diags)
+	scene.redirectSettings()
+	scene.anchorReferences()
+	return scene
 }
 
 // declarePrefabs adds the prefabs that nodes of the level define.

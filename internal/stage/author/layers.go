@@ -19,6 +19,7 @@ import (
 type layeredFile struct {
 	*Scene
 	rooms    []keys.Record
+	world    keys.Set      // what a physics extension says of every room
 	unplaced []keys.Record // sidecar entries that may yet match a node of an instance
 }
 
@@ -67,8 +68,11 @@ func (a *author) layer(file *read.File) *layeredFile {
 		Graph:    file.Graph,
 		Nodes:    make([]Node, len(file.Graph.Nodes)),
 	}
-	if file == a.Level && a.History != nil {
-		scene.history = sync.OnceValue(func() History { return a.History(file.Graph, uidsInExtras(file.Graph)) })
+	hasLock := file == a.Level || a.partOf(file) != nil
+	if hasLock && a.History != nil {
+		scene.history = sync.OnceValue(func() History {
+			return a.History(file.Source.Path, file.Graph, uidsInExtras(file.Graph))
+		})
 		scene.bindPaths(a.diags)
 	}
 	a.declared.readSceneMaterials(file.Source, a.diags)
@@ -81,7 +85,7 @@ func (a *author) layer(file *read.File) *layeredFile {
 		shared:          map[stackKey]int32{},
 		adapterProblems: map[int32]diag.List{},
 	}
-	out := &layeredFile{Scene: scene, rooms: l.rooms()}
+	out := &layeredFile{Scene: scene, rooms: l.rooms(), world: l.physics.Room}
 	for _, rule := range l.rules.rules {
 		a.declared.checkNames(rule.Settings, a.diags)
 	}
@@ -116,10 +120,13 @@ func (a *author) layer(file *read.File) *layeredFile {
 	return out
 }
 
-// tablePrefix starts the names of the filters and materials that a prefab's file adds.
+// tablePrefix starts the names of the filters and materials that a part or a prefab's file adds.
 func (a *author) tablePrefix(file *read.File) string {
 	if file == a.Level {
 		return ""
+	}
+	if part := a.partOf(file); part != nil {
+		return part.Name + ":"
 	}
 	path, _ := a.Project.Relative(file.Source.Path)
 	if path == "" {

@@ -16,15 +16,20 @@ import (
 // library makes the prefabs of one level. It reads each file, and makes each prefab, once.
 type library struct {
 	*author
-	level   *layeredFile
+	placed  []*layeredFile          // the level and its parts
 	files   map[string]*layeredFile // by absolute path; nil after an error
 	prefabs map[string]*Scene       // by name; nil after an error
 	making  []string                // the prefabs being made, outermost first
 }
 
-func newLibrary(a *author, level *layeredFile) *library {
-	abs, _ := filepath.Abs(level.Source.Path) // it has just been opened
-	return &library{author: a, level: level, files: map[string]*layeredFile{abs: level}, prefabs: map[string]*Scene{}}
+func newLibrary(a *author, level *layeredFile, parts []*layeredFile) *library {
+	l := &library{author: a, files: map[string]*layeredFile{}, prefabs: map[string]*Scene{}}
+	l.placed = append([]*layeredFile{level}, parts...)
+	for _, file := range l.placed {
+		abs, _ := filepath.Abs(file.Source.Path) // it has just been opened
+		l.files[abs] = file
+	}
+	return l
 }
 
 // all returns every prefab that can be made, in ID order.
@@ -82,9 +87,13 @@ func (l *library) make(prefab *project.Prefab) *Scene {
 		return nil
 	}
 	scene := l.expand(file.extract(prefab, root, l.diags))
-	isWholeFile := file != l.level && prefab.Node == ""
+	isWholeFile := !slices.Contains(l.placed, file) && prefab.Node == ""
 	if scene != nil && isWholeFile {
 		scene.placeEntries(file.unplaced, l.diags)
+		if include := file.Sidecar.Settings.Get(keys.Include); include != nil {
+			l.diags.Add(diag.LevelOnly, include.Place(), "the file of a prefab cannot include others").
+				Fix("make them prefabs too, and place them with `prefab`")
+		}
 	}
 	return scene
 }

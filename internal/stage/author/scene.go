@@ -25,6 +25,8 @@ type Scene struct {
 	// MatchedRules marks the rules of the sidecar that met a node.
 	MatchedRules []bool
 
+	parts []Part // nil unless it includes other files
+
 	history func() History // nil for a prefab, which has no lock
 	// moved has the present path for each path of the sidecar that the lock binds to
 	// another node than the one that has it. That is empty if the node is gone.
@@ -80,6 +82,9 @@ func (s *Scene) HasMesh(node int32) bool {
 // Find returns the node that has a path, or once had it.
 func (s *Scene) Find(path string) (int32, bool) {
 	i, ok := s.Graph.ByPath(path)
+	if !ok && s.parts != nil {
+		return s.findInParts(path)
+	}
 	if ok || s.history == nil {
 		return i, ok
 	}
@@ -94,7 +99,7 @@ func (s *Scene) Silence(diags diag.List) diag.List {
 		if d.Code.Severity == diag.Error {
 			return false
 		}
-		return slices.Contains(everywhere, d.Code.Name) || s.silencedAt(d.Entity, d.Code)
+		return slices.Contains(everywhere, d.Code.Name) || s.silencedAt(d.Entity, d.Code) || s.silencedInPart(&d)
 	})
 }
 

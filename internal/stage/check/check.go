@@ -65,7 +65,9 @@ func Run(in Input, diags *diag.List) *Layout {
 	}
 	c.checkSceneBudget(total)
 	c.checkFilters()
-	UnusedRules(in.Authored.Sidecar.Rules, in.Authored.MatchedRules, diags)
+	for _, file := range in.Authored.Files() {
+		UnusedRules(file.Own.Sidecar.Rules, file.Own.MatchedRules, diags)
+	}
 	if len(c.entities)+len(in.Resolved.Spawns) == 0 && !in.Incomplete {
 		diags.Add(diag.EmptyScene, c.file(), "the scene has no entities")
 	}

@@ -105,7 +105,7 @@ func (o *overlaps) firstAround(it item, box bvh.Box) int32 {
 // isMisplaced reports whether a part may be where it is only because a transform could not be read.
 func (o *overlaps) isMisplaced(it item) bool {
 	node := o.built[it.entity].From[it.part].Node
-	return len(o.Authored.Source.BadTransforms) > 0 && o.Resolved.Flawed(node)
+	return len(o.Authored.FileOf(node).Own.Source.BadTransforms) > 0 && o.Resolved.Flawed(node)
 }
 
 // related reports whether two entities are joined, or the second follows the first as its child.

@@ -8,7 +8,9 @@ import (
 )
 
 // describeChanges says what happens to the lock. With locked, each change is an error.
-func (l *Lock) describeChanges(assigned *ids.Assignment, g *graph.Graph, locked bool) (diags diag.List) {
+// scenes has the files of a level with parts.
+func (l *Lock) describeChanges(assigned *ids.Assignment, g *graph.Graph, scenes []string, locked bool) diag.List {
+	var diags diag.List
 	file := diag.Place{File: l.Path}
 	if l.missing && locked {
 		diags.Add(diag.LockOutdated, file, "the scene has no ID lock")
@@ -42,6 +44,13 @@ func (l *Lock) describeChanges(assigned *ids.Assignment, g *graph.Graph, locked 
 			diags.Add(diag.MergedID, place,
 				"two branches gave the ID %d to a node at %q; the other keeps it, and this one gets %d",
 				c.OldID, c.Old, c.ID).On(path)
+		case ids.Yielded:
+			diags.Add(diag.SharedID, place, "an entity of %s has the ID %d too and keeps it, so this one gets %d",
+				scenes[c.File], c.OldID, c.ID).On(path)
+		case ids.Arrived:
+			if !locked {
+				diags.Add(diag.Renamed, place, "was %q in %s, and keeps the ID %d", c.Old, scenes[c.File], c.ID).On(path)
+			}
 		case ids.Refixed:
 			diags.Add(diag.IDChanged, place, "the fixed ID %d replaces %d", c.ID, c.OldID).On(path)
 		case ids.Reused:
@@ -74,7 +83,7 @@ func (l *Lock) describeDoubt(doubt ids.Doubt, n *graph.Node, diags *diag.List) {
 
 func whyOutdated(c *ids.Change) string {
 	switch c.Kind {
-	case ids.Added, ids.Ambiguous, ids.Clashed:
+	case ids.Added, ids.Ambiguous, ids.Clashed, ids.Arrived:
 		return "it is not in the lock"
 	case ids.Retired:
 		return "it is in the lock and no longer in the scene"

@@ -41,7 +41,11 @@ func (l *Lock) history(g *graph.Graph, uids []string) *history {
 
 // Match finds the node of the level that each record now stands for. Run does that
 // when it needs to, so this only serves to start early.
-func (l *Lock) Match(level *author.Scene) { l.matching(level) }
+func (l *Lock) Match(level *author.Scene) {
+	for i, lock := range l.All() {
+		lock.matching(level.Files()[i].Own)
+	}
+}
 
 func (l *Lock) matching(level *author.Scene) *ids.Matching {
 	return l.history(level.Graph, level.UIDs()).matching()

@@ -28,6 +28,8 @@ type Result struct {
 	Paths []string // by entity
 	// NextLock is what a publish of a level writes. It is nil for a prefab.
 	NextLock *ids.Lock
+	// NextPartLocks is the same for each of the lock's Parts.
+	NextPartLocks []*ids.Lock
 	// DependsOnOldLock says that the old lock shows in the diagnostics or the
 	// settings, so that a run with the next one may differ.
 	DependsOnOldLock bool
@@ -39,15 +41,13 @@ func Run(authored *author.Scene, scene *resolve.Scene, lock *Lock, opts Options,
 		return prefabIDs(scene)
 	}
 	checkUIDs(authored, diags)
-	assigned := lock.matching(authored).Assign(ids.Request{
-		Entities:  entities(scene),
-		IsLeftOut: func(node int32) bool { return scene.Owner[node] == resolve.LeftOut },
-		Mentions:  forLock(authored.Mentions(authored.Sidecar, false)),
-		ListAdded: opts.Locked,
-	})
+	if authored.HasParts() {
+		return runParts(authored, scene, lock, opts, diags)
+	}
+	assigned := lock.matching(authored).Assign(newRequest(authored, entities(scene), scene.Owner, opts))
 	var changes diag.List
 	if !opts.Incomplete {
-		changes = lock.describeChanges(assigned, scene.Graph, opts.Locked)
+		changes = lock.describeChanges(assigned, scene.Graph, nil, opts.Locked)
 	}
 	diags.Join(changes)
 	return &Result{
@@ -56,6 +56,16 @@ func Run(authored *author.Scene, scene *resolve.Scene, lock *Lock, opts Options,
 		Paths:            assigned.Paths,
 		NextLock:         assigned.Lock,
 		DependsOnOldLock: len(changes) > 0 || lock.followed.Load(),
+	}
+}
+
+// newRequest asks for the IDs of one file's entities. owners is by node of that file.
+func newRequest(file *author.Scene, entities []ids.Entity, owners []int32, opts Options) ids.Request {
+	return ids.Request{
+		Entities:  entities,
+		IsLeftOut: func(node int32) bool { return owners[node] == resolve.LeftOut },
+		Mentions:  forLock(file.Mentions(file.Sidecar, false)),
+		ListAdded: opts.Locked,
 	}
 }
 

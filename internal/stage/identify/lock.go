@@ -19,6 +19,8 @@ import (
 // Lock is a level's ID lock as it was read. It is safe for concurrent use.
 type Lock struct {
 	Path string
+	// Parts has the lock of each file that the level includes, in their order.
+	Parts []*Lock
 
 	scene   string
 	records *ids.Lock
@@ -80,6 +82,9 @@ func (l *Lock) parse(text []byte, diags *diag.List) {
 	}
 	l.records = records
 }
+
+// All returns the lock, and then those of its parts.
+func (l *Lock) All() []*Lock { return append([]*Lock{l}, l.Parts...) }
 
 // IsCurrent reports whether the file is still what was read.
 func (l *Lock) IsCurrent() bool { return ledger.Unchanged(l.asRead.Entries(), nil) }

@@ -96,17 +96,17 @@ func (s *Scene) clipsMoving(node int32) (names []string) {
 
 func (r *resolver) checkClipRef(s *keys.Setting, ref value.Ref, diags *diag.List) {
 	published := r.clips()
-	if _, found := slices.BinarySearch(published, ref.Target); found || r.authored.Sidecar.Broken {
+	if _, found := slices.BinarySearch(published, ref.Target); found || r.authored.HasBrokenSidecar() {
 		return
 	}
-	if slices.Contains(r.authored.Source.ClipNames(), ref.Target) {
+	if slices.Contains(r.authored.ClipNames(), ref.Target) {
 		reportRef(diags, diag.BadReference, s, ref, "the animation %q moves no kinematic entity and no hitbox", ref.Target).
 			Fix("set `body: kinematic` on what it moves, or `hitboxes` on its skin")
 		return
 	}
 	candidates := published
 	if len(published) == 0 {
-		candidates = r.authored.Source.ClipNames()
+		candidates = r.authored.ClipNames()
 	}
 	reportRef(diags, diag.UnknownName, s, ref, "there is no clip %q", ref.Target).
 		Fix("%s", text.Suggest(ref.Target, candidates, "export the scene with its animations"))

@@ -71,7 +71,7 @@ func (r *resolver) checkEntityRef(s *keys.Setting, t *value.Type, ref value.Ref,
 		return reportRef(diags, diag.BadReference, s, ref, "%q %s", ref.Target, why)
 	}
 	switch {
-	case r.authored.Sidecar.Broken: // it may hold what is missing
+	case r.authored.HasBrokenSidecar(): // it may hold what is missing
 	case e == graph.None && r.Flawed(node): // the refused setting may be what makes it an entity
 	case owner == LeftOut:
 		refuse("is left out of the scene")
@@ -122,7 +122,7 @@ func (r *resolver) lookup(from int32, s *keys.Setting, ref value.Ref, diags *dia
 		return graph.None, false
 	}
 	if !ok {
-		named := r.Graph.ByName(ref.Target)
+		named := r.authored.Named(ref.Target)
 		if len(named) == 1 {
 			return named[0], true
 		}

@@ -76,5 +76,5 @@ func (r *resolver) isPrefabRoot(i int32) bool {
 	}
 	n := &r.nodes[i]
 	isDeclared := func(node string) bool { return r.declared.Prefabs.HasRoot(n.Source.Path, node) }
-	return isDeclared(n.Path) || n.Name() != "" && isDeclared(n.Name()) || n.Parent == graph.None && isDeclared("")
+	return isDeclared(r.authored.OwnPath(i)) || n.Name() != "" && isDeclared(n.Name()) || n.Parent == graph.None && isDeclared("")
 }

@@ -52,14 +52,17 @@ func (f *file) commit() error {
 }
 
 // stagedFiles is a scene's files under their temporary names.
-type stagedFiles struct{ geometry, pools, client, scene, lock *file }
+type stagedFiles struct {
+	geometry, pools, client, scene *file
+	locks                          []*file
+}
 
 // published returns the files of the output folder, in the order to put them in place.
 func (s *stagedFiles) published() []*file { return []*file{s.geometry, s.pools, s.client, s.scene} }
 
 // discard removes those that have not been put in place.
 func (s *stagedFiles) discard() {
-	for _, f := range append(s.published(), s.lock) {
+	for _, f := range append(s.published(), s.locks...) {
 		f.staged.Discard()
 	}
 }
@@ -80,15 +83,15 @@ func stage(in *Input) *stagedFiles {
 	writeClient := func(w io.Writer) error { return format.Write(w, in.Client, in.Workers) }
 
 	base := filepath.Join(in.Dir, in.Scene.Name)
-	files := &stagedFiles{lock: &file{}}
+	files := &stagedFiles{}
 	files.geometry = start(filepath.Join(in.Dir, in.Scene.Geometry.File), writeGeometry)
 	files.pools = start(base+PoolsEnding, text(encodePools(in.Pools)))
 	in.Workers.Do(
 		func() { files.scene = start(base+SceneEnding, writeServer) },
 		func() { files.client = start(base+clientEnding, writeClient) },
 		func() {
-			if in.Lock != nil {
-				files.lock = start(in.Lock.Path, in.Lock.Write)
+			for _, lock := range in.Locks {
+				files.locks = append(files.locks, start(lock.Path, lock.Write))
 			}
 		},
 	)

@@ -6,6 +6,7 @@ import (
 	"context"
 	"io"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"ksbuild/internal/diag"
@@ -28,7 +29,7 @@ type Input struct {
 	Scene  *sceneconfig.Scene
 	Client *sceneconfig.Client
 	Pools  []project.Pool
-	Lock   *Lock // nil when the lock is not to be written
+	Locks  []Lock // the level's and its parts'; nil when they are not to be written
 
 	Source  Source
 	Dir     string
@@ -107,35 +108,46 @@ func (p *publisher) fail(path string, err error) Result {
 
 // commit puts staged files in place.
 func (p *publisher) commit(files *stagedFiles) Result {
-	// The folder's mutex does not cover the lock, which runs for other folders write too.
-	lock, releaseLock := files.lock, func() {}
-	if lock.staged != nil {
-		releaseLock = sync.OnceFunc(atomicfile.Guard(p.ctx, lock.path))
-		defer releaseLock()
+	var lockPaths []string
+	var stagedLocks []*atomicfile.Staged
+	for _, lock := range files.locks {
+		lockPaths = append(lockPaths, lock.path)
+		if lock.staged != nil {
+			stagedLocks = append(stagedLocks, lock.staged)
+		}
+	}
+	// The folder's mutex does not cover the locks, which runs for other folders write too.
+	// A new ID must be in none of them, so all are held even if only one changes.
+	releaseLocks := func() {}
+	if stagedLocks != nil {
+		releaseLocks = sync.OnceFunc(atomicfile.Guard(p.ctx, lockPaths...))
+		defer releaseLocks()
 	}
 	if p.ctx.Err() != nil {
 		return Result{}
 	}
-	lockDiffers := lock.staged != nil || lock.err != nil
-	if lockDiffers && !p.Lock.OldIsCurrent() {
+	differs := func(lock *file) bool { return lock.staged != nil || lock.err != nil }
+	isStale := func(lock Lock) bool { return !lock.OldIsCurrent() }
+	if slices.ContainsFunc(files.locks, differs) && slices.ContainsFunc(p.Locks, isStale) {
 		return Result{StaleLock: true}
 	}
 	endSequence := atomicfile.Sequence()
 	defer endSequence()
 
 	// The lock goes before the scene: an ID that a server has seen must be on record.
-	ok := p.commitLock(lock)
-	releaseLock()
-	if !ok {
-		return Result{}
+	for _, lock := range files.locks {
+		if !p.commitLock(lock) {
+			return Result{}
+		}
 	}
+	releaseLocks()
 	if err := p.folder.claim(p.Scene.Name, p.Source); err != nil {
 		return p.fail(filepath.Join(p.Dir, manifestName), err)
 	}
-	result := Result{OK: true, Path: files.scene.path, LockChanged: lock.staged != nil}
+	result := Result{OK: true, Path: files.scene.path, LockChanged: stagedLocks != nil}
 	for _, f := range files.published() {
 		if f == files.scene && f.staged != nil {
-			atomicfile.SyncRenames(lock.staged, files.geometry.staged)
+			atomicfile.SyncRenames(append(stagedLocks, files.geometry.staged)...)
 			p.removeOldGeometry(f.path)
 		}
 		if err := f.commit(); err != nil {

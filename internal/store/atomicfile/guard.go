@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -14,21 +15,52 @@ import (
 // another program's, as under `flock . ksbuild publish`.
 const guardPatience = 10 * time.Second
 
-// Guard makes processes take turns at reading the file at path and replacing it.
-// It leaves nothing in the user's folder: it locks the folder itself, or on Windows
+// Guard makes processes take turns at reading the files at some paths and replacing them.
+// It leaves nothing in the user's folders: it locks the folders themselves, or on Windows
 // one file for each user. It gives up if ctx ends, or if there are no locks.
-func Guard(ctx context.Context, path string) (release func()) {
-	if target, _, err := follow(path); err == nil {
-		path = target
-	}
-	mutex := flock.New(folderOf(path), flock.SetFlag(os.O_RDONLY))
-	if runtime.GOOS == "windows" {
-		mutex = flock.New(filepath.Join(os.TempDir(), "ksbuild.mutex"))
-	}
+func Guard(ctx context.Context, paths ...string) (release func()) {
 	ctx, cancel := context.WithTimeout(ctx, guardPatience)
 	defer cancel()
-	_, _ = mutex.TryLockContext(ctx, time.Millisecond) // a rename still keeps the file whole
-	return func() { _ = mutex.Close() }
+	mutexes := mutexesOf(paths)
+	for _, mutex := range mutexes {
+		_, _ = mutex.TryLockContext(ctx, time.Millisecond) // a rename still keeps the file whole
+	}
+	return func() {
+		for _, mutex := range mutexes {
+			_ = mutex.Close()
+		}
+	}
+}
+
+// mutexesOf gives each once, and in the same order to every process, so that no two wait for each other.
+func mutexesOf(paths []string) (mutexes []*flock.Flock) {
+	if runtime.GOOS == "windows" {
+		return []*flock.Flock{flock.New(filepath.Join(os.TempDir(), "ksbuild.mutex"))}
+	}
+	var folders []string
+	for _, path := range paths {
+		if target, _, err := follow(path); err == nil {
+			path = target
+		}
+		folders = append(folders, realFolder(folderOf(path)))
+	}
+	slices.Sort(folders)
+	for _, folder := range slices.Compact(folders) {
+		mutexes = append(mutexes, flock.New(folder, flock.SetFlag(os.O_RDONLY)))
+	}
+	return mutexes
+}
+
+// realFolder returns the one name of a folder, or the given one if that cannot be found.
+func realFolder(folder string) string {
+	whole := folder
+	if wd, err := os.Getwd(); err == nil && !filepath.IsAbs(folder) {
+		whole = wd + string(filepath.Separator) + folder // filepath.Abs would fold a ".."
+	}
+	if resolved, err := filepath.EvalSymlinks(whole); err == nil {
+		return resolved
+	}
+	return folder
 }
 
 // folderOf is filepath.Dir, but does not fold a ".." through a linked folder.

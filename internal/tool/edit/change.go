@@ -3,6 +3,7 @@ package edit
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"slices"
 
 	"ksbuild/internal/diag"
@@ -32,7 +33,10 @@ var incomplete = []*diag.Code{diag.MissingKey, diag.MissingScript, diag.NetworkC
 // It refuses a wrong value and, with
 // complete, any change that leaves a new error.
 func (s *Session) Edit(ctx context.Context, nodes []int32, changes []Change, complete bool) error {
-	paths := s.Level.Authored.Graph.Paths(nodes)
+	paths, err := s.entryPaths(nodes)
+	if err != nil {
+		return err
+	}
 	if _, err := s.Tidy(ctx); err != nil {
 		return err
 	}
@@ -47,12 +51,29 @@ func (s *Session) Edit(ctx context.Context, nodes []int32, changes []Change, com
 				continue
 			}
 			ops = append(ops, operation{keys.Entities, path, c.Key, "", true})
-			if script := s.attachedOnlyBy(path, c.Key); script != nil {
+			if script := s.attachedOnlyBy(s.Subject().Prefix+path, c.Key); script != nil {
 				ops = append(ops, operation{keys.Entities, path, script.Path, "true", false})
 			}
 		}
 	}
 	return s.do(ctx, ops, complete)
+}
+
+// entryPaths returns the paths that nodes have in the session's sidecar. It refuses those of other files.
+func (s *Session) entryPaths(nodes []int32) (paths []string, _ error) {
+	level := s.Level.Authored
+	for _, node := range nodes {
+		file, path := level.FileOf(node), level.Graph.Nodes[node].Path
+		switch {
+		case level.OwnPath(node) == "":
+			return nil, fmt.Errorf("%q stands for the file %s, and has no settings; write a rule in its sidecar",
+				path, file.Path())
+		case file.Name != s.Subject().Name:
+			return nil, fmt.Errorf("%q is in another file; edit it with `ksbuild inspect %s`", path, file.Path())
+		}
+		paths = append(paths, level.OwnPath(node))
+	}
+	return paths, nil
 }
 
 // attachedOnlyBy returns the script that unsetting one of its properties would remove from a node, or nil.

@@ -16,6 +16,7 @@ import (
 )
 
 // Session is a scene with edits that may not be saved yet. It is for one goroutine.
+// If the scene is a part, the result is its whole level, and the edits are to the part alone.
 type Session struct {
 	*Loaded
 	Scene, ProjectFile string
@@ -109,7 +110,7 @@ func (s *Session) Loader() func(context.Context) *Loaded {
 		if opts.Sidecar = l.from; l.from == nil && l.disk.text != nil {
 			opts.Sidecar = []byte{}
 		}
-		l.Result = pipeline.Run(ctx, scene, proj, opts)
+		l.Result = pipeline.RunInLevel(ctx, scene, proj, opts)
 		return l
 	}
 }
@@ -136,5 +137,5 @@ func (s *Session) runAgain(ctx context.Context, lock []byte) {
 	opts.Sidecar = append([]byte{}, s.text...) // nil would stand for the file
 	opts.Lock = lock
 	s.Close()
-	s.Result = pipeline.Run(ctx, s.Scene, s.Project, opts)
+	s.Result = pipeline.RunInLevel(ctx, s.Scene, s.Project, opts)
 }

@@ -20,7 +20,7 @@ func (s *Session) Tidy(ctx context.Context) ([]author.PathUse, error) {
 	if s.disk.err != nil {
 		return nil, s.disk.err
 	}
-	outdated := s.Level.Authored.OutdatedPaths()
+	outdated := s.Subject().Own.OutdatedPaths()
 	if len(outdated) == 0 {
 		return nil, nil
 	}

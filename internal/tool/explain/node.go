@@ -21,13 +21,20 @@ import (
 	"ksbuild/internal/stage/resolve"
 )
 
-// Find returns the node with a path, a unique name or an entity ID.
+// Find returns the node with a path, a unique name or an entity ID. The file that the run was asked for goes first.
 func Find(r *pipeline.Result, query string, diags *diag.List) (int32, bool) {
 	g := r.Level.Resolved.Graph
+	own := r.Subject()
+	if i, ok := own.Own.Find(query); ok {
+		return own.First + i, true
+	}
+	if named := own.Own.Graph.ByName(query); len(named) == 1 {
+		return own.First + named[0], true
+	}
 	if i, ok := r.Level.Authored.Find(query); ok {
 		return i, true
 	}
-	named := g.ByName(query)
+	named := r.Level.Authored.Named(query)
 	if len(named) == 1 {
 		return named[0], true
 	}

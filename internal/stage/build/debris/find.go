@@ -84,7 +84,7 @@ func newOrder(scene Scene, entity int32) *order {
 	e, built := &scene.Resolved.Entities[entity], &scene.Built.Entities[entity]
 	settings, motion := e.Spec.Settings, e.Spec.Motion
 	o := &order{
-		source:  NewBreakable(scene.Resolved, scene.Authored.Source.Path, e.Node),
+		source:  NewBreakable(scene.Resolved, scene.Authored.FileOf(e.Node).Path(), e.Node),
 		density: settings.Float(keys.Density),
 		prefab:  Prefab{Filter: e.Spec.Filter, Material: e.Spec.Material},
 		motion: sceneconfig.Body{

@@ -26,6 +26,8 @@ const (
 	Displaced             // the entity's OldID is now another's fixed ID, so it has a new one
 	Restored              // the entity's uid shows that it is one whose ID was retired, and it has that again
 	Clashed               // on its branch the entity had the OldID of the one at Old, so it has a new one
+	Yielded               // an entity of another File of the level has the OldID too, so this has a new one
+	Arrived               // the entity's uid shows that it was at Old in another File, and it keeps its ID
 )
 
 // Change is something that --locked forbids.
@@ -35,6 +37,7 @@ type Change struct {
 	Node       int32
 	Old, New   string // paths
 	Candidates []string
+	File       int // the other one, of those given to AssignLevel
 	// Contested marks a rename in which pose and mesh have overruled a name.
 	Contested bool
 }
@@ -66,6 +69,7 @@ type Assignment struct {
 type assigner struct {
 	*Matching
 	Assignment
+	others     neighbours
 	entities   []Entity
 	candidates map[int32][]string
 	fixed      map[uint32]bool
@@ -73,9 +77,12 @@ type assigner struct {
 }
 
 // Assign gives each entity its ID. m is not changed.
-func (m *Matching) Assign(req Request) *Assignment {
+func (m *Matching) Assign(req Request) *Assignment { return m.assign(req, neighbours{}) }
+
+func (m *Matching) assign(req Request, others neighbours) *Assignment {
 	a := &assigner{
 		Matching: m.narrow(req),
+		others:   others,
 		entities: req.Entities,
 		fixed:    map[uint32]bool{},
 		clashed:  map[int32]int32{},
@@ -85,6 +92,9 @@ func (m *Matching) Assign(req Request) *Assignment {
 		a.clashed[n] = r
 	}
 	a.claimFixed()
+	for id := range others.yields {
+		a.fixed[id] = true
+	}
 	// With the other nodes out of the way, a tie may be a tie no longer.
 	if in := a.newInference(a.entities); in != nil {
 		in.run()
@@ -126,6 +136,8 @@ func (a *assigner) chooseIDs() {
 			a.IDs[i] = a.intact[e.Node]
 		case r >= 0 && !a.fixed[a.lock.records[r].id]:
 			a.IDs[i] = a.lock.records[r].id
+		case a.others.arrivals[e.Node].id != 0:
+			a.IDs[i] = a.others.arrivals[e.Node].id
 		default:
 			if fresh == nil {
 				fresh = make([]uint64, 0, len(a.entities)-i)
@@ -216,7 +228,7 @@ func (a *assigner) handOut(fresh []uint64) {
 		}
 		isLocked := len(records) > 0 && records[0].id == id
 		losesToHolder := id == held && path(holder) < path(entity)
-		if isLocked || a.fixed[id] || losesToHolder {
+		if isLocked || a.fixed[id] || a.others.haveUsed(id) || losesToHolder {
 			clashed = append(clashed, entity)
 			continue
 		}
@@ -233,7 +245,7 @@ func (a *assigner) handOut(fresh []uint64) {
 		_, locked := a.lock.find(id)
 		at, _ := slices.BinarySearch(fresh, pack(id, 0))
 		isHashedTo := at < len(fresh) && uint32(fresh[at]>>32) == id
-		return locked || a.fixed[id] || stepped[id] || isHashedTo
+		return locked || a.fixed[id] || a.others.haveUsed(id) || stepped[id] || isHashedTo
 	}
 	for _, entity := range clashed {
 		id := a.firstID(a.entities[entity].Node)
@@ -265,7 +277,15 @@ func (a *assigner) describe(entity int, listAdded bool) {
 		default:
 			c.Kind = Displaced
 			c.OldID = r.id
+			if keeper, isShared := a.others.yields[r.id]; isShared {
+				c.Kind = Yielded
+				c.File = keeper
+			}
 		}
+	} else if from, ok := a.others.arrivals[e.Node]; ok {
+		c.Kind = Arrived
+		c.Old = from.path
+		c.File = from.file
 	} else if r, ok := a.clashed[e.Node]; ok && e.Fixed == 0 {
 		c.Kind = Clashed
 		c.OldID = a.lock.records[r].id

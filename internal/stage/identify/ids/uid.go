@@ -189,9 +189,13 @@ func (m *Matching) isByUID(n int32) bool { return m.byUID != nil && m.byUID[n] }
 
 // firstID returns the first ID to try for a new entity. Two branches can give two
 // objects one path, but not one uid.
-func (m *Matching) firstID(n int32) uint32 {
-	if lineage := m.lineageOf(n); lineage != nil {
-		return hashID(lineage.key())
+func (a *assigner) firstID(n int32) uint32 {
+	text := a.nodes[n].Path
+	if lineage := a.lineageOf(n); lineage != nil {
+		text = lineage.key()
 	}
-	return hashID(m.nodes[n].Path)
+	if a.others.name != "" {
+		text = a.others.name + "/" + text
+	}
+	return hashID(text)
 }
