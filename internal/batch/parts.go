@@ -39,7 +39,8 @@ func (p *Plan) replaceParts() {
 			}
 			level.namedParts = append(level.namedParts, part.Path)
 			var notes diag.List
-			notes.Add(diag.PartOfLevel, diag.Place{File: part.Path}, "this is a part of %s, which is used whole", level.Path)
+			notes.Add(diag.PartOfLevel, diag.Place{File: part.Path},
+				"this is a part of %s, which is used whole", level.Path)
 			p.Diagnostics.Join(part.Project.Silence(notes))
 		}
 	}

@@ -34,6 +34,7 @@ func OtherForm(scene string) string {
 // Levels finds the levels that include a file, from the sidecars of a project. It is for one goroutine.
 type Levels struct {
 	project   *Project
+	wd        string              // the working directory
 	listed    map[string]string   // by stem: the form of a scene that `scenes` has
 	searched  map[string]bool     // absolute folders
 	isRead    map[string]bool     // by stem
@@ -52,6 +53,7 @@ type unparsedSidecar struct {
 func (p *Project) Levels() *Levels {
 	l := &Levels{
 		project:   p,
+		wd:        absolute("."),
 		listed:    map[string]string{},
 		searched:  map[string]bool{},
 		isRead:    map[string]bool{},
@@ -75,8 +77,18 @@ func (p *Project) Levels() *Levels {
 	return l
 }
 
+// absolute spares the system calls that filepath.Abs makes for each of a project's files.
+func (l *Levels) absolute(path string) string {
+	if filepath.IsLocal(path) {
+		return filepath.Join(l.wd, path)
+	}
+	return absolute(path)
+}
+
+func (l *Levels) stem(scene string) string { return l.absolute(Beside(scene, "")) }
+
 func (l *Levels) addListed(file string) {
-	stem := Stem(file)
+	stem := l.stem(file)
 	other, isListed := l.listed[stem]
 	if HasSceneEnding(file) && (!isListed || strings.EqualFold(filepath.Ext(other), ".blend")) {
 		l.listed[stem] = file
@@ -88,13 +100,13 @@ func (l *Levels) addListed(file string) {
 // folder, and in those above it.
 func (l *Levels) Of(file string) (levels []string) {
 	l.searchUpward(filepath.Dir(file))
-	seen := map[string]bool{Stem(file): true}
+	seen := map[string]bool{l.stem(file): true}
 	for queue := l.includersOf(file); len(queue) > 0; queue = queue[1:] {
 		scene := queue[0]
-		if seen[Stem(scene)] {
+		if seen[l.stem(scene)] {
 			continue
 		}
-		seen[Stem(scene)] = true
+		seen[l.stem(scene)] = true
 		above := l.includersOf(scene)
 		if above == nil {
 			levels = append(levels, scene)
@@ -109,10 +121,10 @@ func (l *Levels) includersOf(file string) []string {
 	if len(l.includers) == 0 && l.unparsed == nil {
 		return nil
 	}
-	stem := Stem(file)
+	stem := l.stem(file)
 	scenes := slices.Clone(l.includers[stem])
 	for _, sidecar := range l.unparsed {
-		if Stem(sidecar.scene) != stem && namesScene(sidecar.text, Name(file)) {
+		if l.stem(sidecar.scene) != stem && namesScene(sidecar.text, Name(file)) {
 			scenes = append(scenes, sidecar.scene)
 		}
 	}
@@ -134,8 +146,8 @@ func namesScene(text []byte, name string) bool {
 func (l *Levels) searchUpward(dir string) {
 	for {
 		l.search(dir)
-		abs := absolute(dir)
-		if filepath.Dir(abs) == abs || SameFile(l.project.Dir(), dir) {
+		abs := l.absolute(dir)
+		if filepath.Dir(abs) == abs || l.project.File != "" && abs == l.absolute(l.project.Dir()) {
 			return
 		}
 		dir = filepath.Join(dir, "..")
@@ -154,14 +166,14 @@ func (l *Levels) searchBelow(root string) {
 		case path != root && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules"):
 			return fs.SkipDir
 		default:
-			l.searched[absolute(path)] = true
+			l.searched[l.absolute(path)] = true
 		}
 		return nil
 	})
 }
 
 func (l *Levels) search(dir string) {
-	abs := absolute(dir)
+	abs := l.absolute(dir)
 	if l.searched[abs] {
 		return
 	}
@@ -187,7 +199,7 @@ func (l *Levels) readIfSidecar(path string) {
 
 // read notes what the sidecar of a scene includes, and goes on to the sidecars of those files.
 func (l *Levels) read(anyForm string) {
-	stem := Stem(anyForm)
+	stem := l.stem(anyForm)
 	if l.isRead[stem] {
 		return
 	}
@@ -210,7 +222,7 @@ func (l *Levels) read(anyForm string) {
 		l.unparsed = append(l.unparsed, unparsedSidecar{scene, text})
 	}
 	for _, include := range sidecar.Includes {
-		part := Stem(include.File)
+		part := l.stem(include.File)
 		l.includers[part] = append(l.includers[part], scene)
 		l.read(include.File)
 	}

@@ -76,5 +76,6 @@ func (r *resolver) isPrefabRoot(i int32) bool {
 	}
 	n := &r.nodes[i]
 	isDeclared := func(node string) bool { return r.declared.Prefabs.HasRoot(n.Source.Path, node) }
-	return isDeclared(r.authored.OwnPath(i)) || n.Name() != "" && isDeclared(n.Name()) || n.Parent == graph.None && isDeclared("")
+	path := r.authored.OwnPath(i)
+	return isDeclared(path) || n.Name() != "" && isDeclared(n.Name()) || n.Parent == graph.None && isDeclared("")
 }
