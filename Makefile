@@ -17,6 +17,7 @@ lint: node_modules
 	$(GOLANGCI_LINT) run --build-tags manpages ./...
 	npm run --silent lint
 	npm run --silent typecheck
+	dotnet build runtime/csharp/KsBuild.Tests --no-incremental --disable-build-servers --nologo -v quiet
 	ruff check --no-cache .
 	ruff format --no-cache --check .
 	$(MYPY) --cache-dir=/dev/null blender/ksbuild_blender bench/peers

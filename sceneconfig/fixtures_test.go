@@ -15,7 +15,7 @@ import (
 	"ksbuild/internal/format"
 )
 
-var update = flag.Bool("update", false, "write runtime/js/description.js, and the meaning of a fixture that has none")
+var update = flag.Bool("update", false, "write the generated files, and the meaning of a fixture that has none")
 
 const fixtures = "../fixtures"
 

@@ -1,14 +1,11 @@
 package sceneconfig
 
 import (
-	"encoding/json"
-	"errors"
 	"math"
 	"math/rand"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"ksbuild/internal/geom/vec"
@@ -123,9 +120,18 @@ func motionOf(e *Entity, rig *Rig, times, distances []float64) (numbers []float6
 }
 
 func TestNodeAgreesOnPosesAndRoutes(t *testing.T) {
-	if _, err := exec.LookPath("node"); err != nil {
-		t.Skip("node is not installed")
-	}
+	// Go applies the entity's pose first and Node last. That shows where it has a rotation,
+	// whose length is 1 only to the rounding of a float32.
+	checkPosesAndRoutes(t, node(t, "poses.js"), 1e-8, 2e-6)
+}
+
+func TestCSharpAgreesOnPosesAndRoutes(t *testing.T) {
+	// Its poses are float32s, in chains of up to eight, and some metres from the origin.
+	checkPosesAndRoutes(t, csharp(t, "poses"), 2e-6, 2e-6)
+}
+
+// checkPosesAndRoutes takes the tolerance for an entity without a rotation, and for one with.
+func checkPosesAndRoutes(t *testing.T, loader *exec.Cmd, unrotated, rotated float64) {
 	m := rigMaker{rand.New(rand.NewSource(1))}
 	file := filepath.Join(t.TempDir(), "rigs.scene.json")
 	if err := os.WriteFile(file, []byte(m.scene()), 0o666); err != nil {
@@ -140,31 +146,26 @@ func TestNodeAgreesOnPosesAndRoutes(t *testing.T) {
 		times, distances = append(times, 2.5*m.Float64()), append(distances, 10*m.Float64()-2)
 	}
 
-	node := exec.Command("node", "../runtime/js/test/poses.js")
-	node.Stdin = strings.NewReader(jsonText(map[string]any{"file": file, "times": times, "distances": distances}))
-	node.Stderr = os.Stderr
-	output, err := node.Output()
-	var fromNode [][]float64
-	if err := errors.Join(err, json.Unmarshal(output, &fromNode)); err != nil || len(fromNode) != len(scene.Entities) {
-		t.Fatalf("Node posed %d entities of %d: %v", len(fromNode), len(scene.Entities), err)
+	var answers [][]float64
+	ask(t, loader, map[string]any{"file": file, "times": times, "distances": distances}, &answers)
+	if len(answers) != len(scene.Entities) {
+		t.Fatalf("it posed %d entities of %d", len(answers), len(scene.Entities))
 	}
 	worst := 0.0
 	for i := range scene.Entities {
 		e := &scene.Entities[i]
 		want := motionOf(e, scene.SkeletonOf(e), times, distances)
-		if len(fromNode[i]) != len(want) {
-			t.Fatalf("entity %d: Node gives %d numbers, and Go %d", e.ID, len(fromNode[i]), len(want))
+		if len(answers[i]) != len(want) {
+			t.Fatalf("entity %d: it gives %d numbers, and Go %d", e.ID, len(answers[i]), len(want))
 		}
-		// Go applies the entity's pose first and Node last. That shows where it has a rotation,
-		// whose length is 1 only to the rounding of a float32.
-		tolerance := 1e-8
+		tolerance := unrotated
 		if e.Rotation != vec.NoRotation.To32() {
-			tolerance = 2e-6
+			tolerance = rotated
 		}
-		for k, got := range fromNode[i] {
+		for k, got := range answers[i] {
 			worst = max(worst, math.Abs(got-want[k]))
 			if !(math.Abs(got-want[k]) <= tolerance) {
-				t.Fatalf("entity %d, number %d: Node gives %v, and Go %v", e.ID, k, got, want[k])
+				t.Fatalf("entity %d, number %d: it gives %v, and Go %v", e.ID, k, got, want[k])
 			}
 		}
 	}

@@ -2,14 +2,11 @@ package sceneconfig
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"math"
-	"math/rand"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -105,116 +102,10 @@ func TestNodeDescriptionIsCurrent(t *testing.T) {
 	}
 }
 
-// oddValues are put in place of a scene's own. The empty one removes a key.
-var oddValues = []string{
-	``, ``, `null`, `true`, `false`, `0`, `-0`, `1`, `2`, `3`, `4`, `7`, `-1`, `-2`, `0.5`, `1.0`, `1e2`, `91`, `999`, `1e-60`, `-1e-60`,
-	`2147483647`, `2147483648`, `4294967296`, `9007199254740992`, `1e19`, `1e39`, `1e999`, `NaN`,
-	`""`, `"1"`, `"dinamic"`, `"character"`, `"sphere"`, `"mesh"`, `"constructor"`, `"../a"`, `"."`,
-	`[]`, `[0]`, `[null]`, `[1,2]`, `[0,0,0]`, `[1,-1,1]`, `[0,0,0,1]`, `["a"]`, `[{}]`, `{}`, `{"type":"box"}`, `{"__proto__":1}`,
-}
-
-// slot is a place in a scene that holds a value, or could.
-type slot struct {
-	pointer string
-	holder  any // a map or a slice
-	key     string
-	index   int
-}
-
-func slotsOf(t *format.Type, v any, pointer string) (slots []slot) {
-	if t.Kind == format.Optional {
-		t = t.Item
-	}
-	switch v := v.(type) {
-	case map[string]any:
-		types := map[string]*format.Type{}
-		for _, f := range t.Fields {
-			types[f.Key] = f.Type
-		}
-		if t.Kind == format.Map {
-			for key := range v {
-				types[key] = t.Item
-			}
-		}
-		slots = append(slots, slot{pointer: pointer + "/toString", holder: v, key: "toString"})
-		for _, key := range slices.Sorted(maps.Keys(types)) {
-			slots = append(slots, slot{pointer: pointer + "/" + key, holder: v, key: key})
-			slots = append(slots, slotsOf(types[key], v[key], pointer+"/"+key)...)
-		}
-	case []any:
-		for i := range v {
-			at := fmt.Sprint(pointer, "/", i)
-			slots = append(slots, slot{pointer: at, holder: v, index: i})
-			slots = append(slots, slotsOf(t.Item, v[i], at)...)
-		}
-	}
-	return slots
-}
-
-// altered returns the text of a scene with a value in the slot, and leaves the scene as it was.
-func (s slot) altered(scene any, value string) string {
-	const marker = "the altered value"
-	switch holder := s.holder.(type) {
-	case []any:
-		defer func(old any) { holder[s.index] = old }(holder[s.index])
-		holder[s.index] = marker
-	case map[string]any:
-		defer func(old map[string]any) { clear(holder); maps.Copy(holder, old) }(maps.Clone(holder))
-		holder[s.key] = marker
-		if value == "" {
-			delete(holder, s.key)
-		}
-	}
-	return strings.Replace(jsonText(scene), jsonText(marker), value, 1)
-}
-
-// TestNodeAgreesOnAlteredScenes alters each place of a scene that has every key, and compares the two loaders' faults.
-func TestNodeAgreesOnAlteredScenes(t *testing.T) {
+// node returns the command for a program in runtime/js/test.
+func node(t *testing.T, program string) *exec.Cmd {
 	if _, err := exec.LookPath("node"); err != nil {
 		t.Skip("node is not installed")
 	}
-	for _, name := range []string{"every-key", "motion"} {
-		t.Run(name, func(t *testing.T) { checkNodeAgrees(t, name) })
-	}
-}
-
-func checkNodeAgrees(t *testing.T, fixture string) {
-	const valuesPerSlot = 4
-	var scene any
-	readJSON(t, filepath.Join(fixtures, "good", fixture+".scene.json"), &scene)
-	dir, random := t.TempDir(), rand.New(rand.NewSource(1))
-	if err := os.CopyFS(dir, os.DirFS(filepath.Join(fixtures, "good"))); err != nil {
-		t.Fatal(err)
-	}
-	var files, changes []string
-	for _, s := range slotsOf(format.Of[Scene](), scene, "") {
-		for _, i := range random.Perm(len(oddValues))[:valuesPerSlot] {
-			file := filepath.Join(dir, fmt.Sprint(len(files), ".scene.json"))
-			if err := os.WriteFile(file, []byte(s.altered(scene, oddValues[i])), 0o666); err != nil {
-				t.Fatal(err)
-			}
-			files = append(files, file)
-			changes = append(changes, s.pointer+" = "+oddValues[i])
-		}
-	}
-
-	node := exec.Command("node", "../runtime/js/test/verdicts.js")
-	node.Stdin, node.Stderr = strings.NewReader(jsonText(files)), os.Stderr
-	output, err := node.Output()
-	var verdicts []verdict
-	if err := errors.Join(err, json.Unmarshal(output, &verdicts)); err != nil || len(verdicts) != len(files) {
-		t.Fatalf("%d verdicts on %d files: %v", len(verdicts), len(files), err)
-	}
-	counts := map[string]int{}
-	for i, file := range files {
-		got := verdictOn(file)
-		counts[got.Code]++
-		if got != verdicts[i] {
-			t.Errorf("%s: Go says %+v, and Node %+v", changes[i], got, verdicts[i])
-		}
-	}
-	t.Logf("%d altered files, by fault: %v", len(files), counts)
-	if accepted := counts[""]; accepted < len(files)/10 || accepted > len(files)*9/10 {
-		t.Errorf("%d of %d files load, which tests little", accepted, len(files))
-	}
+	return exec.Command("node", "../runtime/js/test/"+program)
 }

@@ -2,8 +2,8 @@
 // module. docs/format.md describes the files.
 //
 // The struct tags are the format's one description: the writer, this reader, the JSON
-// Schemas and the Node loader's checks follow from them. Package ksbuild/internal/format
-// explains them.
+// Schemas, the Node loader's checks and the C# model follow from them. Package
+// ksbuild/internal/format explains them.
 //
 // Lengths are metres, rotations are quaternions x, y, z, w, and an entity's pose
 // is in world space. A loaded Scene is safe for concurrent readers. Its slices
@@ -11,7 +11,7 @@
 // in a literal of any type here.
 package sceneconfig
 
-//go:generate go test . -run TestNodeDescriptionIsCurrent -update
+//go:generate go test . -run IsCurrent -update
 
 // The format that this package reads.
 const (
