@@ -44,7 +44,7 @@ export function resolveRuns(scene, faces, own) {
 }
 
 /** @type {(runs: Run[], triangle: number) => Run} */
-function runOf(runs, triangle) {
+export function runOf(runs, triangle) {
   let low = 0;
   let high = runs.length - 1;
   while (low < high) {
@@ -55,11 +55,16 @@ function runOf(runs, triangle) {
   return runs[low];
 }
 
-/** @type {(mesh: Mesh, scale: Vec, point: Vec, normal: Vec) => number} */
-function nearestTriangle(mesh, scale, point, normal) {
+/** @type {(mesh: Mesh) => TriangleTree} */
+export function treeOf(mesh) {
   const tree = trees.get(mesh) ?? new TriangleTree(mesh);
   trees.set(mesh, tree);
-  return tree.nearest(point, scale, (triangle) => {
+  return tree;
+}
+
+/** @type {(mesh: Mesh, scale: Vec, point: Vec, normal: Vec) => number} */
+function nearestTriangle(mesh, scale, point, normal) {
+  return treeOf(mesh).nearest(point, scale, (triangle) => {
     const corners = cornersOf(mesh, triangle).map((corner) => corner.map((x, axis) => x * scale[axis]));
     const alignment = Math.abs(dot(unit(areaNormal(corners)), normal));
     return distanceToTriangle(point, corners) + NORMAL_WEIGHT * (1 - alignment);

@@ -39,3 +39,31 @@ export function triangulate({ columns, rows, samples, faces }, size) {
   }
   return { vertices, indices, faces };
 }
+
+/**
+ * The triangles of the cells whose boxes pass a test. Each box has the height of the whole shape.
+ * @param {Heightfield} field @param {Vec} size @param {(min: Vec, max: Vec) => boolean} wanted
+ * @returns {Generator<{triangle: number, corners: Vec[]}>}
+ */
+export function* trianglesOfField({ columns, rows, samples }, size, wanted) {
+  /** @type {(column: number, row: number, sample?: number) => Vec} */
+  const at = (column, row, sample = samples[row * columns + column]) => (
+    [(column / (columns - 1) - 0.5) * size[0], heightOf(sample, size), (row / (rows - 1) - 0.5) * size[2]]
+  );
+  const pending = [[0, 0, columns - 1, rows - 1]];
+  for (let block = pending.pop(); block; block = pending.pop()) {
+    const [left, top, right, bottom] = block;
+    if (!wanted(at(left, top, 0), at(right, bottom, TOP_SAMPLE))) continue;
+    if (right - left > bottom - top) {
+      const middle = (left + right) >> 1;
+      pending.push([left, top, middle, bottom], [middle, top, right, bottom]);
+    } else if (bottom - top > 1) {
+      const middle = (top + bottom) >> 1;
+      pending.push([left, top, right, middle], [left, middle, right, bottom]);
+    } else {
+      const triangle = 2 * (top * (columns - 1) + left);
+      yield { triangle, corners: [at(left, top), at(left, bottom), at(right, bottom)] };
+      yield { triangle: triangle + 1, corners: [at(left, top), at(right, bottom), at(right, top)] };
+    }
+  }
+}

@@ -1,4 +1,4 @@
-// Casts a ray at all the hitboxes in a world, together with its colliders.
+// All the hitboxes in a world, and the colliders that they stand in for.
 
 /** @import {Vec} from "./math.js" */
 /** @import {Body, Part} from "./body.js" */
@@ -32,16 +32,21 @@ export class Hitboxes {
     return this.#covered.get(part)?.some((skeleton) => skeleton.answers(accept)) ?? false;
   }
 
+  /** All but the skeleton of a body, and those that its colliders cover. @param {Body} [ignore] */
+  except(ignore) {
+    const all = [...this.skeletons.values()];
+    return all.filter(({ body, covers }) => body !== ignore && !covers.some((part) => part.body === ignore));
+  }
+
   /**
    * @param {Vec} origin @param {Vec} direction of length 1 @param {number} reach @param {Accept} accept
-   * @param {Body} [ignore] a body whose hitboxes are left out, with those that its colliders cover
+   * @param {Body} [ignore]
    * @returns {Hit | undefined}
    */
   raycast(origin, direction, reach, accept, ignore) {
     /** @type {Hit | undefined} */
     let nearest;
-    for (const skeleton of this.skeletons.values()) {
-      if (skeleton.body === ignore || skeleton.covers.some((part) => part.body === ignore)) continue;
+    for (const skeleton of this.except(ignore)) {
       nearest = skeleton.raycast(origin, direction, nearest?.distance ?? reach, accept) ?? nearest;
     }
     return nearest;

@@ -1,6 +1,7 @@
 // An entity's hitboxes. No engine knows of them, so they push nothing, and they are posed only when they are asked for.
 import { extent } from "./bounds.js";
 import { Channels } from "./channel.js";
+import { convexOf, overlaps, sweepConvex } from "./convex.js";
 import { ONE, add, compose, conjugate, dot, length, poseOf, rotate, scale, storedPose } from "./math.js";
 import { isTriangles } from "./part.js";
 import { distanceToSphere, enterShape } from "./ray-shapes.js";
@@ -8,7 +9,8 @@ import { reachOf } from "./track.js";
 
 /** @import {Pose, Vec} from "./math.js" */
 /** @import {Body, Part} from "./body.js" */
-/** @import {Hit, Hitbox, HitboxShape, Host, Rig} from "./types.js" */
+/** @import {Probe} from "./probe.js" */
+/** @import {Accept, Hit, Hitbox, HitboxShape, Host, Overlap, Rig} from "./types.js" */
 
 /** A hitbox of one body. @typedef {{name: string, group: string, bone: string, shape: HitboxShape}} BodyHitbox */
 
@@ -80,6 +82,40 @@ export class Skeleton {
       nearest = { part, distance, point, normal, entity, material: part.material, bone: hitbox.bone, hitbox };
     }
     return nearest;
+  }
+
+  /**
+   * @param {Probe} probe @param {Vec} direction of length 1 @param {number} reach @param {Accept} accept
+   * @returns {Hit | undefined}
+   */
+  sweep(probe, direction, reach, accept) {
+    const offset = add(probe.position, this.body.pose.position, -1);
+    if (distanceToSphere(this.#radius + probe.extent, offset, direction) > reach) return undefined;
+    const moving = convexOf(probe.shape, probe);
+    /** @type {Hit | undefined} */
+    let nearest;
+    for (const { convex, found } of this.#solids(accept)) {
+      const hit = sweepConvex(moving, convex, direction, reach);
+      if (hit && hit.distance < (nearest?.distance ?? Infinity)) nearest = { ...found, ...hit };
+    }
+    return nearest;
+  }
+
+  /** @param {Probe} probe @param {Accept} accept @returns {Overlap[]} */
+  overlap(probe, accept) {
+    if (length(add(probe.position, this.body.pose.position, -1)) > this.#radius + probe.extent) return [];
+    const shape = convexOf(probe.shape, probe);
+    return this.#solids(accept).filter(({ convex }) => overlaps(shape, convex)).map(({ found }) => found);
+  }
+
+  /** The hitboxes that a query wants, in the world. @param {Accept} accept */
+  #solids(accept) {
+    this.#pose();
+    const { pose, entity } = this.body;
+    return this.#members.filter(({ part }) => accept(part)).map(({ hitbox, part }) => ({
+      convex: convexOf(hitbox.shape, compose(pose, part)),
+      found: { part, entity, material: part.material, bone: hitbox.bone, hitbox },
+    }));
   }
 
   /** Puts each part where its bone is, in the body's space. */

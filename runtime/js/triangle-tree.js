@@ -67,6 +67,20 @@ export class TriangleTree {
     return best;
   }
 
+  /**
+   * The triangles of the leaves whose boxes pass a test.
+   * @param {(min: Vec, max: Vec) => boolean} wanted
+   * @returns {Generator<number>}
+   */
+  * search(wanted) {
+    const pending = [this.#root];
+    for (let branch = pending.pop(); branch; branch = pending.pop()) {
+      if (!wanted(branch.min, branch.max)) continue;
+      if (branch.end - branch.start > LEAF_TRIANGLES) pending.push(...this.#children(branch));
+      else yield* this.#order.subarray(branch.start, branch.end);
+    }
+  }
+
   /** Divides the triangles into compact groups. @param {number} most triangles in a group @returns {Uint32Array[]} */
   groups(most, branch = this.#root) {
     if (branch.end - branch.start <= most) return [this.#order.subarray(branch.start, branch.end)];

@@ -4,6 +4,7 @@
 /** @import {Body, Part} from "./body.js" */
 /** @import {Box} from "./bounds.js" */
 /** @import {JointPlan} from "./joint.js" */
+/** @import {Probe} from "./probe.js" */
 /** @import {BodyHitbox} from "./skeleton.js" */
 
 /** @typedef {{name: string, group: number, notify: number, collide: number}} Filter */
@@ -53,7 +54,8 @@
  *   times: number[], values: number[]}} Track
  */
 /** @typedef {{name: string, duration?: number, tracks?: Track[]}} Clip */
-/** @typedef {Extract<Shape, {type: "box" | "sphere" | "capsule"}>} HitboxShape */
+/** @typedef {Extract<Shape, {type: "box" | "sphere" | "capsule"}>} Primitive */
+/** @typedef {Primitive} HitboxShape */
 /**
  * @typedef {{name?: string, group?: string, bone: number, type: HitboxShape["type"], size?: Vec, radius?: number,
  *   height?: number, position?: Vec, rotation?: Quat, filter?: number, material?: number}} Hitbox
@@ -86,9 +88,10 @@
 /** @typedef {{linear: Vec, angular: Vec}} Velocity */
 /** @typedef {{part: Part, distance: number, point: Vec, normal: Vec}} EngineHit */
 /**
- * @typedef {EngineHit & {entity: Entity, material: Material, bone?: string, hitbox?: BodyHitbox}} Hit with the entity
- *   and the material of the face or the hitbox
+ * What a query found, with the entity and the material of the face or the hitbox.
+ * @typedef {{part: Part, entity: Entity, material: Material, bone?: string, hitbox?: BodyHitbox}} Overlap
  */
+/** @typedef {EngineHit & Overlap} Hit */
 /** @typedef {{point: Vec, normal?: Vec, gap: number}} ContactPoint in the world; the gap is negative in an overlap */
 /** @typedef {(part: Part) => boolean} Accept */
 /**
@@ -134,7 +137,10 @@
  * @property {(dt: number) => void} step
  * @property {(origin: Vec, direction: Vec, distance: number, accept: Accept) => EngineHit | undefined} raycast
  * @property {(part: Part, pose: Pose, direction: Vec, distance: number, accept: Accept) => EngineHit | undefined} sweep
- *   pose is the part's own
+ *   pose is the part's own. From a start in a solid, the normal is the way out
+ * @property {(probe: Probe, direction: Vec, distance: number, accept: Accept) => EngineHit | undefined} sweepProbe
+ *   obeys backFaceQueries. From a start in a solid, only the part and a distance of 0 count
+ * @property {(probe: Probe) => Part[]} overlap in any order, and perhaps with repeats
  * @property {() => void} dispose
  */
 

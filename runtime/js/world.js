@@ -9,16 +9,19 @@ import { faceAt } from "./faces.js";
 import { planJoint } from "./joint.js";
 import { add, checkedPose, compose, finite, invert, length, multiply, poseOf, scale, turn, unit } from "./math.js";
 import { isTriangles } from "./part.js";
+import { pick } from "./pick.js";
 import { Instance, Pool } from "./pool.js";
+import { Query } from "./queries.js";
 import { isMountedOn, regainFooting, ride } from "./riding.js";
 import { Warnings } from "./warnings.js";
 
 /** @import {Pose, Vec} from "./math.js" */
-/** @import {Part} from "./body.js" */
 /** @import {PlayOptions} from "./playback.js" */
+/** @import {QueryShape} from "./probe.js" */
+/** @import {CastOptions, QueryOptions} from "./queries.js" */
 /** @import {Move} from "./riding.js" */
 /** @import {Bump} from "./sweeper.js" */
-/** @import {Engine, Entity, Hit, Host, Joint, Material, Room, Scene} from "./types.js" */
+/** @import {Engine, Entity, Hit, Host, Joint, Material, Overlap, Room, Scene} from "./types.js" */
 
 /** Each engine's package and adapter. Only the one in use is loaded. */
 const ADAPTERS = new Map(Object.entries({
@@ -46,14 +49,6 @@ export async function createWorld(scene, { engine = "rapier", room = scene.rooms
     throw new Error(`the engine ${engine} is not installed; run: npm install ${needs}`, { cause });
   });
   return new World(scene, settings, await adapter.start());
-}
-
-/** @template T @param {string} kind @param {Map<string, T>} choices @param {string} name @returns {T} */
-function pick(kind, choices, name) {
-  const choice = choices.get(name);
-  if (choice !== undefined) return choice;
-  const names = [...choices.keys()].join(", ") || "none";
-  throw new Error(`there is no ${kind} ${JSON.stringify(name)}; the choices are: ${names}`);
 }
 
 /** A scene that runs. Make one with createWorld. */
@@ -194,25 +189,29 @@ export class World {
 
   /**
    * Finds the nearest collider or hitbox on a ray. Hitboxes stand in for the colliders around them.
-   * @param {Vec} origin @param {Vec} direction
-   * @param {{distance?: number, groups?: string[], triggers?: boolean, hitboxes?: boolean, ignore?: Body}} [options]
+   * @param {Vec} origin @param {Vec} direction @param {CastOptions} [options]
    * @returns {Hit | undefined}
    */
-  raycast(origin, direction, { distance = 1000, groups, triggers = false, hitboxes = true, ignore } = {}) {
-    const hasLength = length(finite("direction", direction)) > 0 && distance > 0 && distance < Infinity;
-    if (!hasLength) throw new RangeError("a ray needs a direction and a finite distance above 0");
-    const mask = groups && this.#maskOf(groups);
-    /** @param {Part} part */
-    const inGroups = (part) => mask === undefined || (part.filter.group & mask) !== 0;
-    /** @param {Part} part */
-    const accept = (part) => part.query && (triggers || !part.trigger) && part.body !== ignore && inGroups(part);
-    const from = finite("origin", origin);
-    const along = unit(direction);
-    const bones = this.#animator.hitboxes;
-    if (!hitboxes || bones.skeletons.size === 0) return this.#raycastColliders(from, along, distance, accept);
+  raycast(origin, direction, options = {}) {
+    return this.#query(options).raycast(origin, direction, options.distance);
+  }
 
-    const hit = this.#raycastColliders(from, along, distance, (part) => accept(part) && !bones.replace(part, inGroups));
-    return bones.raycast(from, along, hit?.distance ?? distance, inGroups, ignore) ?? hit;
+  /**
+   * Finds the first collider or hitbox that a shape would touch on a straight line. A start in one is at distance 0.
+   * @param {QueryShape} shape @param {Vec} direction @param {CastOptions} [options]
+   * @returns {Hit | undefined}
+   */
+  sweep(shape, direction, options = {}) {
+    return this.#query(options).sweep(shape, direction, options.distance);
+  }
+
+  /**
+   * Lists the colliders and hitboxes that a shape touches. A collider is listed for each entity and material touched.
+   * @param {QueryShape} shape @param {QueryOptions} [options]
+   * @returns {Overlap[]}
+   */
+  overlap(shape, options = {}) {
+    return this.#query(options).overlap(shape);
   }
 
   /**
@@ -286,12 +285,9 @@ export class World {
     this.#continuous.clear();
   }
 
-  /** @param {Vec} origin @param {Vec} direction @param {number} distance @param {(part: Part) => boolean} accept */
-  #raycastColliders(origin, direction, distance, accept) {
-    const hit = this.#engine.raycast(origin, direction, distance, accept);
-    if (!hit) return undefined;
-    const { entity, material } = faceAt(hit.part, hit.point, hit.normal);
-    return { ...hit, entity, material };
+  /** @param {QueryOptions} options */
+  #query(options) {
+    return new Query(this.scene, this.#engine, this.#animator.hitboxes, options);
   }
 
   /** @param {string} action @param {Body} body */
@@ -299,12 +295,6 @@ export class World {
     if (!(body instanceof Body)) throw new TypeError(`${action} needs a body, such as world.body(path) gives`);
     if (!body.enabled) throw new Error(`${action}: ${body.entity.path} has been released or removed`);
     if (this.bodies.get(body.id) !== body) throw new Error(`${action}: ${body.entity.path} belongs to another world`);
-  }
-
-  /** @param {string[]} groups */
-  #maskOf(groups) {
-    const bits = new Map(this.scene.groups.map((name, i) => [name, 1 << i]));
-    return groups.reduce((mask, name) => mask | pick("group", bits, name), 0);
   }
 
   /** Engines leave a body asleep when what holds it goes, or a trigger arrives. @param {Body} body */

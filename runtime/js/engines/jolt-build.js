@@ -9,7 +9,7 @@ import { PLANE_SIZE, Scratch, cached, enlargement } from "./shared.js";
 /** @import Jolt from "jolt-physics" */
 /** @import {Quat, Vec} from "../math.js" */
 /** @import {Part} from "../body.js" */
-/** @import {Heightfield, Host, Mesh} from "../types.js" */
+/** @import {Heightfield, Host, Mesh, Primitive} from "../types.js" */
 
 /** @type {(v: Jolt.Vec3 | Jolt.RVec3 | Jolt.Quat) => Vec} */
 export const fromVec = (v) => [v.GetX(), v.GetY(), v.GetZ()];
@@ -64,6 +64,11 @@ export class JoltBuilder {
     });
   }
 
+  /** The shape of a query, which the caller releases. @param {Primitive} shape */
+  probe(shape) {
+    return this.#create(this.#primitiveSettings(shape, 0), "a query");
+  }
+
   /** Whether a part was built in chunks or tiles. @param {Part} part */
   isAssembled(part) {
     return this.#shapes.get(keyOf(part))?.GetType() === this.J.EShapeType_Compound;
@@ -113,16 +118,27 @@ export class JoltBuilder {
     return this.#create(this.#solidSettings(part), body.entity.path);
   }
 
+  /** @param {Primitive} shape @param {number} rounding of a box's edges @returns {Jolt.ShapeSettings} */
+  #primitiveSettings(shape, rounding) {
+    const { J } = this;
+    switch (shape.type) {
+      case "box":
+        return new J.BoxShapeSettings(this.vec(scale(shape.size, 0.5)), Math.min(rounding, Math.min(...shape.size) / 4));
+      case "sphere":
+        return new J.SphereShapeSettings(shape.radius);
+      case "capsule":
+        return new J.CapsuleShapeSettings(Math.max(0, shape.height / 2 - shape.radius), shape.radius);
+    }
+  }
+
   /** @param {Part} part @returns {Jolt.ShapeSettings} */
   #solidSettings({ shape, mesh, body }) {
     const { J, scratch } = this;
     switch (shape.type) {
       case "box":
-        return new J.BoxShapeSettings(this.vec(scale(shape.size, 0.5)), Math.min(ROUNDING, Math.min(...shape.size) / 4));
       case "sphere":
-        return new J.SphereShapeSettings(shape.radius);
       case "capsule":
-        return new J.CapsuleShapeSettings(Math.max(0, shape.height / 2 - shape.radius), shape.radius);
+        return this.#primitiveSettings(shape, ROUNDING);
       case "plane":
         this.host.warn(body.entity.path, `a plane is ${PLANE_SIZE} m wide, not endless`);
         return new J.PlaneShapeSettings(scratch.own(new J.Plane(this.vec([0, 1, 0]), 0)), undefined, PLANE_SIZE / 2);

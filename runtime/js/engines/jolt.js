@@ -1,5 +1,5 @@
 import initJolt from "jolt-physics";
-import { ONE, RADIANS, ZERO, add, length, rotate, scale, unit } from "../math.js";
+import { ONE, RADIANS, ZERO, add, length, scale } from "../math.js";
 import { isTriangles } from "../part.js";
 import { JoltBuilder, fromVec } from "./jolt-build.js";
 import {
@@ -7,13 +7,14 @@ import {
 } from "./jolt-capacity.js";
 import { JoltContacts } from "./jolt-contacts.js";
 import { constraintsOf } from "./jolt-joints.js";
+import { createQueries } from "./jolt-queries.js";
 import { wayBack } from "./jolt-tunnelling.js";
-import { checkFriction, makeConvex, nearest } from "./shared.js";
+import { checkFriction, makeConvex } from "./shared.js";
 
 /** @import Jolt from "jolt-physics" */
 /** @import {Pose} from "../math.js" */
 /** @import {Body, Part} from "../body.js" */
-/** @import {Actor, Engine, EngineHit, Host, Measure} from "../types.js" */
+/** @import {Actor, Engine, Host, Measure} from "../types.js" */
 
 /** Jolt's default density, in kg/m3. */
 const DENSITY = 1000;
@@ -116,13 +117,7 @@ function createEngine(J, host) {
   let optimized = false;
 
   const anyLayer = /** @type {const} */ ([new J.BroadPhaseLayerFilter(), new J.ObjectLayerFilter()]);
-  const everything = /** @type {const} */ ([...anyLayer, new J.BodyFilter(), new J.ShapeFilter()]);
-  const raySettings = new J.RayCastSettings();
-  raySettings.mBackFaceModeTriangles = host.room.backFaceQueries
-    ? J.EBackFaceMode_CollideWithBackFaces
-    : J.EBackFaceMode_IgnoreBackFaces;
-  const sweepSettings = new J.ShapeCastSettings();
-  sweepSettings.mReturnDeepestPoint = true;
+  const queries = createQueries(build, system, contacts);
 
   /** @param {Body} body */
   const isAwake = (body) => natives.get(body)?.IsActive() === true;
@@ -191,24 +186,6 @@ function createEngine(J, host) {
     };
   }
 
-  /** @type {Engine["raycast"]} */
-  const raycast = scratch.scoped((origin, direction, reach, accept) => {
-    const ray = scratch.own(new J.RRayCast(point(origin), vec(scale(direction, reach))));
-    const collector = scratch.own(new J.CastRayAllHitCollisionCollector());
-    system.GetNarrowPhaseQuery().CastRay(ray, raySettings, collector, ...everything);
-    collector.Sort();
-    for (let i = 0; i < collector.mHits.size(); i++) {
-      const hit = collector.mHits.at(i);
-      const part = contacts.partOf(hit.mBodyID, hit.mSubShapeID2);
-      if (!accept(part)) continue;
-      const distance = hit.mFraction * reach;
-      const at = add(origin, direction, distance);
-      const normal = contacts.holderOf(hit.mBodyID).native.GetWorldSpaceSurfaceNormal(hit.mSubShapeID2, point(at));
-      return { part, distance, point: at, normal: fromVec(normal) };
-    }
-    return undefined;
-  });
-
   return {
     native: jolt,
     ignores: [
@@ -246,7 +223,7 @@ function createEngine(J, host) {
       const flying = [...continuous].filter(isAwake).map((body) => ({ body, before: body.pose }));
       contacts.step(advance, (part) => isAwake(part.body));
       for (const { body, before } of flying) {
-        const back = wayBack(build, raycast, body, before);
+        const back = wayBack(build, queries.raycast, body, before);
         if (length(back) > 0) body.actor.teleport({ ...body.pose, position: add(body.pose.position, back) });
       }
       // The bindings drop the error that a full buffer gives.
@@ -257,26 +234,7 @@ function createEngine(J, host) {
       steered.clear();
     }),
 
-    raycast,
-
-    sweep: scratch.scoped((moving, pose, direction, reach, accept) => {
-      const shape = build.shape(moving);
-      const centre = add(pose.position, rotate(pose.rotation, fromVec(shape.GetCenterOfMass())));
-      const from = J.RMat44.prototype.sRotationTranslation(quat(pose.rotation), point(centre));
-      const cast = scratch.own(new J.RShapeCast(shape, vec(ONE), from, vec(scale(direction, reach))));
-      const collector = scratch.own(new J.CastShapeAllHitCollisionCollector());
-      system.GetNarrowPhaseQuery().CastShape(cast, sweepSettings, point(ZERO), collector, ...everything);
-      /** @type {EngineHit[]} */
-      const hits = [];
-      for (let i = 0; i < collector.mHits.size(); i++) {
-        const hit = collector.mHits.at(i);
-        const part = contacts.partOf(hit.mBodyID2, hit.mSubShapeID2);
-        if (!accept(part)) continue;
-        const normal = unit(scale(fromVec(hit.mPenetrationAxis), -1));
-        hits.push({ part, distance: hit.mFraction * reach, point: fromVec(hit.mContactPointOn2), normal });
-      }
-      return nearest(hits);
-    }),
+    ...queries,
 
     dispose: () => J.destroy(jolt),
   };

@@ -9,7 +9,7 @@ import { Scratch, cached, enlargement } from "./shared.js";
 /** @import PhysX from "physx-js-webidl" */
 /** @import {Pose, Quat, Vec} from "../math.js" */
 /** @import {Part} from "../body.js" */
-/** @import {Faces, Heightfield, Host, Material, Mesh} from "../types.js" */
+/** @import {Faces, Heightfield, Host, Material, Mesh, Primitive} from "../types.js" */
 
 /**
  * The module, with what its declarations leave out.
@@ -38,7 +38,7 @@ const DIAGONAL_FLAG = 0x80;
 /** A heightfield's materials have seven bits, and the last marks a hole. */
 export const MOST_HEIGHTFIELD_MATERIALS = 127;
 
-/** The pose of PhysX's geometry, given that of the part. @type {(part: Part, pose: Pose) => Pose} */
+/** The pose of PhysX's geometry, given that of the part. @type {(part: Pick<Part, "shape">, pose: Pose) => Pose} */
 export function geometryPose({ shape }, pose) {
   if (shape.type === "capsule" || shape.type === "plane") return compose(pose, X_TO_Y);
   if (shape.type !== "heightfield") return pose;
@@ -116,10 +116,9 @@ export class PhysXBuilder {
     return made;
   }
 
-  /** @param {Part} part @returns {PhysX.PxGeometry} */
-  geometry(part) {
+  /** @param {Primitive} shape @returns {PhysX.PxGeometry} */
+  primitive(shape) {
     const { P, scratch } = this;
-    const { shape, scale, body: { entity: { path } } } = part;
     switch (shape.type) {
       case "box":
         return scratch.own(new P.PxBoxGeometry(shape.size[0] / 2, shape.size[1] / 2, shape.size[2] / 2));
@@ -127,6 +126,18 @@ export class PhysXBuilder {
         return scratch.own(new P.PxSphereGeometry(shape.radius));
       case "capsule":
         return scratch.own(new P.PxCapsuleGeometry(shape.radius, Math.max(shape.height / 2 - shape.radius, 1e-6)));
+    }
+  }
+
+  /** @param {Part} part @returns {PhysX.PxGeometry} */
+  geometry(part) {
+    const { P, scratch } = this;
+    const { shape, scale, body: { entity: { path } } } = part;
+    switch (shape.type) {
+      case "box":
+      case "sphere":
+      case "capsule":
+        return this.primitive(shape);
       case "plane":
         return scratch.own(new P.PxPlaneGeometry());
       case "heightfield":

@@ -1,15 +1,17 @@
 import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import initPhysX from "physx-js-webidl";
-import { IDENTITY, RADIANS, ZERO, poseOf, scale, tensor } from "../math.js";
+import { RADIANS, ZERO, poseOf, scale, tensor } from "../math.js";
 import { isTriangles, useTriangles } from "../part.js";
+import { sweepAtSide } from "../probe.js";
 import { MOST_HEIGHTFIELD_MATERIALS, PhysXBuilder, geometryPose, paletteOf, statics } from "./physx-build.js";
 import { createListener, createShader, fromVec } from "./physx-contacts.js";
 import { jointsOf } from "./physx-joints.js";
 import { makeConvex, nearest } from "./shared.js";
 
 /** @import PhysX from "physx-js-webidl" */
-/** @import {Pose} from "../math.js" */
+/** @import {Pose, Vec} from "../math.js" */
+/** @import {Probe} from "../probe.js" */
 /** @import {Body, Part} from "../body.js" */
 /** @import {Accept, Engine, EngineHit, Host} from "../types.js" */
 /** @import {Module, Sdk} from "./physx-build.js" */
@@ -125,9 +127,18 @@ function createEngine(sdk, host) {
   const drainErrors = (where) => sdk.errors.splice(0).forEach((error) => host.warn(where, `PhysX says: ${error}`));
   /** @param {number} extra */
   const hitFlags = (extra) => scratch.own(new P.PxHitFlags(P.PxHitFlagEnum.eDEFAULT | extra));
+  const sides = room.backFaceQueries ? P.PxHitFlagEnum.eMESH_BOTH_SIDES : 0;
 
-  /** @type {(result: PhysX.PxRaycastResult | PhysX.PxSweepResult, accept: Accept) => EngineHit | undefined} */
-  function best(result, accept) {
+  /** @type {(geometry: PhysX.PxGeometry, at: Pose, kinds: number) => Part[]} */
+  function partsTouching(geometry, at, kinds) {
+    const result = scratch.own(new P.PxOverlapResult());
+    const flags = scratch.own(new P.PxQueryFlags(kinds | P.PxQueryFlagEnum.eNO_BLOCK));
+    scene.overlap(geometry, pose(at), result, scratch.own(new P.PxQueryFilterData(flags)));
+    return Array.from({ length: result.getNbAnyHits() }, (_, i) => partOf(result.getAnyHit(i).shape) ?? []).flat();
+  }
+
+  /** @type {(result: PhysX.PxRaycastResult | PhysX.PxSweepResult, accept: Accept) => EngineHit[]} */
+  function hitsOf(result, accept) {
     /** @type {EngineHit[]} */
     const hits = [];
     for (let i = 0; i < result.getNbAnyHits(); i++) {
@@ -136,7 +147,24 @@ function createEngine(sdk, host) {
       if (!part || !accept(part)) continue;
       hits.push({ part, distance: Math.max(hit.distance, 0), point: fromVec(hit.position), normal: fromVec(hit.normal) });
     }
-    return nearest(hits);
+    return hits;
+  }
+
+  /** @type {(probe: Probe, direction: Vec, distance: number, accept: Accept) => EngineHit[]} */
+  function sweepAll(probe, direction, distance, accept) {
+    const result = scratch.own(new P.PxSweepResult());
+    // Without this flag, a sweep at a box stops up to 2 mm early.
+    const flags = hitFlags(sides | P.PxHitFlagEnum.ePRECISE_SWEEP);
+    const from = pose(geometryPose(probe, probe));
+    scene.sweep(build.primitive(probe.shape), from, vec(direction), distance, result, flags);
+    return hitsOf(result, accept);
+  }
+
+  /** PhysX lets a capsule go part of the way through the back of a triangle. @type {typeof sweepAll} */
+  function sweepAtBacks(probe, direction, distance, accept) {
+    const around = sweepAll({ ...probe, shape: { type: "sphere", radius: probe.extent } }, direction, distance, accept);
+    const sheets = around.map((hit) => hit.part).filter(isTriangles);
+    return sheets.flatMap((part) => sweepAtSide("back", part, probe, direction, distance) ?? []);
   }
 
   return {
@@ -213,13 +241,8 @@ function createEngine(sdk, host) {
 
     wake: scratch.scoped(({ centre, half }) => {
       const box = scratch.own(new P.PxBoxGeometry(half[0], half[1], half[2]));
-      const result = scratch.own(new P.PxOverlapResult());
-      const { eDYNAMIC, eNO_BLOCK } = P.PxQueryFlagEnum;
-      const filter = scratch.own(new P.PxQueryFilterData(scratch.own(new P.PxQueryFlags(eDYNAMIC | eNO_BLOCK))));
-      scene.overlap(box, pose({ position: centre, rotation: IDENTITY }), result, filter);
-      for (let i = 0; i < result.getNbAnyHits(); i++) {
-        const body = partOf(result.getAnyHit(i).shape)?.body;
-        if (body) dynamics.get(body)?.wakeUp();
+      for (const { body } of partsTouching(box, poseOf({ position: centre }), P.PxQueryFlagEnum.eDYNAMIC)) {
+        dynamics.get(body)?.wakeUp();
       }
     }),
 
@@ -236,16 +259,25 @@ function createEngine(sdk, host) {
 
     raycast: scratch.scoped((origin, direction, distance, accept) => {
       const result = scratch.own(new P.PxRaycastResult());
-      const flags = hitFlags(room.backFaceQueries ? P.PxHitFlagEnum.eMESH_BOTH_SIDES : 0);
-      scene.raycast(vec(origin), vec(direction), distance, result, flags);
-      return best(result, accept);
+      scene.raycast(vec(origin), vec(direction), distance, result, hitFlags(sides));
+      return nearest(hitsOf(result, accept));
     }),
 
     sweep: scratch.scoped((part, from, direction, distance, accept) => {
       const result = scratch.own(new P.PxSweepResult());
       const flags = hitFlags(P.PxHitFlagEnum.eMTD);
       scene.sweep(build.geometry(part), pose(geometryPose(part, from)), vec(direction), distance, result, flags);
-      return best(result, accept);
+      return nearest(hitsOf(result, accept));
+    }),
+
+    sweepProbe: scratch.scoped((probe, ...motion) => {
+      const needsBacks = room.backFaceQueries && probe.shape.type === "capsule";
+      return nearest([...sweepAll(probe, ...motion), ...(needsBacks ? sweepAtBacks(probe, ...motion) : [])]);
+    }),
+
+    overlap: scratch.scoped((probe) => {
+      const { eSTATIC, eDYNAMIC } = P.PxQueryFlagEnum;
+      return partsTouching(build.primitive(probe.shape), geometryPose(probe, probe), eSTATIC | eDYNAMIC);
     }),
 
     dispose() {

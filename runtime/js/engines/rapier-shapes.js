@@ -10,7 +10,7 @@ import { cached } from "./shared.js";
 /** @import {Quat, Vec} from "../math.js" */
 /** @import {Body, Part} from "../body.js" */
 /** @import {Run} from "../faces.js" */
-/** @import {Entity, Heightfield, Host, Material, Mesh, Scene} from "../types.js" */
+/** @import {Entity, Heightfield, Host, Material, Mesh, Primitive, Scene} from "../types.js" */
 
 /**
  * One of a part's colliders.
@@ -69,13 +69,20 @@ function fragmentsOf({ entities, prefabs }) {
   return new Set(prefabs.filter((prefab) => ids.has(prefab.id)).flatMap((prefab) => prefab.entities));
 }
 
-/** @type {(part: Part) => R.Shape} */
-function solidShape(part) {
-  const { shape } = part;
+/** @type {(shape: Primitive) => R.Shape} */
+export function primitiveShape(shape) {
   switch (shape.type) {
     case "box": return new R.Cuboid(shape.size[0] / 2, shape.size[1] / 2, shape.size[2] / 2);
     case "sphere": return new R.Ball(shape.radius);
     case "capsule": return new R.Capsule(shape.height / 2 - shape.radius, shape.radius);
+  }
+}
+
+/** @type {(part: Part) => R.Shape} */
+function solidShape(part) {
+  const { shape } = part;
+  switch (shape.type) {
+    case "box": case "sphere": case "capsule": return primitiveShape(shape);
     case "cylinder": return new R.Cylinder(shape.height / 2, shape.radius);
     case "cone": return new R.Cone(shape.height / 2, shape.radius);
     case "plane": return new R.HalfSpace(vec([0, 1, 0]));

@@ -1,16 +1,18 @@
 import R from "@dimforge/rapier3d-compat";
 import { COMBINES } from "../contact.js";
 import { materialsOf } from "../faces.js";
-import { IDENTITY, ZERO, add, length, multiply, rotate, scale, tensor } from "../math.js";
+import { IDENTITY, ONE, ZERO, add, length, multiply, rotate, scale, tensor } from "../math.js";
 import { isTriangles } from "../part.js";
+import { sweepAtSide, touchesTriangles } from "../probe.js";
 import { RapierContacts } from "./rapier-contacts.js";
 import { addJoint } from "./rapier-joints.js";
 import { fromQuat, fromVec, poseOfNative, quat, vec } from "./rapier-math.js";
-import { RapierShapes } from "./rapier-shapes.js";
+import { RapierShapes, primitiveShape } from "./rapier-shapes.js";
 import { SPARE_SLOTS, Slots } from "./rapier-slots.js";
 import { castAtHeightfield } from "./rapier-terrain.js";
 import { checkFriction, nearest } from "./shared.js";
 
+/** @import {Pose, Vec} from "../math.js" */
 /** @import {Body, Part} from "../body.js" */
 /** @import {Accept, Engine, EngineHit, Host, Measure, Velocity} from "../types.js" */
 /** @import {Member} from "./rapier-contacts.js" */
@@ -31,6 +33,12 @@ const FRAGMENT_PASSES = 3;
 const CHORDS = 0x0001_0002;
 const MEETS_CHORDS = 0x0002_ffff;
 const OTHERS = 0x0004_ffff;
+
+/** The arguments of a query that come before its predicate. */
+const NO_FILTERS = /** @type {const} */ ([undefined, undefined, undefined, undefined]);
+
+/** @type {Accept} */
+const isHeightfield = (part) => part.heightfield !== undefined;
 
 /** @type {(frozen: boolean[]) => [boolean, boolean, boolean]} */
 const free = ([x, y, z]) => [!x, !y, !z];
@@ -146,11 +154,11 @@ function createEngine(host) {
   }
 
   /**
+   * The colliders that a query must try.
    * @param {Accept} accept
-   * @param {(test: (collider: R.Collider) => boolean) => R.Collider[]} inTree finds those that pass and may be nearest
-   * @param {(collider: R.Collider, part: Part) => EngineHit | EngineHit[]} cast
+   * @param {(test: (collider: R.Collider) => boolean) => R.Collider[]} inTree finds those that pass and may count
    */
-  function query(accept, inTree, cast) {
+  function candidates(accept, inTree) {
     if (moved.size) world.propagateModifiedBodyPositionsToColliders();
     /** @param {R.Collider} collider */
     const wanted = (collider) => {
@@ -158,8 +166,51 @@ function createEngine(host) {
       return member !== undefined && !member.piece.repeats && member.part.body.enabled && accept(member.part);
     };
     const found = inTree((collider) => !moved.has(collider) && wanted(collider));
-    const candidates = [...found, ...moved].filter(wanted);
-    return nearest(candidates.flatMap((collider) => cast(collider, contacts.member(collider.handle).part)));
+    return [...found, ...moved].filter(wanted).map((collider) => contacts.member(collider.handle));
+  }
+
+  /**
+   * @param {Accept} accept
+   * @param {(test: (collider: R.Collider) => boolean) => R.Collider | undefined} first asks Rapier's tree
+   * @param {(collider: R.Collider, part: Part) => EngineHit | undefined} cast
+   * @param {Accept} [isOurs] the parts on which Rapier's answer does not count, so that they hide nothing
+   */
+  function nearestHit(accept, first, cast, isOurs = () => false) {
+    const members = candidates(accept, (test) => {
+      /** @type {R.Collider[]} */
+      const ours = [];
+      const found = first((collider) => {
+        if (!test(collider)) return false;
+        if (!isOurs(contacts.member(collider.handle).part)) return true;
+        ours.push(collider);
+        return false;
+      });
+      return found ? [found, ...ours] : ours;
+    });
+    return nearest(members.flatMap(({ collider, part }) => cast(collider, part) ?? []));
+  }
+
+  /**
+   * Rapier's two ways to sweep a shape: through its tree, and at one collider.
+   * @param {R.Shape} shape @param {Pose} pose @param {Vec} direction @param {number} distance
+   * @param {boolean} stopsInside whether it hits a solid that it is leaving
+   */
+  function shapeCast(shape, pose, direction, distance, stopsInside) {
+    const motion = /** @type {const} */ ([vec(pose.position), quat(pose.rotation), vec(direction)]);
+    const range = /** @type {const} */ ([0, distance, stopsInside]);
+    return {
+      /** @param {(collider: R.Collider) => boolean} test */
+      first: (test) => world.castShape(...motion, shape, ...range, ...NO_FILTERS, test)?.collider,
+      /** @type {(collider: R.Collider, part: Part) => EngineHit | undefined} */
+      cast(collider, part) {
+        const hit = collider.castShape(vec(ZERO), shape, ...motion, ...range);
+        if (!hit) return undefined;
+        const centre = add(pose.position, direction, hit.time_of_impact);
+        const point = add(centre, rotate(pose.rotation, fromVec(hit.witness2)));
+        const normal = scale(rotate(pose.rotation, fromVec(hit.normal2)), -1);
+        return { part, distance: hit.time_of_impact, point, normal };
+      },
+    };
   }
 
   return {
@@ -248,42 +299,48 @@ function createEngine(host) {
     raycast(origin, direction, distance, accept) {
       const ray = new R.Ray(vec(origin), vec(direction));
       /** @param {(collider: R.Collider) => boolean} test */
-      const inTree = (test) => {
-        /** @type {R.Collider[]} */
-        const heightfields = [];
-        const found = world.castRay(ray, distance, true, undefined, undefined, undefined, undefined, (collider) => {
-          if (!test(collider)) return false;
-          if (!contacts.member(collider.handle).part.heightfield) return true;
-          heightfields.push(collider);
-          return false;
-        });
-        return found ? [found.collider, ...heightfields] : heightfields;
-      };
-      return query(accept, inTree, (collider, part) => {
-        if (part.heightfield) return castAtHeightfield(part, origin, direction, distance, host.room.backFaceQueries) ?? [];
+      const first = (test) => world.castRay(ray, distance, true, ...NO_FILTERS, test)?.collider;
+      return nearestHit(accept, first, (collider, part) => {
+        if (part.heightfield) return castAtHeightfield(part, origin, direction, distance, host.room.backFaceQueries);
         const hit = collider.castRayAndGetNormal(ray, distance, true);
-        if (!hit) return [];
+        if (!hit) return undefined;
         const point = add(origin, direction, hit.timeOfImpact);
-        return [{ part, distance: hit.timeOfImpact, point, normal: fromVec(hit.normal) }];
-      });
+        return { part, distance: hit.timeOfImpact, point, normal: fromVec(hit.normal) };
+      }, isHeightfield);
     },
 
-    sweep(moving, pose, direction, distance, accept) {
-      const shape = shapes.solid(moving);
-      const motion = /** @type {const} */ ([vec(pose.position), quat(pose.rotation), vec(direction)]);
-      const range = /** @type {const} */ ([0, distance, false]);
-      /** @param {(collider: R.Collider) => boolean} test */
-      const inTree = (test) => {
-        const found = world.castShape(...motion, shape, ...range, undefined, undefined, undefined, undefined, test);
-        return found ? [found.collider] : [];
-      };
-      return query(accept, inTree, (collider, part) => {
-        const hit = collider.castShape(vec(ZERO), shape, ...motion, ...range);
-        if (!hit) return [];
-        const point = add(add(pose.position, direction, hit.time_of_impact), rotate(pose.rotation, fromVec(hit.witness2)));
-        const normal = scale(rotate(pose.rotation, fromVec(hit.normal2)), -1);
-        return [{ part, distance: hit.time_of_impact, point, normal }];
+    sweep(part, pose, direction, distance, accept) {
+      const { first, cast } = shapeCast(shapes.solid(part), pose, direction, distance, false);
+      return nearestHit(accept, first, cast);
+    },
+
+    sweepProbe(probe, direction, distance, accept) {
+      const { first, cast } = shapeCast(primitiveShape(probe.shape), probe, direction, distance, true);
+      if (host.room.backFaceQueries) return nearestHit(accept, first, cast);
+      return nearestHit(accept, first, (collider, part) => {
+        const hit = cast(collider, part);
+        return hit && part.heightfield ? sweepAtSide("front", part, probe, direction, distance) : hit;
+      }, isHeightfield);
+    },
+
+    overlap(probe) {
+      const shape = primitiveShape(probe.shape);
+      const pose = /** @type {const} */ ([vec(probe.position), quat(probe.rotation)]);
+      const members = candidates(() => true, (test) => {
+        /** @type {R.Collider[]} */
+        const found = [];
+        const reach = vec(scale(ONE, probe.extent));
+        world.collidersWithAabbIntersectingAabb(vec(probe.position), reach, (collider) => {
+          if (collider && test(collider)) found.push(collider);
+          return true;
+        });
+        return found;
       });
+      // Rapier has no such test for a heightfield.
+      const touched = members.filter(({ collider, part }) => (
+        part.heightfield ? touchesTriangles(part, probe) : collider.intersectsShape(shape, ...pose)
+      ));
+      return touched.map(({ part }) => part);
     },
 
     dispose() {

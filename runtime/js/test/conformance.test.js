@@ -15,5 +15,6 @@ import "./prefabs.js";
 import "./fracture.js";
 import "./clips.js";
 import "./hitboxes.js";
+import "./queries.js";
 import "./three.js";
 import "./loader.js";

@@ -129,3 +129,26 @@ conform("a ray meets a hitbox where the engine meets a collider of its shape", {
   }
   assert.ok(hits > 300 && hits < 800, `${hits} rays hit`);
 });
+
+conform("sweeps and overlaps meet hitboxes as rays do", level, (world) => {
+  const body = world.body("Guard");
+  const bullet = (x, y) => ({ position: [x, y, 5], radius: 0.05 });
+  const hit = world.sweep(bullet(0, 1.7), NORTH);
+  assert.deepEqual([hit.bone, hit.hitbox.name, hit.material.name, hit.entity], ["Head", "Skull", "bone", body.entity]);
+  near([hit.distance, hit.point, hit.normal], [4.85, [0, 1.7, 0.1], [0, 0, 1]], 0.005);
+  assert.equal(world.sweep(bullet(0.14, 0.4), NORTH).bone, "Legs", "where a ray would miss");
+  assert.equal(world.sweep(bullet(0.35, 0.6), NORTH).entity.name, "Wall");
+  assert.equal(world.sweep(bullet(0.35, 0.6), NORTH, { hitboxes: false }).entity.name, "Guard");
+  assert.equal(world.sweep(bullet(0, 1.7), NORTH, { ignore: body }).entity.name, "Wall");
+  assert.equal(world.sweep(bullet(0, 1.7), NORTH, { distance: 4.8 }), undefined);
+  assert.equal(world.sweep({ position: [0, 1.7, 0], radius: 0.01 }, NORTH).distance, 0);
+
+  const pole = { from: [0, 0.5, 0], to: [0, 1.7, 0], radius: 0.02 };
+  const found = (options) => world.overlap(pole, options).map((each) => each.bone ?? each.entity.name).sort();
+  assert.deepEqual(found(), ["Head", "Legs", "Spine"]);
+  assert.deepEqual(found({ groups: ["Heads"] }), ["Head"]);
+  assert.deepEqual(found({ hitboxes: false }), ["Guard"]);
+  assert.deepEqual(found({ ignore: body }), []);
+  world.play("Bow", { on: body, time: 1 });
+  assert.deepEqual(world.overlap({ position: [0.7, 1, 0], radius: 0.01 }).map((each) => each.bone), ["Head"]);
+});
