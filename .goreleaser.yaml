@@ -5,6 +5,8 @@ project_name: ksbuild
 before:
   hooks:
     - env SOURCE_DATE_EPOCH={{ .CommitTimestamp }} CGO_ENABLED=0 go run -trimpath -tags manpages ./cmd/ksbuild build/release
+    - rm -rf build/release/third-party
+    - env CGO_ENABLED=0 go run -trimpath ./cmd/ksbuild/internal/notices build/release/third-party
 
 builds:
   - main: ./cmd/ksbuild
@@ -28,6 +30,7 @@ archives:
       - {src: docs, dst: docs, info: *fixed}
       - {src: build/release/completions, dst: completions, info: *fixed}
       - {src: build/release/man/man1, dst: man/man1, info: *fixed}
+      - {src: build/release/third-party, dst: third-party, info: *fixed}
 
 checksum:
   name_template: checksums.txt
