@@ -17,7 +17,8 @@ import (
 // A field takes the property that its ks tag names, else its json tag, else its own
 // name in any case. Embedded structs lend their fields. A property without a field
 // is skipped, and a field without a property keeps its value, unless it has a ks tag:
-// then the scene is older than the code, which is an error.
+// then the scene is older than the code, which is an error. A ksname tag is a ks tag
+// without options, for a name that has a comma or is "-".
 //
 // 64-bit integers go into plain integer fields, and a vector into an array, a slice
 // or a struct of as many fields. A reference goes into an integer, as an ID;
@@ -88,6 +89,9 @@ func fieldsOf(t reflect.Type) []field {
 			source, tag = fromJSON, f.Tag.Get("json")
 		}
 		name, _, _ := strings.Cut(tag, ",")
+		if whole, ok := f.Tag.Lookup("ksname"); ok {
+			source, tag, name = fromKS, "", whole
+		}
 		if f.Anonymous && name == "" && (f.Type.Kind() == reflect.Struct || f.Type.Kind() == reflect.Pointer) {
 			continue
 		}

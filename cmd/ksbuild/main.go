@@ -77,6 +77,7 @@ written; 2 wrong usage.`,
 	root.AddCommand(
 		newPublish(), newExport(), newFracture(), newPreview(), newInspect(), newSet(), newUnset(), newValidate(),
 		newExplain(), newDiff(), newQuery(), newSchema(), newIDs(), newInit(), newBlender(), newCache(), newVersion(),
+		newGenerate(),
 	)
 	return root
 }
