@@ -3,8 +3,10 @@ package sceneconfig
 // Prefab is a group of entities that a server can spawn. Its ID is the same in
 // every scene. Its entities' IDs are local, and their poses are relative to its root.
 type Prefab struct {
-	ID       uint32   `json:"id" range:"1.." format:"required"`
-	Name     string   `json:"name" format:"required"`
+	ID   uint32 `json:"id" range:"1.." format:"required"`
+	Name string `json:"name" format:"required"`
+	// File is the glTF file that has its nodes, from the level's folder. Only a scene for clients names it.
+	File     string   `json:"file,omitempty"`
 	Entities []Entity `json:"entities" format:"lines"` // in ID order
 	Joints   []Joint  `json:"joints" default:"[]" format:"std"`
 	Rig      *Rig     `json:"rig" default:"null"` // nil if no clip moves one of its entities

@@ -49,6 +49,7 @@ type Header struct {
 	Name        string              `json:"name"`
 	Coordinates string              `json:"coordinates" words:"coordinates"` // "gltf" or "unity"
 	Requires    []string            `json:"requires"`                        // features that a reader may not skip
+	ForClients  bool                `json:"forClients,omitempty"`            // it has only what clients may know
 	Geometry    GeometryFile        `json:"geometry"`
 	Groups      []string            `json:"groups,omitempty"` // the names of the filter bits, from bit 0
 	Filters     []Filter            `json:"filters"`

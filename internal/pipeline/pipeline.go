@@ -99,6 +99,7 @@ func Run(ctx context.Context, path string, proj *project.Project, opts Options) 
 			Scenes:      scenes.forAssembly(),
 			Pools:       authored.Pools,
 			Debris:      fragments,
+			ClientScene: proj.Settings.Bool(keys.ClientScene),
 			Workers:     workers,
 		})
 	}, func() {
@@ -168,15 +169,16 @@ func Settings(ctx context.Context, path string, proj *project.Project, opts Opti
 // Write is the last stage, for a level without problems that stop a publish.
 func Write(ctx context.Context, r *Result, folders *write.Folders, dir string, diags *diag.List) write.Result {
 	in := write.Input{
-		Scene:   r.Published,
-		Client:  r.Client,
-		Pools:   r.Pools,
-		Source:  write.SourceOf(r.Path, r.Project),
-		Dir:     dir,
-		Folders: folders,
-		Strict:  r.opts.Strict,
-		Workers: r.opts.Build.Workers,
-		Ledger:  r.opts.Ledger,
+		Scene:       r.Published,
+		Client:      r.Client,
+		ClientScene: r.ClientScene,
+		Pools:       r.Pools,
+		Source:      write.SourceOf(r.Path, r.Project),
+		Dir:         dir,
+		Folders:     folders,
+		Strict:      r.opts.Strict,
+		Workers:     r.opts.Build.Workers,
+		Ledger:      r.opts.Ledger,
 	}
 	if !r.opts.Locked {
 		next := append([]*ids.Lock{r.Level.Identity.NextLock}, r.Level.Identity.NextPartLocks...)

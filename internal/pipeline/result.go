@@ -32,6 +32,7 @@ type Result struct {
 	MatchedRules []bool
 	Published    *sceneconfig.Scene
 	Client       *sceneconfig.Client
+	ClientScene  *sceneconfig.Scene // nil unless the project asks for it
 	Pools        []project.Pool
 
 	opts    Options
@@ -75,6 +76,7 @@ func (r *Result) finish(authored *author.Result, scenes sceneList, output *assem
 	r.MatchedRules = authored.MatchedRules
 	r.Published = output.Server
 	r.Client = output.Client
+	r.ClientScene = output.ClientScene
 	r.Pools = output.Pools
 
 	for _, prefab := range r.Prefabs {

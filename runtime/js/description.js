@@ -297,6 +297,7 @@ export const OBJECTS = {
   Prefab: {
     id: { kind: "integer", min: 1, max: 4294967295, required: true },
     name: { kind: "string", required: true },
+    file: { kind: "string", default: "" },
     entities: { kind: "list", item: { kind: "object", name: "Entity" }, default: [] },
     joints: { kind: "list", item: { kind: "object", name: "Joint" }, default: [] },
     rig: { kind: "optional", item: { kind: "object", name: "Rig" }, default: null },
@@ -344,6 +345,7 @@ export const OBJECTS = {
     name: { kind: "string", default: "" },
     coordinates: { kind: "string", words: ["gltf","unity"], default: "" },
     requires: { kind: "list", item: { kind: "string" }, default: [] },
+    forClients: { kind: "boolean", default: false },
     geometry: { kind: "object", name: "GeometryFile" },
     groups: { kind: "list", item: { kind: "string" }, default: [] },
     filters: { kind: "list", item: { kind: "object", name: "Filter" }, default: [] },

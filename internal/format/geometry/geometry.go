@@ -12,6 +12,12 @@ import (
 	"ksbuild/sceneconfig"
 )
 
+// The endings of the server's geometry file and of the client's. Before them come the scene's name and a hash.
+const (
+	Ending       = ".geom"
+	ClientEnding = ".client.geom"
+)
+
 // LayOut gives each mesh and heightfield its place in the file, and names the file after its content.
 func LayOut(scene *sceneconfig.Scene) {
 	size := int64(0)
@@ -31,7 +37,11 @@ func LayOut(scene *sceneconfig.Scene) {
 	h := sha256.New()
 	_ = Write(h, scene) // a hash takes every write
 	sum := hex.EncodeToString(h.Sum(nil))
-	scene.Geometry = sceneconfig.GeometryFile{File: scene.Name + "." + sum[:8] + ".geom", Bytes: size, SHA256: sum}
+	ending := Ending
+	if scene.ForClients {
+		ending = ClientEnding
+	}
+	scene.Geometry = sceneconfig.GeometryFile{File: scene.Name + "." + sum[:8] + ending, Bytes: size, SHA256: sum}
 }
 
 // Write writes the file.

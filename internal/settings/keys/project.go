@@ -86,6 +86,7 @@ var (
 	Unmarked    = Project.add("unmarked", unmarkedType, "", "The collider of a mesh that has none. Without it, mesh; or none in a file with a physics extension or Godot's collision hints.")
 	Hints       = Project.add("hints", boolean, "true", "Read Godot's and Unreal's name hints.")
 	Coordinates = Project.add("coordinates", value.OneOf("gltf", "unity"), "gltf", "The published coordinate system. unity negates X.")
+	ClientScene = Project.add("clientScene", boolean, "false", "Also publish NAME.client-scene.json, which clients predict with.")
 	SilenceAll  = Project.add("silence", words, "", "Codes of warnings not to show.")
 	Groups      = Project.add("groups", words, "", "The names of the filter bits, from bit 0; at most 32. Add new ones at the end.")
 	Filters     = Project.section("filters", Named, filterDef, "Collision filters. One named default replaces the built-in one.")

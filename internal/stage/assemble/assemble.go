@@ -48,6 +48,8 @@ type Input struct {
 	Scenes      []Scene // the level, and then its prefabs in ID order
 	Pools       []project.Pool
 	Debris      *debris.Result
+	// ClientScene asks for Result.ClientScene.
+	ClientScene bool
 	Workers     *parallel.Workers
 }
 
@@ -59,29 +61,42 @@ func (in *Input) prefabs() []Scene { return in.Scenes[1:] }
 type Result struct {
 	Server *sceneconfig.Scene
 	Client *sceneconfig.Client
-	Pools  []project.Pool
+	// ClientScene is nil unless it was asked for.
+	ClientScene *sceneconfig.Scene
+	Pools       []project.Pool
 }
 
 // Run assembles a level.
 func Run(in Input) *Result {
 	result := &Result{Pools: slices.Concat(in.Pools, in.Debris.Pools)}
 	in.Workers.Do(
-		func() { result.Server = serverFile(&in) },
+		func() { result.Server = sceneFile(&in, resolve.ClientOnly) },
 		func() { result.Client = clientFile(&in) },
 	)
+	if in.ClientScene {
+		result.ClientScene = sceneFile(&in, resolve.ServerOnly)
+	}
 	return result
 }
 
-// server fills in the server's file.
-type server struct {
+// sceneWriter fills in the server's scene, or the client's.
+type sceneWriter struct {
 	*Input
+	otherSide resolve.Existence // what is left out
 	out       *sceneconfig.Scene
 	shapes    *shapeTable
 	settings  *settingsTables
 	skeletons *skeletonTable
 }
 
-func serverFile(in *Input) *sceneconfig.Scene {
+func (s *sceneWriter) isForClients() bool { return s.otherSide == resolve.ServerOnly }
+
+// scriptWriter writes the values that the scene's side may see.
+func (s *sceneWriter) scriptWriter(scene *Scene) *scriptWriter {
+	return &scriptWriter{scene: scene, sharedOnly: s.isForClients()}
+}
+
+func sceneFile(in *Input, otherSide resolve.Existence) *sceneconfig.Scene {
 	declared := in.level().Authored.Declared
 	out := &sceneconfig.Scene{Header: sceneconfig.Header{
 		Format:      sceneconfig.Format,
@@ -91,21 +106,22 @@ func serverFile(in *Input) *sceneconfig.Scene {
 		Groups:      declared.Tables.Groups,
 		Filters:     declared.Tables.Filters,
 		Materials:   declared.Tables.Materials,
-		Rooms:       rooms(in.level()),
 		ScriptTypes: scriptTypes(declared.Project.Scripts),
 		Enums:       enums(declared.Project.Scripts),
-		Assets:      assets(in.level()),
 		Inputs:      declared.Project.Inputs,
 	}}
-	s := &server{
+	s := &sceneWriter{
 		Input:     in,
+		otherSide: otherSide,
 		out:       out,
 		shapes:    newShapeTable(),
 		settings:  newSettingsTables(&out.Header),
 		skeletons: newSkeletonTable(),
 	}
+	out.Rooms = rooms(in.level(), s.scriptWriter(in.level()))
+	out.Assets = assets(in.level(), s.scriptWriter(in.level()))
 	out.Entities = s.entities(in.level())
-	out.Joints = joints(in.level())
+	out.Joints = s.joints(in.level())
 	out.Rig = rig(in.level())
 	out.Prefabs = s.allPrefabs()
 	out.PlayerSpawns = slices.Clone(in.level().Resolved.Spawns)
@@ -115,6 +131,9 @@ func serverFile(in *Input) *sceneconfig.Scene {
 	out.Heightfields = s.shapes.heightfields
 	out.Skeletons = s.skeletons.list
 	out.Requires = features(out)
+	if s.isForClients() {
+		s.keepForClients()
+	}
 	if in.Coordinates == Unity {
 		mirrorScene(out)
 	}
@@ -141,26 +160,39 @@ func features(scene *sceneconfig.Scene) []string {
 	return append([]string{}, slices.Sorted(maps.Keys(used))...)
 }
 
-func (s *server) allPrefabs() (prefabs []sceneconfig.Prefab) {
+func (s *sceneWriter) allPrefabs() (prefabs []sceneconfig.Prefab) {
 	for _, scene := range s.prefabs() {
+		if s.isForClients() && scene.Resolved.IsServerOnlyPrefab() {
+			continue
+		}
 		prefabs = append(prefabs, sceneconfig.Prefab{
 			ID:       scene.Authored.Prefab.ID,
 			Name:     scene.Authored.Prefab.Name,
 			Entities: s.entities(&scene),
-			Joints:   joints(&scene),
+			Joints:   s.joints(&scene),
 			Rig:      rig(&scene),
 		})
+		if s.isForClients() {
+			prefabs[len(prefabs)-1].File = fileForClients(s.level().Authored, scene.Authored.Source.Path)
+		}
 	}
+	isShared := sharedDebris(s.Input)
 	for i := range s.Debris.Prefabs {
-		prefabs = append(prefabs, s.debrisPrefab(&s.Debris.Prefabs[i]))
+		if prefab := &s.Debris.Prefabs[i]; !s.isForClients() || isShared[prefab.ID] {
+			prefabs = append(prefabs, s.debrisPrefab(prefab))
+		}
 	}
 	slices.SortStableFunc(prefabs, func(a, b sceneconfig.Prefab) int { return cmp.Compare(a.ID, b.ID) })
 	return prefabs
 }
 
 // joints are in path order, which a new export does not change.
-func joints(scene *Scene) (out []sceneconfig.Joint) {
-	for _, j := range scene.Resolved.Joints {
+func (s *sceneWriter) joints(scene *Scene) (out []sceneconfig.Joint) {
+	resolved := scene.Resolved.Joints
+	if s.isForClients() {
+		resolved = sharedJoints(scene.Resolved)
+	}
+	for _, j := range resolved {
 		published := j.Published
 		for side, e := range j.Joined {
 			if e != graph.None {

@@ -51,8 +51,7 @@ func clientFile(in *Input) *sceneconfig.Client {
 func (c *client) entities(scene *Scene) []sceneconfig.ClientEntity {
 	slots, count := slotsByID(scene, resolve.ServerOnly)
 	out := make([]sceneconfig.ClientEntity, count)
-	scripts, shapes := newScriptWriter(scene), &shapeList{cooked: scene.Cooked}
-	scripts.sharedOnly = true
+	scripts, shapes := &scriptWriter{scene: scene, sharedOnly: true}, &shapeList{cooked: scene.Cooked}
 	for i, slot := range slots {
 		if slot != graph.None {
 			out[slot] = c.entity(scene, i)
@@ -97,17 +96,21 @@ func (c *client) entity(scene *Scene, i int) sceneconfig.ClientEntity {
 	return out
 }
 
-// partFiles names the glTF file of each part, from the level's folder. That of a .blend file is its export.
+// partFiles names the glTF file of each part, from the level's folder.
 func partFiles(level *author.Scene) map[*graph.Source]string {
 	files := map[*graph.Source]string{}
 	for _, part := range level.Files()[1:] {
-		file := part.Path()
-		if blend.Is(file) {
-			file = project.Beside(file, ".glb")
-		}
-		files[part.Own.Source] = project.PathFrom(filepath.Dir(level.Source.Path), file)
+		files[part.Own.Source] = fileForClients(level, part.Path())
 	}
 	return files
+}
+
+// fileForClients names a source file from the level's folder. A .blend file's export stands for it.
+func fileForClients(level *author.Scene, file string) string {
+	if blend.Is(file) {
+		file = project.Beside(file, ".glb")
+	}
+	return project.PathFrom(filepath.Dir(level.Source.Path), file)
 }
 
 func mayHaveDetail(e *resolve.Entity) bool {

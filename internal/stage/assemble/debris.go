@@ -32,7 +32,7 @@ func debrisOutline(prefab *debris.Prefab) []sceneconfig.Entity {
 	return entities
 }
 
-func (s *server) debrisPrefab(prefab *debris.Prefab) sceneconfig.Prefab {
+func (s *sceneWriter) debrisPrefab(prefab *debris.Prefab) sceneconfig.Prefab {
 	entities := debrisOutline(prefab)
 	for i, fragment := range prefab.Fragments {
 		e := &entities[i+1]

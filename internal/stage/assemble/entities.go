@@ -11,26 +11,26 @@ import (
 	"ksbuild/sceneconfig"
 )
 
-// entities returns the server's entities. They are filled in node order, which
+// entities returns the entities of the scene's side. They are filled in node order, which
 // reads memory in sequence; then the tables are filled in ID order, which a new
 // export does not change.
-func (s *server) entities(scene *Scene) []sceneconfig.Entity {
+func (s *sceneWriter) entities(scene *Scene) []sceneconfig.Entity {
 	entities := scene.Resolved.Entities
-	slots, count := slotsByID(scene, resolve.ClientOnly)
+	slots, count := slotsByID(scene, s.otherSide)
 	out := make([]sceneconfig.Entity, count)
 	colliders := newColliderBlock(scene)
 	needsTables := make([]bool, len(entities)) // spares the second pass a look at every entity
-	onServer := func(c *resolve.Collider) bool { return c.Spec.Existence != resolve.ClientOnly }
+	onThisSide := func(c *resolve.Collider) bool { return c.Spec.Existence != s.otherSide }
 
 	shapeLists := parallel.Chunks(s.Workers, len(entities), func(lo, hi int) *shapeList {
-		scripts, shapes := newScriptWriter(scene), &shapeList{cooked: scene.Cooked}
+		scripts, shapes := s.scriptWriter(scene), &shapeList{cooked: scene.Cooked}
 		for i := lo; i < hi; i++ {
 			if slots[i] == graph.None {
 				continue
 			}
 			e, published := &entities[i], &out[slots[i]]
 			s.fill(published, scene, i)
-			published.Colliders = slices.Clip(appendColliders(colliders.roomFor(i), scene, i, onServer, shapes))
+			published.Colliders = slices.Clip(appendColliders(colliders.roomFor(i), scene, i, onThisSide, shapes))
 			published.Scripts = scripts.values(e.Spec.Settings, e.Spec.Scripts)
 			needsTables[i] = hasSharedSettings(e) || e.HasSkeleton
 		}
@@ -95,7 +95,7 @@ func (b colliderBlock) roomFor(entity int) []sceneconfig.Collider {
 }
 
 // fill sets all of entity i but its colliders, scripts and shared settings.
-func (s *server) fill(out *sceneconfig.Entity, scene *Scene, i int) {
+func (s *sceneWriter) fill(out *sceneconfig.Entity, scene *Scene, i int) {
 	e, built := &scene.Resolved.Entities[i], &scene.Cooked.Entities[i]
 	n, path := &scene.Resolved.Graph.Nodes[e.Node], scene.Identity.Paths[i]
 	*out = sceneconfig.Entity{

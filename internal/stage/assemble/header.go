@@ -8,9 +8,12 @@ import (
 	"ksbuild/sceneconfig"
 )
 
-func rooms(level *Scene) (out []sceneconfig.Room) {
+// structKind is the Kind of a ScriptType that is no script.
+const structKind = "struct"
+
+func rooms(level *Scene, writer *scriptWriter) (out []sceneconfig.Room) {
 	declared := level.Authored.Declared
-	registry, writer := declared.Project.Scripts, newScriptWriter(level)
+	registry := declared.Project.Scripts
 	for _, record := range declared.Rooms {
 		s := record.Settings
 		plain := s.Plain(keys.Room, true)
@@ -40,7 +43,7 @@ func scriptTypes(registry *scripts.Registry) (out []sceneconfig.ScriptType) {
 		out = append(out, t)
 	}
 	for _, t := range registry.Structs {
-		out = append(out, sceneconfig.ScriptType{Name: t.Name, Kind: "struct", Properties: properties(t)})
+		out = append(out, sceneconfig.ScriptType{Name: t.Name, Kind: structKind, Properties: properties(t)})
 	}
 	return out
 }
@@ -63,11 +66,12 @@ func enums(registry *scripts.Registry) (out []sceneconfig.Enum) {
 	return out
 }
 
-func assets(level *Scene) (out []sceneconfig.Asset) {
-	writer := newScriptWriter(level)
+func assets(level *Scene, writer *scriptWriter) (out []sceneconfig.Asset) {
 	for _, asset := range level.Authored.Declared.Project.Scripts.Assets {
-		if asset.Script != nil {
-			values := writer.values(asset.Settings, []*scripts.Script{asset.Script})
+		if asset.Script == nil {
+			continue
+		}
+		if values := writer.values(asset.Settings, []*scripts.Script{asset.Script}); values != nil {
 			out = append(out, sceneconfig.Asset{ID: asset.ID, Name: asset.Name, Script: values[0]})
 		}
 	}

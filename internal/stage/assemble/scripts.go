@@ -21,8 +21,6 @@ type scriptWriter struct {
 	block      []sceneconfig.Script
 }
 
-func newScriptWriter(scene *Scene) *scriptWriter { return &scriptWriter{scene: scene} }
-
 // values returns the values of the scripts that settings attach.
 func (w *scriptWriter) values(settings keys.Set, attached []*scripts.Script) []sceneconfig.Script {
 	if len(attached) == 0 {

@@ -12,6 +12,7 @@ import (
 	"ksbuild/internal/geom/vec"
 	"ksbuild/internal/settings/keys"
 	"ksbuild/internal/stage/read/graph"
+	"ksbuild/internal/stage/resolve"
 	"ksbuild/sceneconfig"
 )
 
@@ -26,6 +27,8 @@ type kind struct {
 	query         bool
 	// owner is the entity if the game handles it, whose meshes then join only each other. Else it is graph.None.
 	owner int32
+	// secret keeps a server-only collider apart from those that a scene for clients has.
+	secret bool
 }
 
 // piece is a part that may be joined.
@@ -86,7 +89,10 @@ func (c *cooker) kindOf(ref partRef, o *order, isHandled bool) (_ kind, ok bool)
 	if !isStatic || !c.cooks(from) || from.Spec.Name != "" {
 		return kind{}, false
 	}
-	k := kind{from.Filter, from.Spec.Published.ContactOffset, from.Spec.Published.Query, graph.None}
+	hasClientScene := c.Authored.Declared.Project.Settings.Bool(keys.ClientScene)
+	isSecret := hasClientScene && from.Spec.Existence == resolve.ServerOnly
+	isHandled = isHandled || isSecret
+	k := kind{from.Filter, from.Spec.Published.ContactOffset, from.Spec.Published.Query, graph.None, isSecret}
 	if isHandled {
 		k.owner = ref.entity
 	}

@@ -54,11 +54,17 @@ func (f *file) commit() error {
 // stagedFiles is a scene's files under their temporary names.
 type stagedFiles struct {
 	geometry, pools, client, scene *file
+	clientGeometry, clientScene    *file // nil without a scene for clients
 	locks                          []*file
 }
 
 // published returns the files of the output folder, in the order to put them in place.
-func (s *stagedFiles) published() []*file { return []*file{s.geometry, s.pools, s.client, s.scene} }
+func (s *stagedFiles) published() []*file {
+	if s.clientScene == nil {
+		return []*file{s.geometry, s.pools, s.client, s.scene}
+	}
+	return []*file{s.geometry, s.clientGeometry, s.pools, s.client, s.clientScene, s.scene}
+}
 
 // discard removes those that have not been put in place.
 func (s *stagedFiles) discard() {
@@ -95,5 +101,10 @@ func stage(in *Input) *stagedFiles {
 			}
 		},
 	)
+	if scene := in.ClientScene; scene != nil {
+		path := filepath.Join(in.Dir, scene.Geometry.File)
+		files.clientGeometry = start(path, func(w io.Writer) error { return geometry.Write(w, scene) })
+		files.clientScene = start(in.clientScenePath(), func(w io.Writer) error { return writeScene(w, scene, in.Workers) })
+	}
 	return files
 }

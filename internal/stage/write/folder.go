@@ -11,6 +11,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"ksbuild/internal/format/geometry"
 	"ksbuild/internal/store/atomicfile"
 )
 
@@ -199,7 +200,10 @@ func (all *Folders) RemoveGone(
 				return removed, err
 			}
 		}
-		f.removeGeometry(name)
+		if _, err := f.removeClientScene(name); err != nil {
+			return removed, err
+		}
+		f.removeGeometry(name, geometry.Ending)
 		f.manifest.remove(name)
 		removed = append(removed, name)
 	}

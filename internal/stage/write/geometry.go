@@ -9,9 +9,14 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"ksbuild/internal/format/geometry"
 )
 
-var geometryEnding = regexp.MustCompile(`\.[0-9a-f]{8}\.geom$`)
+// hashLength is that of the dot and the hash between a scene's name and the ending of its geometry.
+const hashLength = 9
+
+var geometryEnding = regexp.MustCompile(`\.[0-9a-f]{8}(\.client)?\.geom$`)
 
 // listGeometry returns the files in a folder that are named like geometry, by their scene's name.
 func listGeometry(dir string) map[string][]string {
@@ -26,16 +31,33 @@ func listGeometry(dir string) map[string][]string {
 	return byScene
 }
 
-// removeGeometry removes a scene's geometry files but for some. A file counts as
+// removeGeometry removes a scene's geometry files with an ending, but for some. A file counts as
 // one only if its content has the hash in its name.
-func (f *folder) removeGeometry(name string, keep ...string) {
+func (f *folder) removeGeometry(name, ending string, keep ...string) {
 	for _, file := range f.geometry()[name] {
-		sum := strings.TrimSuffix(file[len(name)+1:], ".geom")
+		if file[len(name)+hashLength:] != ending {
+			continue
+		}
+		sum := file[len(name)+1 : len(name)+hashLength]
 		path := filepath.Join(f.dir, file)
 		if !slices.Contains(keep, file) && strings.HasPrefix(checksum(path), sum) {
 			_ = os.Remove(path) // the next publish tries again
 		}
 	}
+}
+
+// removeClientScene removes a scene's file for clients and its geometry, and reports whether there was one.
+func (f *folder) removeClientScene(name string) (bool, error) {
+	path := filepath.Join(f.dir, name+clientSceneEnding)
+	_, err := os.Lstat(path)
+	exists := err == nil
+	if exists {
+		if err := os.Remove(path); err != nil {
+			return false, err
+		}
+	}
+	f.removeGeometry(name, geometry.ClientEnding)
+	return exists, nil
 }
 
 func checksum(path string) string {
@@ -51,10 +73,10 @@ func checksum(path string) string {
 	return hex.EncodeToString(h.Sum(nil))
 }
 
-var geometryName = regexp.MustCompile(`"geometry":\{"file":"(?:[^"\\]|\\.)*(\.[0-9a-f]{8}\.geom)"`)
+var geometryName = regexp.MustCompile(`"geometry":\{"file":"(?:[^"\\]|\\.)*(\.[0-9a-f]{8}(?:\.client)?\.geom)"`)
 
 // geometryOf returns the name of the geometry file that a scene file uses, or "".
-func geometryOf(scenePath string) string {
+func geometryOf(scenePath, name string) string {
 	f, err := os.Open(scenePath)
 	if err != nil {
 		return ""
@@ -65,6 +87,5 @@ func geometryOf(scenePath string) string {
 	if m == nil {
 		return ""
 	}
-	base := filepath.Base(scenePath)
-	return base[:len(base)-len(SceneEnding)] + string(m[1])
+	return name + string(m[1])
 }

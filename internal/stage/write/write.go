@@ -22,14 +22,18 @@ const (
 	SceneEnding  = ".scene.json"
 	PoolsEnding  = ".pools.json"
 	clientEnding = ".client.json"
+	// No scene's name can make another file end like this.
+	clientSceneEnding = ".client-scene.json"
 )
 
 // Input is one scene to publish.
 type Input struct {
 	Scene  *sceneconfig.Scene
 	Client *sceneconfig.Client
-	Pools  []project.Pool
-	Locks  []Lock // the level's and its parts'; nil when they are not to be written
+	// ClientScene is nil if there is to be none. One from an earlier publish is then removed.
+	ClientScene *sceneconfig.Scene
+	Pools       []project.Pool
+	Locks       []Lock // the level's and its parts'; nil when they are not to be written
 
 	Source  Source
 	Dir     string
@@ -38,6 +42,10 @@ type Input struct {
 	Strict  bool
 	Workers *parallel.Workers
 	Ledger  *ledger.Ledger // notes what each file is to hold
+}
+
+func (in *Input) clientScenePath() string {
+	return filepath.Join(in.Dir, in.Scene.Name+clientSceneEnding)
 }
 
 // Lock is the next ID lock.
@@ -145,10 +153,22 @@ func (p *publisher) commit(files *stagedFiles) Result {
 		return p.fail(filepath.Join(p.Dir, manifestName), err)
 	}
 	result := Result{OK: true, Path: files.scene.path, LockChanged: stagedLocks != nil}
+	if p.ClientScene == nil {
+		removed, err := p.folder.removeClientScene(p.Scene.Name)
+		if err != nil {
+			return p.fail(p.clientScenePath(), err)
+		}
+		p.Ledger.Exists(p.clientScenePath()) // a receipt must not outlast its return
+		result.Changed = removed
+	}
 	for _, f := range files.published() {
 		if f == files.scene && f.staged != nil {
 			atomicfile.SyncRenames(append(stagedLocks, files.geometry.staged)...)
-			p.removeOldGeometry(f.path)
+			p.removeOldGeometry(f.path, p.Scene)
+		}
+		if f == files.clientScene && f.staged != nil {
+			atomicfile.SyncRenames(append(stagedLocks, files.clientGeometry.staged)...)
+			p.removeOldGeometry(f.path, p.ClientScene)
 		}
 		if err := f.commit(); err != nil {
 			return p.fail(f.path, err)
@@ -178,9 +198,9 @@ func (p *publisher) commitLock(lock *file) bool {
 
 // removeOldGeometry keeps the previous geometry, for a server that has just read the old scene
 // file. Older ones go before that file is replaced, since only it tells which is the previous.
-func (p *publisher) removeOldGeometry(scenePath string) {
-	previous, next := geometryOf(scenePath), p.Scene.Geometry.File
+func (p *publisher) removeOldGeometry(scenePath string, scene *sceneconfig.Scene) {
+	previous, next := geometryOf(scenePath, scene.Name), scene.Geometry.File
 	if previous != next {
-		p.folder.removeGeometry(p.Scene.Name, next, previous)
+		p.folder.removeGeometry(scene.Name, next[len(scene.Name)+hashLength:], next, previous)
 	}
 }

@@ -2039,6 +2039,10 @@ public sealed partial class Prefab
     /// <summary>The key <c>name</c>.</summary>
     public string Name { get; private set; } = "";
 
+    /// <summary>The key <c>file</c>. File is the glTF file that has its nodes, from the level's folder. Only a
+    /// scene for clients names it.</summary>
+    public string File { get; private set; } = "";
+
     /// <summary>The key <c>entities</c>. In ID order.</summary>
     public ImmutableArray<Entity> Entities { get; private set; } = [];
 
@@ -2067,6 +2071,9 @@ public sealed partial class Prefab
                 case "name":
                     Name = r.String();
                     hasName = true;
+                    break;
+                case "file":
+                    File = r.String();
                     break;
                 case "entities":
                     Entities = r.IsNull ? [] : r.List(static (ref SceneReader r) => new Entity(ref r));
@@ -2354,6 +2361,9 @@ public sealed partial class Scene
     /// <summary>The key <c>requires</c>. Features that a reader may not skip.</summary>
     public ImmutableArray<string> Requires { get; private set; } = [];
 
+    /// <summary>The key <c>forClients</c>. It has only what clients may know.</summary>
+    public bool ForClients { get; private set; } = false;
+
     /// <summary>The key <c>geometry</c>.</summary>
     public GeometryFile Geometry { get; private set; } = new();
 
@@ -2446,6 +2456,9 @@ public sealed partial class Scene
                     break;
                 case "requires":
                     Requires = r.IsNull ? [] : r.List(static (ref SceneReader r) => r.String());
+                    break;
+                case "forClients":
+                    ForClients = r.Boolean();
                     break;
                 case "geometry":
                     Geometry = new GeometryFile(ref r);
