@@ -1,8 +1,6 @@
-import { createHash } from "node:crypto";
-import { readFile } from "node:fs/promises";
-import { join } from "node:path";
 import { damaged } from "./fault.js";
 
+/** @import {Source} from "./source.js" */
 /** @import {Faces, Heightfield, Mesh} from "./types.js" */
 /** @typedef {{file?: string, bytes?: number, sha256?: string}} GeometryFile */
 /**
@@ -14,11 +12,11 @@ import { damaged } from "./fault.js";
 
 /**
  * Reads a scene's meshes and heightfields from its geometry file. A scene with neither needs no file.
- * @type {(folder: string, records: Records) => Promise<{meshes: Mesh[], heightfields: Heightfield[]}>}
+ * @type {(source: Source, records: Records) => Promise<{meshes: Mesh[], heightfields: Heightfield[]}>}
  */
-export async function readGeometry(folder, { meshes, heightfields, geometry = {} }) {
+export async function readGeometry(source, { meshes, heightfields, geometry = {} }) {
   if (meshes.length + heightfields.length === 0) return { meshes: [], heightfields: [] };
-  const file = new Ranges(await readVerified(folder, geometry));
+  const file = new Ranges(await readVerified(source, geometry));
   return {
     meshes: meshes.map((record, i) => readMesh(file, record, `/meshes/${i}`)),
     heightfields: heightfields.map((record, i) => readHeightfield(file, record, `/heightfields/${i}`)),
@@ -58,18 +56,28 @@ function readHeightfield(file, record, pointer) {
   return { ...record, samples: new Uint16Array(file.buffer, record.offset, count) };
 }
 
-/** @type {(folder: string, geometry: GeometryFile) => Promise<Uint8Array>} */
-async function readVerified(folder, { file = "", bytes: size = 0, sha256 }) {
+/** @type {(source: Source, geometry: GeometryFile) => Promise<Uint8Array>} */
+async function readVerified(source, { file = "", bytes: size = 0, sha256 }) {
   const isPlainName = !["", ".", ".."].includes(file) && !/[/\\\0]/.test(file);
   if (!isPlainName) throw damaged("geometry", "/geometry/file", "is not a file's name");
-  const bytes = await readFile(join(folder, file)).catch((cause) => {
-    throw new Error(`cannot read its geometry, ${file} (${cause.code}); copy that file along with the scene`, { cause });
+  const bytes = await source.read(file).catch((cause) => {
+    const reason = cause.code ?? cause.message;
+    throw new Error(`cannot read its geometry, ${file} (${reason}); copy that file along with the scene`, { cause });
   });
   if (bytes.length !== size) {
     throw damaged("geometry", "/geometry/bytes", `is ${size}, but ${file} has ${bytes.length} bytes`);
   }
-  if (createHash("sha256").update(bytes).digest("hex") !== sha256) {
+  const aligned = new Uint8Array(bytes); // a copy, since views need alignment
+  if (await checksumOf(aligned) !== sha256) {
     throw damaged("geometry", "/geometry/sha256", `is not the checksum of ${file}`);
   }
-  return new Uint8Array(bytes); // a copy, since views need alignment
+  return aligned;
+}
+
+/** @type {(bytes: Uint8Array<ArrayBuffer>) => Promise<string>} */
+async function checksumOf(bytes) {
+  const subtle = globalThis.crypto?.subtle;
+  if (!subtle) throw new Error("this page cannot verify the geometry; serve it over HTTPS, or from localhost");
+  const digest = new Uint8Array(await subtle.digest("SHA-256", bytes));
+  return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }

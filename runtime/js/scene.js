@@ -1,12 +1,11 @@
-import { readFile } from "node:fs/promises";
-import { basename, dirname } from "node:path";
-import { fileURLToPath } from "node:url";
 import { FEATURES, FORMAT, VERSION } from "./description.js";
 import { Fault } from "./fault.js";
 import { checkValues, withDefaults } from "./format.js";
 import { readGeometry } from "./geometry.js";
 import { checkReferences } from "./references.js";
+import { sourceOf } from "./source.js";
 
+/** @import {Source} from "./source.js" */
 /** @import {Scene} from "./types.js" */
 
 /** The tables that a loaded scene always has. */
@@ -21,13 +20,13 @@ const AGAIN = "publish the scene again";
 /**
  * Reads NAME.scene.json, its geometry and NAME.pools.json if there is one. Keys that it does not know are kept.
  * It rejects a file that is damaged or too new, with an error that has the fault's `code` and `pointer`.
- * @param {string | URL} file
+ * @param {string | URL} file a path or a URL. In a browser, a path is relative to the page
  * @returns {Promise<Scene>}
  */
 export async function loadScene(file) {
-  const path = file instanceof URL ? fileURLToPath(file) : file;
+  const source = await sourceOf(file);
   try {
-    const scene = parse(await readFile(path, "utf8"), "it");
+    const scene = parse(await source.read(), "it");
     checkIdentity(scene);
     checkValues(scene);
     for (const table of TABLES) scene[table] ??= [];
@@ -36,19 +35,19 @@ export async function loadScene(file) {
       room.filter ??= BARE_ROOM.filter;
       room.material ??= BARE_ROOM.material;
     }
-    Object.assign(scene, await readGeometry(dirname(path), scene));
-    scene.pools = await readPools(path, scene);
+    Object.assign(scene, await readGeometry(source, scene));
+    scene.pools = scene.forClients ? new Map() : await readPools(source, scene);
     return scene;
   } catch (cause) {
-    const error = new Error(`${path}: ${/** @type {Error} */ (cause).message}`, { cause });
+    const error = new Error(`${source.location}: ${/** @type {Error} */ (cause).message}`, { cause });
     throw cause instanceof Fault ? Object.assign(error, { code: cause.code, pointer: cause.pointer }) : error;
   }
 }
 
-/** @type {(text: string, what: string) => any} */
-function parse(text, what) {
+/** @type {(bytes: Uint8Array, what: string) => any} */
+function parse(bytes, what) {
   try {
-    return JSON.parse(text.replace(/^\uFEFF/, ""));
+    return JSON.parse(new TextDecoder().decode(bytes)); // which drops a byte order mark
   } catch (cause) {
     throw Object.assign(new Fault("syntax", "", `${what} is not valid JSON; ${AGAIN}`), { cause });
   }
@@ -75,16 +74,16 @@ function must(ok, problem) {
   if (!ok) throw new Error(`${problem}; ${AGAIN}`);
 }
 
-/** @type {(path: string, scene: Scene) => Promise<Map<string, number>>} */
-async function readPools(path, scene) {
-  const file = path.replace(/(\.scene)?(\.json)?$/, ".pools.json");
-  const text = await readFile(file, "utf8").catch((error) => (error.code === "ENOENT" ? "{}" : Promise.reject(error)));
-  const entries = parse(text, basename(file))?.Prefabs ?? [];
-  must(Array.isArray(entries) && entries.every(Array.isArray), `${basename(file)}: Prefabs is not a list of [name, count]`);
+/** @type {(source: Source, scene: Scene) => Promise<Map<string, number>>} */
+async function readPools(source, scene) {
+  const file = source.name.replace(/(\.scene)?(\.json)?$/, ".pools.json");
+  const bytes = await source.read(file).catch((error) => (error.code === "ENOENT" ? undefined : Promise.reject(error)));
+  const entries = (bytes && parse(bytes, file)?.Prefabs) ?? [];
+  must(Array.isArray(entries) && entries.every(Array.isArray), `${file}: Prefabs is not a list of [name, count]`);
   const pools = new Map();
   for (const [name, count = DEFAULT_POOL] of entries) {
-    must(scene.prefabs.some((p) => p.name === name), `${basename(file)} names ${JSON.stringify(name)}, which is not a prefab`);
-    must(Number.isInteger(count) && count >= 0, `${basename(file)}: the count of ${JSON.stringify(name)} is not a whole number`);
+    must(scene.prefabs.some((p) => p.name === name), `${file} names ${JSON.stringify(name)}, which is not a prefab`);
+    must(Number.isInteger(count) && count >= 0, `${file}: the count of ${JSON.stringify(name)} is not a whole number`);
     pools.set(name, count);
   }
   return pools;

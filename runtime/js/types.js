@@ -73,7 +73,7 @@
  * @typedef {{path: string, entities: number[], frames: Partial<Pose>[], collide?: boolean, limits?: Limit[], drives?:
  *   Drive[]}} Joint
  */
-/** @typedef {{id: number, name: string, entities: Entity[], joints?: Joint[], rig?: Rig}} Prefab */
+/** @typedef {{id: number, name: string, file?: string, entities: Entity[], joints?: Joint[], rig?: Rig}} Prefab */
 /**
  * @typedef {{prefab: number, path: string, position?: Vec, rotation?: Quat, scale?: Vec, ownerPermissions: number}}
  *   PlayerSpawn
@@ -82,7 +82,7 @@
  * @typedef {{name: string, coordinates: string, groups: string[], filters: Filter[], materials: Material[],
  *   physics: Partial<Physics>[], rooms: Room[], meshes: Mesh[], heightfields: Heightfield[], shapes: Shape[],
  *   entities: Entity[], joints: Joint[], prefabs: Prefab[], playerSpawns: PlayerSpawn[], pools: Map<string, number>,
- *   requires?: string[], assets?: {id?: number}[], rig?: Rig, skeletons?: Rig[]}} Scene
+ *   forClients?: boolean, requires?: string[], assets?: {id?: number}[], rig?: Rig, skeletons?: Rig[]}} Scene
  */
 
 /** @typedef {{linear: Vec, angular: Vec}} Velocity */

@@ -1,9 +1,8 @@
-import { readFile } from "node:fs/promises";
-import { createRequire } from "node:module";
 import initPhysX from "physx-js-webidl";
 import { RADIANS, ZERO, poseOf, scale, tensor } from "../math.js";
 import { isTriangles, useTriangles } from "../part.js";
 import { sweepAtSide } from "../probe.js";
+import { hasDisk } from "../source.js";
 import { MOST_HEIGHTFIELD_MATERIALS, PhysXBuilder, geometryPose, paletteOf, statics } from "./physx-build.js";
 import { createListener, createShader, fromVec } from "./physx-contacts.js";
 import { jointsOf } from "./physx-joints.js";
@@ -30,7 +29,7 @@ export async function start() {
 /**
  * The module is built for browsers, and looks for one before its first await. No other code runs while the globals are
  * changed.
- * @param {Buffer} wasmBinary
+ * @param {Uint8Array} wasmBinary
  */
 function initAsBrowser(wasmBinary) {
   const saved = Object.entries({ process: undefined, window: {} }).map(([name, value]) => {
@@ -48,9 +47,16 @@ function initAsBrowser(wasmBinary) {
   }
 }
 
+/** In a browser the module fetches its own WebAssembly, from beside its script. */
+async function initModule() {
+  if (!hasDisk) return /** @type {Promise<Module>} */ (initPhysX());
+  const { readInstalled } = await import("../node-files.js");
+  return initAsBrowser(await readInstalled("physx-js-webidl/physx-js-webidl.wasm"));
+}
+
 /** @returns {Promise<Sdk>} */
 async function load() {
-  const P = await initAsBrowser(await readFile(createRequire(import.meta.url).resolve("physx-js-webidl/physx-js-webidl.wasm")));
+  const P = await initModule();
   /** @type {string[]} */
   const errors = [];
   const onError = new P.PxErrorCallbackImpl();

@@ -16,5 +16,6 @@ import "./fracture.js";
 import "./clips.js";
 import "./hitboxes.js";
 import "./queries.js";
+import "./client.js";
 import "./three.js";
 import "./loader.js";
