@@ -23,10 +23,12 @@ var damageSeed = flag.Int64("seed", 1, "of the damage on which the loaders must 
 
 // oddValues are put in place of a scene's own. The empty one removes a key.
 var oddValues = []string{
-	``, ``, `null`, `true`, `false`, `0`, `-0`, `1`, `2`, `3`, `4`, `7`, `-1`, `-2`, `0.5`, `1.0`, `1e2`, `91`, `999`, `1e-60`, `-1e-60`,
+	``, ``, `null`, `true`, `false`, `0`, `-0`, `1`, `2`, `3`, `4`, `7`, `-1`, `-2`, `0.5`, `1.0`, `1e2`,
+	`91`, `999`, `1e-60`, `-1e-60`,
 	`2147483647`, `2147483648`, `4294967296`, `9007199254740992`, `1e19`, `1e39`, `1e999`, `NaN`,
 	`""`, `"1"`, `"dinamic"`, `"character"`, `"sphere"`, `"mesh"`, `"constructor"`, `"../a"`, `"."`,
-	`[]`, `[0]`, `[null]`, `[1,2]`, `[0,0,0]`, `[1,-1,1]`, `[0,0,0,1]`, `["a"]`, `[{}]`, `{}`, `{"type":"box"}`, `{"__proto__":1}`,
+	`[]`, `[0]`, `[null]`, `[1,2]`, `[0,0,0]`, `[1,-1,1]`, `[0,0,0,1]`, `["a"]`, `[{}]`,
+	`{}`, `{"type":"box"}`, `{"__proto__":1}`,
 }
 
 // slot is a place in a scene that holds a value, or could.
@@ -211,8 +213,8 @@ func pick[T any](random *rand.Rand, list []T) T { return list[random.Intn(len(li
 // oddBytes are put into a scene's text.
 var oddBytes = []string{
 	"", "0", "9", "-", ".", "e", "e400", ",", ":", `"`, "[", "]", "{", "}", " ", "\t", "\r\n", "\x00", "\x7f", "/**/",
-	"\xff", "\xc3", "\xed\xa0\x80", "é", "\ufeff", "\u2028", `\`, `\\`, `\/`, `\u0041`, `\u12`, `\ud800`, `\udc00\ud800`,
-	`\ud83d\ude00`, `\\ud800`,
+	"\xff", "\xc3", "\xed\xa0\x80", "é", "\ufeff", "\u2028", `\`, `\\`, `\/`, `\u0041`, `\u12`, `\ud800`,
+	`\udc00\ud800`, `\ud83d\ude00`, `\\ud800`,
 }
 
 // damageBytes cuts the text short, or puts something in place of up to two bytes.

@@ -83,7 +83,7 @@ func addComments(comments map[string]string, spec *ast.TypeSpec, doc *ast.Commen
 		if field.Tag != nil {
 			tag := reflect.StructTag(strings.Trim(field.Tag.Value, "`"))
 			key, _, _ := strings.Cut(tag.Get("json"), ",")
-			comments[name+"."+key] = field.Doc.Text() + capitalised(field.Comment.Text())
+			comments[name+"."+key] = field.Doc.Text() + field.Comment.Text()
 		}
 	}
 }
@@ -279,12 +279,12 @@ func noneTest(f *format.Field) string {
 	return ""
 }
 
-var goAbsence = regexp.MustCompile(`\b([Nn]il|None)\b|-1\b`)
+var goAbsence = regexp.MustCompile(`\b([Nn]il|None)\b|\B-1\b`)
 
 // writeSummary writes a Go comment as XML documentation. absent is what C# has in place of nil.
 func writeSummary(text *strings.Builder, indent, lead, comment, absent string) {
 	const width = 110
-	comment = goAbsence.ReplaceAllString(strings.TrimSpace(comment), absent)
+	comment = capitalised(goAbsence.ReplaceAllString(strings.TrimSpace(comment), absent))
 	if comment != "" && !strings.HasSuffix(comment, ".") {
 		comment += "."
 	}
@@ -404,8 +404,8 @@ func (w *csharpWriter) writeDescription(text *strings.Builder) {
 		}
 		text.WriteString("    ];\n")
 	}
-	text.WriteString("\n    internal static readonly Dictionary<ShapeType, (string[] Keys, string Feature)> Shapes = new()\n")
-	text.WriteString("    {\n")
+	text.WriteString("\n    internal static readonly Dictionary<ShapeType, (string[] Keys, string Feature)> Shapes")
+	text.WriteString(" = new()\n    {\n")
 	for _, name := range format.Words["shape"] {
 		t := shapes.Named(name)
 		keys := jsonText(append([]string{}, t.Keys()...))

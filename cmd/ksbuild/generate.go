@@ -127,7 +127,8 @@ func (g *generateCommand) readScenes(cmd *cobra.Command, plan *batch.Plan) ([]ge
 	diags := slices.Clone(plan.Diagnostics)
 	for _, target := range plan.Targets {
 		if first := plan.Targets[0]; target.Project != first.Project {
-			return nil, nil, usagef("%s and %s are in different projects; generate a file for each", first.Path, target.Path)
+			const message = "%s and %s are in different projects; generate a file for each"
+			return nil, nil, usagef(message, first.Path, target.Path)
 		}
 		r := pipeline.Run(cmd.Context(), target.Path, target.Project, opts)
 		diags.Join(r.Diagnostics)

@@ -112,7 +112,8 @@ func TestGo(t *testing.T) {
 	s.build = func() *exec.Cmd { return s.command("go", "vet", "./...") }
 	s.run = func(arena, odd string) *exec.Cmd { return s.command("go", "run", ".", arena, odd) }
 	s.copyProgram("server.go")
-	s.write("go.mod", []byte("module server\ngo 1.26.0\nrequire ksbuild v0.0.0\nreplace ksbuild => "+strconv.Quote(checkout(t))))
+	const module = "module server\ngo 1.26.0\nrequire ksbuild v0.0.0\nreplace ksbuild => "
+	s.write("go.mod", []byte(module+strconv.Quote(checkout(t))))
 	s.check()
 
 	// A program cannot list its constants.
@@ -120,7 +121,8 @@ func TestGo(t *testing.T) {
 	must(t, err)
 	var prefabs []string
 	for node := range ast.Preorder(file) {
-		if spec, ok := node.(*ast.ValueSpec); ok && spec.Type == nil && strings.HasPrefix(spec.Names[0].Name, "Prefab") {
+		spec, ok := node.(*ast.ValueSpec)
+		if ok && spec.Type == nil && strings.HasPrefix(spec.Names[0].Name, "Prefab") {
 			name, err := strconv.Unquote(spec.Values[0].(*ast.BasicLit).Value)
 			must(t, err)
 			prefabs = append(prefabs, name)

@@ -29,9 +29,9 @@ var oddNames = []string{
 	"2fast", "007", "größe", "e\u0301", "é", "速度", "ความเร็ว", "𝒳", "ǆ", "ⸯ", "🚪", "_", "-", "$", "???",
 	"speed", "Speed", "m_speed", "a-b", "a_b", "AB", "a,b", "X2fast", "Unnamed",
 	"Odd", "ToString", "Equals", "Object", "System", "KsBuild", "Multi", "Vec3", "Prefabs", "ScriptOdd", "ScriptTypes",
-	`say"hi"`, "it's", `back\`, `\u000a`, "two\nlines", "cr\rhere", "*/throw/*", "`tick`", "${x}", "%s%!", "</summary>&",
+	`say"hi"`, "it's", `back\`, `\u000a`, "two\nlines", "cr\rhere", "*/throw/*", "`tick`", "${x}", "%s%!",
 	"a\u2028b\u2029c", "next\u0085line", "nul\x00", "\ufeffmark", "\u202eright", "@ts-ignore", "\x1bc", "//go:embed",
-	strings.Repeat("long", 254),
+	"</summary>&", strings.Repeat("long", 254),
 }
 
 // everyType has a default for a property of each type, and testdata's programs check them.
@@ -132,7 +132,8 @@ func (l level) source(t *testing.T, language Language, scope string) []byte {
 // publish returns the scene file.
 func (l level) publish(t *testing.T) string {
 	t.Helper()
-	result, err := publish.Run(t.Context(), publish.Options{Scenes: []string{string(l)}, Output: t.TempDir(), NoCache: true})
+	opts := publish.Options{Scenes: []string{string(l)}, Output: t.TempDir(), NoCache: true}
+	result, err := publish.Run(t.Context(), opts)
 	must(t, err)
 	return result.Scenes[0].Output
 }
@@ -159,7 +160,8 @@ func FuzzNames(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, a, b string) {
 		identifiers := newScope(unicode.IsUpper).declare([]wish{{a, pascal(a)}, {b, pascal(b)}})
-		if !token.IsIdentifier(identifiers[0]) || !token.IsExported(identifiers[0]) || identifiers[0] == identifiers[1] {
+		isValid := token.IsIdentifier(identifiers[0]) && token.IsExported(identifiers[0])
+		if !isValid || identifiers[0] == identifiers[1] {
 			t.Errorf("%q and %q give %q", a, b, identifiers)
 		}
 		if text := comment(a, "*") + quoted(a, '"'); strings.ContainsAny(text, "\n\r\x00\u0085\u2028\u2029\ufeff") {

@@ -44,7 +44,7 @@ export function propertiesOf<Name extends keyof ScriptTypes>(
   return script && ((script.properties ?? {}) as ScriptTypes[Name]);
 }`
 
-// The layout is that of Prettier with its defaults.
+// The layout is that of Prettier with its defaults, unless a type's name alone fills a line.
 const prettierWidth = 80
 
 type typeScriptWriter struct {
@@ -168,8 +168,8 @@ func (w typeScriptWriter) set(s set) {
 
 // typeScriptKey returns a name as it is published, in quotes if it needs them.
 func typeScriptKey(name string) string {
-	isPlain := strings.IndexFunc(name, func(r rune) bool { return r != '_' && r != '$' && !unicode.Is(portable, r) }) < 0
-	if isPlain && name != "" && !unicode.IsDigit(rune(name[0])) {
+	needsQuotes := func(r rune) bool { return r != '_' && r != '$' && !unicode.Is(portable, r) }
+	if !strings.ContainsFunc(name, needsQuotes) && name != "" && !unicode.IsDigit(rune(name[0])) {
 		return name
 	}
 	return typeScriptString(name)

@@ -77,7 +77,10 @@ internal static class FixtureTests
                 }
                 break;
             default:
-                Check.That(got is not IDictionary map || map.Count == want.EnumerateObject().Count(), $"{at} has its keys");
+                if (got is IDictionary map)
+                {
+                    Check.Equal(map.Count, want.EnumerateObject().Count(), $"the size of {at}");
+                }
                 foreach (JsonProperty member in want.EnumerateObject())
                 {
                     Compare(MemberOf(got, member.Name), member.Value, $"{at}/{member.Name}");

@@ -51,8 +51,10 @@ internal static class PoolTests
 
     public static void ManifestsAreChecked()
     {
-        Check.Equal(string.Join(' ', Load("""["a", ["b"], ["c", null], ["d", 2.0]]""").Pools.Select(p => p.Count)), "8 8 8 2");
-        string[] entries = ["[]", "5", """[""]""", """["a", -1]""", """["a", 0.5]""", """["a", "1"]""", """["a", 1e7]"""];
+        PoolManifest manifest = Load("""["a", ["b"], ["c", null], ["d", 2.0]]""");
+        Check.Equal(string.Join(' ', manifest.Pools.Select(pool => pool.Count)), "8 8 8 2");
+        string[] entries =
+            ["[]", "5", """[""]""", """["a", -1]""", """["a", 0.5]""", """["a", "1"]""", """["a", 1e7]"""];
         foreach (string entry in entries)
         {
             Check.Throws<InvalidDataException>(() => Load($"[{entry}]"), "/Prefabs/0: expected");

@@ -55,7 +55,8 @@ internal static class SceneTests
     public static void FiltersCollideOnlyIfBothAgree()
     {
         var filters = Check.SceneWith("""
-            "filters": [{"group": 1, "collide": 2147483650, "notify": 2}, {"group": 2}, {"group": 2147483648, "collide": 1}]
+            "filters": [{"group": 1, "collide": 2147483650, "notify": 2}, {"group": 2},
+              {"group": 2147483648, "collide": 1}]
             """).Filters;
         Check.That(!filters[0].Collides(filters[1]) && !filters[1].Collides(filters[0]));
         Check.That(filters[0].Collides(filters[2]) && filters[2].Collides(filters[0]));
@@ -122,7 +123,8 @@ internal static class SceneTests
         Check.Throws<FileNotFoundException>(() => WithGeometry("gone\u001b[2J"), "\"gone\\u001b[2J\"");
 
         static void WithGeometry(string name) => Check.SceneWith($$"""
-            "geometry": {"file": {{JsonSerializer.Serialize(name)}}}, "heightfields": [{"columns": 2, "rows": 2, "offset": 0}]
+            "geometry": {"file": {{JsonSerializer.Serialize(name)}}},
+            "heightfields": [{"columns": 2, "rows": 2, "offset": 0}]
             """);
     }
 

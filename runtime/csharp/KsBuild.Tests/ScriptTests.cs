@@ -53,6 +53,7 @@ internal static class ScriptTests
         Check.Equal(script.Get<OwnVector>("v"), new OwnVector(1, 2));
         Check.Equal(script.Get<Quaternion>("q"), new Quaternion(0, 1, 0, 0));
         Check.Equal(script.Get<double>("exact"), 0.1);
+        Check.Equal(script.Get<decimal>("big"), ulong.MaxValue);
         Check.That(script.Get<ImmutableArray<bool>>("flags") is [true, false]);
         Check.That(script.Get<IReadOnlyList<byte[]>>("nested") is [[1], []]);
         Check.That(script.Get<Multi?>("none") is null);

@@ -46,7 +46,7 @@ public sealed partial class Heightfield
         static float Along(float length, double step, double steps) => (float)((step / steps - 0.5) * length);
     }
 
-    /// <summary>Returns a triangle's corners, counter-clockwise from above, in the space of a shape with a size.</summary>
+    /// <summary>Returns a triangle's corners, counter-clockwise from above, as Point places them.</summary>
     public (Vector3 A, Vector3 B, Vector3 C) Triangle(Vector3 size, int index)
     {
         ArgumentOutOfRangeException.ThrowIfNegative(index);

@@ -163,7 +163,7 @@ public sealed partial class Body
     /// <summary>The key <c>angularVelocity</c>. Radians a second, likewise.</summary>
     public Vector3 AngularVelocity { get; private set; } = new(0f, 0f, 0f);
 
-    /// <summary>The key <c>slopeLimit</c>. For characters. Degrees.</summary>
+    /// <summary>The key <c>slopeLimit</c>. For characters. degrees.</summary>
     public float SlopeLimit { get; private set; } = 0f;
 
     /// <summary>The key <c>stepOffset</c>.</summary>
@@ -433,7 +433,7 @@ public sealed partial class Drive
     /// <summary>The key <c>axis</c>.</summary>
     public int Axis { get; private set; } = 0;
 
-    /// <summary>The key <c>maxForce</c>. null for no limit.</summary>
+    /// <summary>The key <c>maxForce</c>. Null for no limit.</summary>
     public float? MaxForce { get; private set; } = null;
 
     /// <summary>The key <c>positionTarget</c>.</summary>
@@ -517,7 +517,7 @@ public sealed partial class Entity
     /// <summary>The key <c>scale</c>. Scale is for the client. The colliders already include it.</summary>
     public Vector3 Scale { get; private set; } = new(1f, 1f, 1f);
 
-    /// <summary>The key <c>body</c>. null for a static entity.</summary>
+    /// <summary>The key <c>body</c>. Null for a static entity.</summary>
     public Body? Body { get; private set; } = null;
 
     /// <summary>The key <c>physics</c>. An index into <see cref="Scene.Physics"/>. See
@@ -555,7 +555,7 @@ public sealed partial class Entity
     /// <summary>The key <c>curve</c>.</summary>
     public Curve? Curve { get; private set; } = null;
 
-    /// <summary>The key <c>skeleton</c>. null without hitboxes; see Scene.SkeletonOf.</summary>
+    /// <summary>The key <c>skeleton</c>. Null without hitboxes; see Scene.SkeletonOf.</summary>
     public int? Skeleton { get; private set; } = null;
 
     /// <summary>The key <c>marker</c>.</summary>
@@ -969,7 +969,7 @@ public sealed partial class GravityVolume
 }
 
 /// <summary>Heightfield is the samples of a heightfield shape, which spreads them evenly over its Size. The
-/// cell at column i and row j has the triangles 2*(j*(Columnsnull)+i) and the next. Both face +Y, and their
+/// cell at column i and row j has the triangles 2*(j*(Columns-1)+i) and the next. Both face +Y, and their
 /// shared edge joins sample i, j to sample i+1, j+1.</summary>
 public sealed partial class Heightfield
 {
@@ -1054,7 +1054,7 @@ public sealed partial class Hitbox
     /// <summary>The key <c>rotation</c>.</summary>
     public Quaternion Rotation { get; private set; } = new(0f, 0f, 0f, 1f);
 
-    /// <summary>The key <c>filter</c>. An index into <see cref="Scene.Filters"/>. null for the
+    /// <summary>The key <c>filter</c>. An index into <see cref="Scene.Filters"/>. Null for the
     /// room's.</summary>
     public int? Filter { get; private set; }
 
@@ -1281,13 +1281,13 @@ public sealed partial class Limit
     /// <summary>The key <c>angularAxes</c>.</summary>
     public ImmutableArray<int> AngularAxes { get; private set; } = [];
 
-    /// <summary>The key <c>min</c>. null for none.</summary>
+    /// <summary>The key <c>min</c>. Null for none.</summary>
     public float? Min { get; private set; } = null;
 
-    /// <summary>The key <c>max</c>. null for none.</summary>
+    /// <summary>The key <c>max</c>. Null for none.</summary>
     public float? Max { get; private set; } = null;
 
-    /// <summary>The key <c>stiffness</c>. null for a hard limit.</summary>
+    /// <summary>The key <c>stiffness</c>. Null for a hard limit.</summary>
     public float? Stiffness { get; private set; } = null;
 
     /// <summary>The key <c>damping</c>.</summary>
@@ -1920,7 +1920,7 @@ public sealed partial class PrecisionOverride
 /// <summary>Predictor smooths synced values on clients. The settings of other types are zero.</summary>
 public sealed partial class Predictor
 {
-    /// <summary>The key <c>type</c>. null, linear, convergingInput or clientInput.</summary>
+    /// <summary>The key <c>type</c>. None, linear, convergingInput or clientInput.</summary>
     public PredictorType? Type { get; private set; }
 
     /// <summary>The key <c>positionRate</c>.</summary>
@@ -2049,7 +2049,7 @@ public sealed partial class Prefab
     /// <summary>The key <c>joints</c>.</summary>
     public ImmutableArray<Joint> Joints { get; private set; } = [];
 
-    /// <summary>The key <c>rig</c>. null if no clip moves one of its entities.</summary>
+    /// <summary>The key <c>rig</c>. Null if no clip moves one of its entities.</summary>
     public Rig? Rig { get; private set; } = null;
 
     internal Prefab() { }
@@ -2421,7 +2421,7 @@ public sealed partial class Scene
     /// <summary>The key <c>playerSpawns</c>.</summary>
     public ImmutableArray<PlayerSpawn> PlayerSpawns { get; private set; } = [];
 
-    /// <summary>The key <c>rig</c>. null if no clip moves an entity.</summary>
+    /// <summary>The key <c>rig</c>. Null if no clip moves an entity.</summary>
     public Rig? Rig { get; private set; } = null;
 
     /// <summary>The key <c>skeletons</c>. See Scene.SkeletonOf.</summary>
@@ -2632,7 +2632,7 @@ public sealed partial class Shape
     /// <summary>The key <c>height</c>. The full length, a capsule's caps included.</summary>
     public float Height { get; private set; } = 0f;
 
-    /// <summary>The key <c>mesh</c>. An index into <see cref="Scene.Meshes"/>. null for a type that has
+    /// <summary>The key <c>mesh</c>. An index into <see cref="Scene.Meshes"/>. Null for a type that has
     /// none.</summary>
     public int? Mesh { get; private set; }
 

@@ -148,7 +148,7 @@ func (c collection) write(dir string) error {
 		lines = append(lines, m.name+" "+m.version+"\n")
 	}
 	slices.Sort(lines)
-	const heading = "On one system or another, ksbuild holds code from these. The notices of each are in its folder.\n" +
+	const heading = "On one system or another, ksbuild holds code from these. Each has its notices in a folder.\n" +
 		"That of the Go fonts is golang.org/x/image/" + fontsNotice + ".\n\n"
 	return os.WriteFile(filepath.Join(dir, "README.txt"), []byte(heading+strings.Join(lines, "")), 0o666)
 }

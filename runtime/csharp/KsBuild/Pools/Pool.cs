@@ -50,7 +50,7 @@ public sealed class Pool<T> where T : class
 
     /// <summary>Resets an object and takes it back.</summary>
     /// <exception cref="ArgumentException">The handle is not from this pool.</exception>
-    /// <exception cref="InvalidOperationException">It was released already, even if the object is out again.</exception>
+    /// <exception cref="InvalidOperationException">It was released already, even if it is out again.</exception>
     public void Release(PoolHandle<T> handle)
     {
         if (handle.Slot?.Pool != this)

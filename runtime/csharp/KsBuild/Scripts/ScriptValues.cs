@@ -25,6 +25,7 @@ internal static class ScriptValues
         [typeof(ulong)] = Integer<ulong>,
         [typeof(float)] = Real<float>,
         [typeof(double)] = Real<double>,
+        [typeof(decimal)] = Real<decimal>,
         [typeof(Vector2)] = value => Floats(value) is [var x, var y] ? new Vector2(x, y) : null,
         [typeof(Vector3)] = value => Floats(value) is [var x, var y, var z] ? new Vector3(x, y, z) : null,
         [typeof(Vector4)] = value => Floats(value) is { Length: 4 } parts ? new Vector4(parts) : null,
@@ -82,15 +83,15 @@ internal static class ScriptValues
     private static bool IsImmutableArray(Type type) => type.GetGenericTypeDefinition() == typeof(ImmutableArray<>);
 
     /// <summary>A 64-bit integer is published as a string.</summary>
-    private static object? Integer<T>(JsonElement value) where T : struct, IBinaryInteger<T>
-    {
-        string? digits = value.ValueKind == JsonValueKind.String ? value.GetString() : value.GetRawText();
-        return T.TryParse(digits, NumberStyles.Float, CultureInfo.InvariantCulture, out T number) ? number : null;
-    }
+    private static string? Digits(JsonElement value) =>
+        value.ValueKind == JsonValueKind.String ? value.GetString() : value.GetRawText();
+
+    private static object? Integer<T>(JsonElement value) where T : struct, IBinaryInteger<T> =>
+        T.TryParse(Digits(value), NumberStyles.Float, CultureInfo.InvariantCulture, out T number) ? number : null;
 
     private static object? Real<T>(JsonElement value) where T : struct, IFloatingPoint<T>
     {
-        bool isNumber = T.TryParse(value.GetRawText(), NumberStyles.Float, CultureInfo.InvariantCulture, out T number);
+        bool isNumber = T.TryParse(Digits(value), NumberStyles.Float, CultureInfo.InvariantCulture, out T number);
         return isNumber && T.IsFinite(number) ? number : null;
     }
 
