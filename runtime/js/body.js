@@ -1,5 +1,6 @@
 import { withDefaults } from "./format.js";
-import { IDENTITY, ZERO, checkedPose, compose, finite, invert, poseOf, rotate } from "./math.js";
+import { IDENTITY, ZERO, add, checkedPose, compose, conjugate, cross, finite, invert, multiply, poseOf, rotate }
+  from "./math.js";
 import { makePart } from "./part.js";
 import { Route } from "./route.js";
 
@@ -96,6 +97,46 @@ export class Body {
     else this.drift = velocity;
   }
 
+  /** In the world. It is the origin of a body that is not dynamic. */
+  get centreOfMass() {
+    const { position, rotation } = this.pose;
+    return add(position, rotate(rotation, this.motion.centerOfMass ?? ZERO));
+  }
+
+  /**
+   * Changes a dynamic body's velocity at once.
+   * @param {Vec} impulse in N s @param {Vec} [point] in the world; by default the centre of mass
+   */
+  applyImpulse(impulse, point) {
+    this.#need("applyImpulse", "dynamic");
+    this.#kick(finite("impulse", impulse), this.#moment(impulse, point));
+  }
+
+  /** @param {Vec} impulse in N m s, about the world's axes */
+  applyAngularImpulse(impulse) {
+    this.#need("applyAngularImpulse", "dynamic");
+    this.#kick(ZERO, finite("impulse", impulse));
+  }
+
+  /**
+   * Pushes a dynamic body during the next step.
+   * @param {Vec} force in N @param {Vec} [point] in the world; by default the centre of mass
+   */
+  applyForce(force, point) {
+    this.#need("applyForce", "dynamic");
+    const torque = this.#moment(finite("force", force), point);
+    this.actor.wake();
+    this.actor.push(force, torque);
+  }
+
+  /** @param {Vec} torque in N m, about the world's axes, during the next step */
+  applyTorque(torque) {
+    this.#need("applyTorque", "dynamic");
+    finite("torque", torque);
+    this.actor.wake();
+    this.actor.push(ZERO, torque);
+  }
+
   /** Puts the body somewhere at once. @param {Partial<Pose>} pose */
   teleport(pose) {
     this.#need("teleport");
@@ -135,6 +176,24 @@ export class Body {
   forget() {
     this.enabled = false;
     this.#actor = undefined;
+  }
+
+  /** @param {Vec} push @param {Vec} [point] */
+  #moment(push, point) {
+    return point === undefined ? ZERO : cross(add(finite("point", point), this.centreOfMass, -1), push);
+  }
+
+  /**
+   * Engines differ in what an impulse does to frozen axes, so the velocity is worked out here.
+   * @param {Vec} linear @param {Vec} angular
+   */
+  #kick(linear, angular) {
+    const { mass, inertia, inertiaRotation, freezeRotation } = this.motion;
+    const axes = multiply(this.pose.rotation, inertiaRotation);
+    const free = angular.map((x, axis) => (freezeRotation[axis] ? 0 : x));
+    const spin = rotate(conjugate(axes), free).map((x, axis) => (inertia[axis] ? x / inertia[axis] : 0));
+    const now = this.velocity;
+    this.setVelocity(add(now.linear, linear, mass ? 1 / mass : 0), add(now.angular, rotate(axes, spin)));
   }
 
   /** @param {Partial<Pose>} wanted */

@@ -6,7 +6,9 @@
 /** @type {(a: Part, b: Part) => boolean} */
 const canMeet = (a, b) => a.simulation && b.simulation && a.body !== b.body && !(a.trigger && b.trigger);
 /** @type {(a: Part, b: Part) => boolean} */
-const filtersCollide = (a, b) => (a.filter.group & b.filter.collide) !== 0 && (b.filter.group & a.filter.collide) !== 0;
+export function filtersCollide(a, b) {
+  return (a.filter.group & b.filter.collide) !== 0 && (b.filter.group & a.filter.collide) !== 0;
+}
 /** Whether the first is told when they touch. @type {(a: Part, b: Part) => boolean} */
 export const hears = (a, b) => (a.filter.notify & b.filter.group) !== 0 || (a.trigger && filtersCollide(a, b));
 

@@ -28,6 +28,12 @@ export function convexOf(shape, { position, rotation }) {
 /** @type {(a: Convex, b: Convex) => boolean} */
 export const overlaps = (a, b) => length(closest(a.points, b.points).offset) <= a.radius + b.radius + TOUCHING;
 
+/** The point itself, if it is inside. @type {(convex: Convex, point: Vec) => Vec} */
+export function nearestPoint({ points, radius }, point) {
+  const { offset, onB } = closest([point], points);
+  return length(offset) <= radius ? point : add(onB, unit(offset), radius);
+}
+
 /**
  * Where a shape that moves first touches another, by conservative advancement (Mirtich, 1996).
  * @param {Convex} moving @param {Convex} still @param {Vec} direction of length 1 @param {number} reach

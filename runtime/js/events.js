@@ -1,7 +1,10 @@
 // Turns what touches in each step into begin and end events.
 import { hears, pairKey, reports } from "./contact.js";
+import { cached } from "./engines/shared.js";
 import { faceAt, worldPose } from "./faces.js";
+import { ZERO, scale } from "./math.js";
 
+/** @import {Vec} from "./math.js" */
 /** @import {Part} from "./body.js" */
 /** @import {Face} from "./faces.js" */
 /** @import {Bump} from "./sweeper.js" */
@@ -11,9 +14,16 @@ import { faceAt, worldPose } from "./faces.js";
  * Told to `part`. `entity` and `material` are those of the face of `other` that it touches, and `ownEntity` and
  * `ownMaterial` those of its own face.
  * @typedef {{type: "begin" | "end", trigger: boolean, part: Part, other: Part, entity: Entity, material: Material,
- *   ownEntity: Entity, ownMaterial: Material}} ContactEvent
+ *   ownEntity: Entity, ownMaterial: Material, points: EventPoint[]}} ContactEvent
  */
-/** Two parts, and the face of each. @typedef {{key: string, parts: Part[], faces: Face[]}} Contact */
+/**
+ * Where a contact began. The normal points from `other` to `part`, and the impulse, in N s, is along it.
+ * @typedef {{position: Vec, normal: Vec, impulse?: number}} EventPoint
+ */
+/**
+ * Two parts, and the face of each.
+ * @typedef {{key: string, parts: Part[], faces: Face[], points: ContactPoint[]}} Contact
+ */
 
 /** Engines list points that are about to touch too. Those this much further than the nearest, in metres, do not. */
 const TOUCHING_GAP = 0.005;
@@ -21,31 +31,40 @@ const TOUCHING_GAP = 0.005;
 /** A contact for each pair of faces that touch. @type {(a: Part, b: Part, points: ContactPoint[]) => Contact[]} */
 function contactsAt(a, b, points) {
   const parts = [a, b];
+  const widest = Math.max(0, Math.min(...points.map(({ gap }) => gap))) + TOUCHING_GAP;
+  const touching = points.filter(({ gap }) => gap <= widest);
   if (!a.variesByFace && !b.variesByFace) {
-    return [{ key: pairKey(a, b), parts, faces: parts.map((part) => faceAt(part, part.position)) }];
+    const pressed = points.filter(({ gap, impulse = 0 }) => gap <= widest || impulse > 0);
+    return [{ key: pairKey(a, b), parts, faces: parts.map((part) => faceAt(part, part.position)), points: pressed }];
   }
-  // An overlap with a trigger has no points, so the face nearest to the other part stands for it.
-  const nearOther = () => [{ point: worldPose(a.variesByFace ? b : a).position, normal: undefined, gap: 0 }];
-  const known = points.length > 0 ? points : nearOther();
-  const widest = Math.max(0, Math.min(...known.map(({ gap }) => gap))) + TOUCHING_GAP;
-  return known.filter(({ gap }) => gap <= widest).map(({ point, normal }) => {
+  /** @type {Map<string, Contact>} */
+  const contacts = new Map();
+  /** @param {Vec} point @param {Vec} normal */
+  const contactAt = (point, normal) => {
     const faces = parts.map((part) => faceAt(part, point, normal));
-    const names = parts.map((part, i) => `${part.id} ${faces[i].entity.id} ${faces[i].material.name}`);
-    return { key: names.sort().join(" "), parts, faces };
-  });
+    const key = parts.map((part, i) => `${part.id} ${faces[i].entity.id} ${faces[i].material.name}`).sort().join(" ");
+    return cached(contacts, key, () => ({ key, parts, faces, points: [] }));
+  };
+  for (const each of touching) contactAt(each.point, each.normal).points.push(each);
+  // An overlap with a trigger has no points, so the face nearest to the other part stands for it.
+  if (points.length === 0) contactAt(worldPose(a.variesByFace ? b : a).position, ZERO);
+  return [...contacts.values()];
 }
 
 /** @type {(type: "begin" | "end", contact: Contact) => ContactEvent[]} */
-function eventsOf(type, { parts, faces }) {
+function eventsOf(type, { parts, faces, points }) {
+  const trigger = parts[0].trigger || parts[1].trigger;
+  const told = type === "begin" && !trigger ? points : [];
   return [0, 1].filter((own) => hears(parts[own], parts[1 - own])).map((own) => ({
     type,
-    trigger: parts[0].trigger || parts[1].trigger,
+    trigger,
     part: parts[own],
     other: parts[1 - own],
     entity: faces[1 - own].entity,
     material: faces[1 - own].material,
     ownEntity: faces[own].entity,
     ownMaterial: faces[own].material,
+    points: told.map(({ point, normal, impulse }) => ({ position: point, normal: scale(normal, own ? -1 : 1), impulse })),
   }));
 }
 

@@ -63,7 +63,7 @@ export function treeOf(mesh) {
 }
 
 /** @type {(mesh: Mesh, scale: Vec, point: Vec, normal: Vec) => number} */
-function nearestTriangle(mesh, scale, point, normal) {
+export function nearestTriangle(mesh, scale, point, normal) {
   return treeOf(mesh).nearest(point, scale, (triangle) => {
     const corners = cornersOf(mesh, triangle).map((corner) => corner.map((x, axis) => x * scale[axis]));
     const alignment = Math.abs(dot(unit(areaNormal(corners)), normal));

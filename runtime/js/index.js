@@ -21,3 +21,4 @@ export { Route } from "./route.js";
 /** @typedef {import("./probe.js").QueryShape} QueryShape */
 /** @typedef {import("./queries.js").QueryOptions} QueryOptions */
 /** @typedef {import("./queries.js").CastOptions} CastOptions */
+/** @typedef {import("./motor.js").MotorTarget} MotorTarget */

@@ -1,10 +1,11 @@
 /** @import {Pose} from "./math.js" */
 /** @import {Body} from "./body.js" */
+/** @import {LiveJoint} from "./motor.js" */
 /** @import {Prefab} from "./types.js" */
 
 /** A spawned prefab. */
 export class Instance {
-  /** What removes each of its joints. @type {(() => void)[]} */
+  /** Its joints, while it is in play. @type {LiveJoint[]} */
   joints = [];
 
   /** @param {Prefab} prefab @param {Map<number, Body>} bodies */

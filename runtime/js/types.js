@@ -45,7 +45,12 @@
 /**
  * @typedef {{id: number, name: string, path: string, parent?: number, prefab?: number, fracture?: number,
  *   position?: Vec, rotation?: Quat, scale?: Vec, body?: Partial<Motion>, physics?: number, colliders?: Collider[],
- *   scripts?: Script[], gravity?: object, joined?: boolean, curve?: Curve, skeleton?: number}} Entity
+ *   scripts?: Script[], gravity?: GravityVolume, joined?: boolean, curve?: Curve, skeleton?: number}} Entity
+ */
+/**
+ * @typedef {{type: "directional" | "point" | "disc" | "torus" | "line" | "shaped", strength?: number, priority?: number,
+ *   replace?: boolean, stop?: boolean, unitDistance?: number, direction?: Vec, radius?: number, points?: Vec[],
+ *   collider?: string}} GravityVolume
  */
 /** @typedef {{points: Vec[], closed?: boolean}} Curve */
 /** @typedef {{name?: string, parent?: number, entity?: number, position?: Vec, rotation?: Quat}} Pivot */
@@ -92,7 +97,10 @@
  * @typedef {{part: Part, entity: Entity, material: Material, bone?: string, hitbox?: BodyHitbox}} Overlap
  */
 /** @typedef {EngineHit & Overlap} Hit */
-/** @typedef {{point: Vec, normal?: Vec, gap: number}} ContactPoint in the world; the gap is negative in an overlap */
+/**
+ * In the world. The normal points from the second part to the first, and the gap is negative in an overlap.
+ * @typedef {{point: Vec, normal: Vec, gap: number, impulse?: number}} ContactPoint
+ */
 /** @typedef {(part: Part) => boolean} Accept */
 /**
  * @typedef {{volume: number, centerOfMass: Vec, inertia: Vec[]}} Measure at a density of 1, about the centre, in the
@@ -106,8 +114,8 @@
  * @property {Room} room
  * @property {Map<number, Part>} parts by Part.id
  * @property {(where: string, what: string) => void} warn
- * @property {(a: Part, b: Part, touching: boolean, points?: ContactPoint[]) => void} touch where a part varies by face,
- *   it is called with the points in each step in which they may have moved
+ * @property {(a: Part, b: Part, touching: boolean, points?: ContactPoint[]) => void} touch a contact of solids
+ *   begins with its points. Where a part varies by face, it is called in each step in which they may have moved
  * @property {(body: Body) => void} wakeAround wakes what touches a body, or is jointed to it
  * @property {(bodies: Set<Body>) => void} afterJump tends to the characters on bodies that a clip has teleported
  */
@@ -120,9 +128,16 @@
  * @property {(pose: Pose, dt: number) => void} moveTo for a kinematic body, during the next step
  * @property {() => Velocity} velocity
  * @property {(velocity: Velocity) => void} setVelocity
+ * @property {(force: Vec, torque: Vec) => void} push acts on a dynamic body during the next step, unless it sleeps
+ * @property {() => void} wake
  * @property {(enabled: boolean) => void} enable
  * @property {() => Measure} measure
  * @property {() => void} remove
+ */
+
+/**
+ * `setTargets` takes a plan that differs only in the targets of its drives.
+ * @typedef {{setTargets: (plan: JointPlan) => void, remove: () => void}} EngineJoint
  */
 
 /**
@@ -131,7 +146,7 @@
  * @property {unknown} native
  * @property {string[]} ignores room and physics settings that it has no counterpart for
  * @property {(body: Body, pose: Pose) => Actor} addBody
- * @property {(joint: JointPlan) => () => void} addJoint returns what removes it
+ * @property {(joint: JointPlan) => EngineJoint} addJoint
  * @property {(gravity: Vec) => void} setGravity also wakes every body
  * @property {(box: Box) => void} wake wakes the bodies in a box
  * @property {(dt: number) => void} step

@@ -49,10 +49,9 @@ export class Warnings {
 
   /** @param {Scene} scene @param {Body} body @param {string[]} ignored settings, by the engine */
   checkBody(scene, { entity, type, parts, motion }, ignored) {
-    const { path, physics, gravity, colliders = [] } = entity;
+    const { path, physics, colliders = [] } = entity;
     if (physics !== undefined) this.checkSettings(path, scene.physics[physics], ignored);
     for (const { contactOffset } of colliders) this.checkSettings(path, { contactOffset }, ignored);
-    if (gravity) this.add(path, "a gravity volume is not applied; its triggers still report");
     if (parts.every(isSweepable)) return;
     if (type === "character") this.add(path, "a character's mesh or plane does not stop its moves");
     if (type === "dynamic" && motion.collisionDetection !== "discrete") {

@@ -6,8 +6,9 @@ import { crossings } from "./crossings.js";
 import { cached } from "./engines/shared.js";
 import { Contacts } from "./events.js";
 import { faceAt } from "./faces.js";
-import { planJoint } from "./joint.js";
+import { Gravity } from "./gravity.js";
 import { add, checkedPose, compose, finite, invert, length, multiply, poseOf, scale, turn, unit } from "./math.js";
+import { LiveJoint } from "./motor.js";
 import { isTriangles } from "./part.js";
 import { pick } from "./pick.js";
 import { Instance, Pool } from "./pool.js";
@@ -16,6 +17,7 @@ import { isMountedOn, regainFooting, ride } from "./riding.js";
 import { Warnings } from "./warnings.js";
 
 /** @import {Pose, Vec} from "./math.js" */
+/** @import {MotorTarget} from "./motor.js" */
 /** @import {PlayOptions} from "./playback.js" */
 /** @import {QueryShape} from "./probe.js" */
 /** @import {CastOptions, QueryOptions} from "./queries.js" */
@@ -65,6 +67,7 @@ export class World {
   /** Dynamic bodies with continuous detection. @type {Set<Body>} */
   #continuous = new Set();
   #contacts = new Contacts();
+  #gravity = new Gravity();
   #hasTriggers = false;
   #hasStepped = false;
   #nextID = 2 ** 31;
@@ -76,6 +79,7 @@ export class World {
   #paths;
   #prefabs;
   #animator;
+  #joints;
 
   /** @param {Scene} scene @param {Room} room @param {(host: Host) => Engine} start */
   constructor(scene, room, start) {
@@ -92,7 +96,7 @@ export class World {
     this.#warnings.checkSettings(`room ${room.name}`, { ...room, ...room.physics }, this.#running.ignores);
     this.setGravity(room.gravity);
     const bodies = this.#build(scene.entities, (entity) => entity.id);
-    this.#join(scene.joints, bodies, poseOf({}));
+    this.#joints = this.#join(scene.joints, bodies, poseOf({}));
     this.#animator = new Animator(this.#host, bodies, poseOf({}));
     this.#paths = new Map([...bodies.values()].map((body) => [body.entity.path, body]));
     this.#prefabs = new Map(scene.prefabs.map((prefab) => [prefab.name, prefab]));
@@ -147,6 +151,7 @@ export class World {
     }
     const shots = this.#hasTriggers ? [...this.#continuous].map((body) => ({ body, from: body.pose })) : [];
 
+    this.#gravity.apply(this.bodies.values());
     this.#engine.step(dt);
     this.#hasStepped = true;
 
@@ -185,6 +190,30 @@ export class World {
     const vector = typeof gravity === "string" ? pick("gravity", named, gravity) : finite("gravity", gravity);
     if (length(vector) > 0) this.#up = unit(scale(vector, -1));
     this.#engine.setGravity(vector);
+    this.#gravity.ambient = [...vector];
+  }
+
+  /**
+   * The gravity of the volumes and the room together, in m/s2, before any gravityFactor.
+   * @param {Vec | Body} where a point, or a body, whose filters and centre of mass then count
+   * @returns {Vec}
+   */
+  gravityAt(where) {
+    if (!(where instanceof Body)) return this.#gravity.at(finite("point", where));
+    this.#needInPlay("gravityAt", where);
+    return this.#gravity.at(where.centreOfMass, where);
+  }
+
+  /**
+   * Gives a joint's drive new targets, and wakes its bodies.
+   * @param {string} path that of the joint's node
+   * @param {MotorTarget & {on?: Instance}} target `on` is the instance that has the joint, if the level has not
+   */
+  setMotor(path, { on, ...target }) {
+    if (!this.#running) throw new Error("this world has been disposed");
+    if (on !== undefined) this.#needInPlay("setMotor", on.root);
+    const joints = new Map((on?.joints ?? this.#joints).map((joint) => [joint.path, joint]));
+    pick("joint", joints, path).setMotor(target);
   }
 
   /**
@@ -373,6 +402,7 @@ export class World {
   /** @param {Body} body @param {Map<number, Body>} family */
   #enter(body, family) {
     this.bodies.set(body.id, body);
+    this.#gravity.add(body);
     if (body.type === "kinematic" || body.type === "character") this.#driven.add(body);
     if (body.type === "dynamic" && body.motion.collisionDetection !== "discrete") this.#continuous.add(body);
     const parent = family.get(body.entity.parent ?? 0);
@@ -402,7 +432,7 @@ export class World {
         b.jointed.add(a);
       }
       const frames = joint.frames.map((frame, i) => (joint.entities[i] ? frame : compose(origin, poseOf(frame))));
-      return [this.#engine.addJoint(planJoint({ ...joint, frames }, [a, b], this.#host.warn))];
+      return [new LiveJoint(this.#host, this.#engine, { ...joint, frames }, [a, b])];
     });
   }
 
@@ -432,7 +462,7 @@ export class World {
   #hide(instance) {
     if (this.#running) {
       for (const body of instance.bodies.values()) this.#wakeAround(body);
-      for (const remove of instance.joints.splice(0)) remove();
+      for (const joint of instance.joints.splice(0)) joint.remove();
     }
     this.#animator.remove(instance);
     this.#disable(instance);
@@ -447,6 +477,7 @@ export class World {
       body.support = undefined;
       body.bumps = [];
       this.bodies.delete(body.id);
+      this.#gravity.remove(body);
       this.#driven.delete(body);
       this.#continuous.delete(body);
     }

@@ -17,8 +17,8 @@ export class JoltContacts {
   /** How many contacts the solver was given in the last step. */
   solved = 0;
   /**
-   * Reported pairs, and whether this step saw them.
-   * @type {Map<string, {a: Part, b: Part, seen: boolean, points: ContactPoint[]}>}
+   * Reported pairs, whether this step saw them, and whether it was the first to.
+   * @type {Map<string, {a: Part, b: Part, seen: boolean, isNew: boolean, points: ContactPoint[]}>}
    */
   #touching = new Map();
   #J;
@@ -66,6 +66,7 @@ export class JoltContacts {
     this.solved = 0;
     for (const pair of this.#touching.values()) {
       pair.seen = !isAwake(pair.a) && !isAwake(pair.b);
+      pair.isNew = false;
       pair.points = [];
     }
     advance();
@@ -89,7 +90,10 @@ export class JoltContacts {
     const J = this.#J;
     const manifold = J.wrapPointer(manifoldPointer, J.ContactManifold);
     const [a, b] = this.#pairOf(first, second, manifold);
-    const points = a.variesByFace || b.variesByFace ? pointsOf(manifold, a.variesByFace) : [];
+    const isReported = reports(a, b);
+    const earlier = isReported ? this.#touching.get(pairKey(a, b)) : undefined;
+    const isNew = isReported && (earlier?.isNew ?? true);
+    const points = isNew || a.variesByFace || b.variesByFace ? pointsOf(manifold, a.variesByFace) : [];
     const m = materialAt(a, points);
     const n = materialAt(b, points);
     const settings = J.wrapPointer(settingsPointer, J.ContactSettings);
@@ -98,16 +102,17 @@ export class JoltContacts {
     settings.mIsSensor = !isSolved;
     settings.mCombinedFriction = combine(m.dynamicFriction, m.frictionCombine, n.dynamicFriction, n.frictionCombine);
     settings.mCombinedRestitution = combine(m.restitution, m.restitutionCombine, n.restitution, n.restitutionCombine);
-    if (!reports(a, b)) return;
-    const earlier = this.#touching.get(pairKey(a, b));
+    if (!isReported) return;
     if (!earlier) this.#host.touch(a, b, true);
-    this.#touching.set(pairKey(a, b), { a, b, seen: true, points: [...(earlier?.points ?? []), ...points] });
+    // Jolt may list the two in the other order within one step.
+    const before = (earlier?.points ?? []).map((p) => (earlier?.a === a ? p : { ...p, normal: scale(p.normal, -1) }));
+    this.#touching.set(pairKey(a, b), { a, b, seen: true, isNew, points: [...before, ...points] });
   }
 }
 
 /** @type {(manifold: Jolt.ContactManifold, onFirst: boolean) => ContactPoint[]} */
 function pointsOf(manifold, onFirst) {
-  const normal = fromVec(manifold.mWorldSpaceNormal);
+  const normal = scale(fromVec(manifold.mWorldSpaceNormal), -1);
   const gap = -manifold.mPenetrationDepth;
   return Array.from({ length: manifold.mRelativeContactPointsOn1.size() }, (_, i) => {
     const point = onFirst ? manifold.GetWorldSpaceContactPointOn1(i) : manifold.GetWorldSpaceContactPointOn2(i);

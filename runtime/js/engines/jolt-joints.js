@@ -34,7 +34,7 @@ function rope({ J, scratch }, range, anchors) {
  * @type {(build: JoltBuilder, plan: JointPlan, a: Jolt.Body, b: Jolt.Body) => Jolt.Constraint[]}
  */
 export function constraintsOf(build, plan, a, b) {
-  const { J, host, scratch, vec, point, quat } = build;
+  const { J, host, scratch, vec, point } = build;
   const { path, frames, ranges, drives, distance } = plan;
   if (plan.tube) host.warn(path, "a limit on two linear axes is applied to each, so it is square and not round");
   const anchors = [a, b].map((body, i) => {
@@ -65,9 +65,18 @@ export function constraintsOf(build, plan, a, b) {
   });
   const joint = J.castObject(settings.Create(a, b), J.SixDOFConstraint);
   drives.forEach((drive, axis) => drive && joint.SetMotorState(axis, J.EMotorState_PositionAndVelocity));
+  setTargets(build, joint, plan);
+  return distance ? [joint, rope(build, distance, anchors).Create(a, b)] : [joint];
+}
+
+/**
+ * Must be called inside `scratch.scoped`, with the first of a plan's constraints.
+ * @type {(build: JoltBuilder, constraint: Jolt.Constraint, plan: JointPlan) => void}
+ */
+export function setTargets({ J, vec, quat }, constraint, plan) {
+  const joint = J.castObject(constraint, J.SixDOFConstraint);
   joint.SetTargetPositionCS(vec(targets(plan, "positionTarget", 0)));
   joint.SetTargetOrientationCS(quat(turn(targets(plan, "positionTarget", 3))));
   joint.SetTargetVelocityCS(vec(targets(plan, "velocityTarget", 0)));
   joint.SetTargetAngularVelocityCS(vec(targets(plan, "velocityTarget", 3)));
-  return distance ? [joint, rope(build, distance, anchors).Create(a, b)] : [joint];
 }

@@ -6,7 +6,7 @@ import {
   MOVING, SPARE_BODIES, STILL, capacityFor, createInterface, explainingAborts, needMemory,
 } from "./jolt-capacity.js";
 import { JoltContacts } from "./jolt-contacts.js";
-import { constraintsOf } from "./jolt-joints.js";
+import { constraintsOf, setTargets } from "./jolt-joints.js";
 import { createQueries } from "./jolt-queries.js";
 import { wayBack } from "./jolt-tunnelling.js";
 import { checkFriction, makeConvex } from "./shared.js";
@@ -167,7 +167,17 @@ function createEngine(J, host) {
       setVelocity: scratch.scoped(({ linear, angular }) => {
         bodies.SetLinearAndAngularVelocity(ids[0], vec(linear), vec(angular));
       }),
+      push: scratch.scoped((force, torque) => {
+        if (!native.IsActive()) return;
+        native.AddForce(vec(force));
+        native.AddTorque(vec(torque));
+      }),
+      wake: () => bodies.ActivateBody(ids[0]),
       enable(enabled) {
+        if (type === "dynamic") {
+          native.ResetForce();
+          native.ResetTorque();
+        }
         for (const id of ids) {
           if (enabled) bodies.AddBody(id, J.EActivation_Activate);
           else bodies.RemoveBody(id);
@@ -199,7 +209,10 @@ function createEngine(J, host) {
       const [a, b] = plan.bodies.map((body) => natives.get(body) ?? jolt.sGetFixedToWorldBody());
       const constraints = explainingAborts(plan.path, "its joint", () => constraintsOf(build, plan, a, b));
       for (const constraint of constraints) system.AddConstraint(constraint);
-      return () => constraints.forEach((constraint) => system.RemoveConstraint(constraint));
+      return {
+        setTargets: scratch.scoped((changed) => setTargets(build, constraints[0], changed)),
+        remove: () => constraints.forEach((constraint) => system.RemoveConstraint(constraint)),
+      };
     }),
 
     setGravity: scratch.scoped((gravity) => {

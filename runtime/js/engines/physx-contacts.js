@@ -1,5 +1,6 @@
 // Decides which of PhysX's shapes meet, and reports their contacts as those of parts.
 import { reports, solves } from "../contact.js";
+import { length } from "../math.js";
 import { statics } from "./physx-build.js";
 
 /** @import PhysX from "physx-js-webidl" */
@@ -19,12 +20,13 @@ export function createShader(P, host) {
     const [a, b] = [words[1], words[6]].map((id) => /** @type {Part} */ (host.parts.get(id)));
     const solid = solves(a, b);
     const told = reports(a, b);
-    const namesFaces = told && (a.variesByFace || b.variesByFace) && !a.trigger && !b.trigger;
+    const hasPoints = told && !a.trigger && !b.trigger;
     let flags = F.eDETECT_DISCRETE_CONTACT;
     if (solid) flags |= F.eSOLVE_CONTACT | F.eDETECT_CCD_CONTACT;
     if (told) flags |= F.eNOTIFY_TOUCH_FOUND | F.eNOTIFY_TOUCH_LOST;
     if (solid && told) flags |= F.eNOTIFY_TOUCH_CCD;
-    if (namesFaces) flags |= F.eNOTIFY_TOUCH_PERSISTS | F.eNOTIFY_CONTACT_POINTS;
+    if (hasPoints) flags |= F.eNOTIFY_CONTACT_POINTS;
+    if (hasPoints && (a.variesByFace || b.variesByFace)) flags |= F.eNOTIFY_TOUCH_PERSISTS;
     shader.outputPairFlags = flags;
     return solid || told ? P.PxFilterFlagEnum.eDEFAULT : P.PxFilterFlagEnum.eSUPPRESS;
   };
@@ -36,8 +38,8 @@ function pointsOf(P, pair) {
   if (pair.contactCount === 0) return [];
   const buffer = new P.PxArray_PxContactPairPoint(pair.contactCount);
   const points = Array.from({ length: pair.extractContacts(buffer.begin(), pair.contactCount) }, (_, i) => {
-    const { position, normal, separation } = buffer.get(i);
-    return { point: fromVec(position), normal: fromVec(normal), gap: separation };
+    const { position, normal, separation, impulse } = buffer.get(i);
+    return { point: fromVec(position), normal: fromVec(normal), gap: separation, impulse: length(fromVec(impulse)) };
   });
   P.destroy(buffer);
   return points;

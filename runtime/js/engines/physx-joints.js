@@ -52,7 +52,7 @@ function limitAngles(build, joint, plan) {
 }
 
 /** @type {(build: PhysXBuilder, joint: PhysX.PxD6Joint, plan: JointPlan) => void} */
-function setDrives({ P, scratch, vec, pose }, joint, plan) {
+function setDrives({ P, scratch }, joint, plan) {
   const { eX, eY, eZ, eTWIST, eSWING1, eSWING2 } = P.PxD6DriveEnum;
   joint.setAngularDriveConfig(P.PxD6AngularDriveConfigEnum.eSWING_TWIST);
   joint.setConstraintFlag(P.PxConstraintFlagEnum.eDRIVE_LIMITS_ARE_FORCES, true);
@@ -62,6 +62,13 @@ function setDrives({ P, scratch, vec, pose }, joint, plan) {
     const { stiffness, damping, maxForce = HUGE, mode } = drive;
     joint.setDrive(name, scratch.own(new P.PxD6JointDrive(stiffness, damping, maxForce, mode === "acceleration")));
   });
+}
+
+/**
+ * Must be called inside `scratch.scoped`.
+ * @type {(build: PhysXBuilder, joint: PhysX.PxD6Joint, plan: JointPlan) => void}
+ */
+export function setTargets({ vec, pose }, joint, plan) {
   const position = targets(plan, "positionTarget", 0);
   const rotation = turn(targets(plan, "positionTarget", 3));
   joint.setDrivePosition(pose({ position, rotation }));
@@ -84,7 +91,8 @@ function rope({ P }, ends, { min, max, stiffness, damping }) {
 
 /**
  * Must be called inside `scratch.scoped`.
- * @type {(build: PhysXBuilder, plan: JointPlan, a: PhysX.PxRigidActor, b: PhysX.PxRigidActor) => PhysX.PxJoint[]}
+ * @type {(build: PhysXBuilder, plan: JointPlan, a: PhysX.PxRigidActor, b: PhysX.PxRigidActor) =>
+ *   [PhysX.PxD6Joint, ...PhysX.PxJoint[]]}
  */
 export function jointsOf(build, plan, a, b) {
   const { P, pose } = build;
@@ -99,5 +107,6 @@ export function jointsOf(build, plan, a, b) {
   limitLines(build, joint, plan);
   limitAngles(build, joint, plan);
   setDrives(build, joint, plan);
+  setTargets(build, joint, plan);
   return plan.distance ? [joint, rope(build, ends, plan.distance)] : [joint];
 }

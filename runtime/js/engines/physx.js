@@ -5,7 +5,7 @@ import { sweepAtSide } from "../probe.js";
 import { hasDisk } from "../source.js";
 import { MOST_HEIGHTFIELD_MATERIALS, PhysXBuilder, geometryPose, paletteOf, statics } from "./physx-build.js";
 import { createListener, createShader, fromVec } from "./physx-contacts.js";
-import { jointsOf } from "./physx-joints.js";
+import { jointsOf, setTargets } from "./physx-joints.js";
 import { makeConvex, nearest } from "./shared.js";
 
 /** @import PhysX from "physx-js-webidl" */
@@ -208,6 +208,12 @@ function createEngine(sdk, host) {
           dynamic.setAngularVelocity(vec(angular));
           dynamic.wakeUp();
         }),
+        push: scratch.scoped((force, torque) => {
+          if (dynamic.isSleeping()) return;
+          dynamic.addForce(vec(force), P.PxForceModeEnum.eFORCE, false);
+          dynamic.addTorque(vec(torque), P.PxForceModeEnum.eFORCE, false);
+        }),
+        wake: () => dynamic.wakeUp(),
         enable: (enabled) => void (enabled ? scene.addActor(native) : scene.removeActor(native, true)),
         measure: scratch.scoped(() => {
           const sample = physics.createRigidDynamic(pose(poseOf({})));
@@ -237,7 +243,10 @@ function createEngine(sdk, host) {
         joints.add(joint);
       }
       drainErrors(plan.path);
-      return () => made.forEach((joint) => joints.delete(joint) && joint.release());
+      return {
+        setTargets: scratch.scoped((changed) => setTargets(build, made[0], changed)),
+        remove: () => made.forEach((joint) => joints.delete(joint) && joint.release()),
+      };
     }),
 
     setGravity: scratch.scoped((to) => {

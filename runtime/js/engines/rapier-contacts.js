@@ -2,7 +2,8 @@
 import R from "@dimforge/rapier3d-compat";
 import { pairKey, reports, solves } from "../contact.js";
 import { localFaceAt, worldPose } from "../faces.js";
-import { add, invert, rotate } from "../math.js";
+import { add, invert, rotate, scale } from "../math.js";
+import { isTriangles } from "../part.js";
 import { fromVec, poseOfNative } from "./rapier-math.js";
 import { responseOf } from "./rapier-shapes.js";
 import { cached } from "./shared.js";
@@ -27,6 +28,8 @@ export class RapierContacts {
    * @type {Set<Member>}
    */
   #revived = new Set();
+  /** The pairs of parts that have had an event in this step. @type {Set<string>} */
+  #begun = new Set();
   /** What takes a point of the world into each heightfield that has layers. @type {Map<Part, Pose>} */
   #layered = new Map();
   /** Where the dynamic bodies were before this step: a hook may not call into Rapier. @type {Map<Body, Vec>} */
@@ -92,12 +95,15 @@ export class RapierContacts {
     });
     for (const member of this.#revived) this.#announce(member);
     this.#revived.clear();
-    for (const pairs of this.#touching.values()) {
+    for (const [key, pairs] of this.#touching) {
       const [[a, b]] = pairs.values();
       const namesFaces = a.part.variesByFace || b.part.variesByFace;
-      if (!namesFaces || [a, b].every(isAtRest)) continue;
-      this.#host.touch(a.part, b.part, true, [...pairs.values()].flatMap((pair) => this.#pointsOf(pair)));
+      const mayHaveMoved = namesFaces && ![a, b].every(isAtRest);
+      if (!mayHaveMoved && !this.#begun.has(key)) continue;
+      const ordered = [...pairs.values()].map((pair) => (pair[0].part === a.part ? pair : [pair[1], pair[0]]));
+      this.#host.touch(a.part, b.part, true, ordered.flatMap((pair) => this.#pointsOf(pair)));
     }
+    this.#begun.clear();
   }
 
   dispose() {
@@ -146,6 +152,7 @@ export class RapierContacts {
     if (started && enabled && reports(a.part, b.part)) pairs.set(handles, [a, b]);
     else pairs.delete(handles);
     if (pairs.size === 0) this.#touching.delete(key);
+    else this.#begun.add(key);
     this.#host.touch(a.part, b.part, pairs.size > 0);
   }
 
@@ -165,14 +172,18 @@ export class RapierContacts {
   #pointsOf([a, b]) {
     const [own, other] = a.part.variesByFace ? [a.collider, b.collider] : [b.collider, a.collider];
     const { position, rotation } = poseOfNative(own);
+    // Rapier reports 0 for a contact with triangles, however hard it is.
+    const hasImpulses = !isTriangles(a.part) && !isTriangles(b.part);
     /** @type {ContactPoint[]} */
     const points = [];
     this.#world.contactPair(own, other, (manifold, flipped) => {
       for (let i = 0; i < manifold.numContacts(); i++) {
         const local = /** @type {R.Vector} */ (flipped ? manifold.localContactPoint2(i) : manifold.localContactPoint1(i));
-        const normal = flipped ? manifold.localNormal2() : manifold.localNormal1();
+        const outward = rotate(rotation, fromVec(flipped ? manifold.localNormal2() : manifold.localNormal1()));
+        const normal = own === b.collider ? outward : scale(outward, -1);
         const point = add(position, rotate(rotation, fromVec(local)));
-        points.push({ point, normal: rotate(rotation, fromVec(normal)), gap: manifold.contactDist(i) });
+        const impulse = hasImpulses ? manifold.contactImpulse(i) : undefined;
+        points.push({ point, normal, gap: manifold.contactDist(i), impulse });
       }
     });
     return points;

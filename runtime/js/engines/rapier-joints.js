@@ -5,12 +5,9 @@ import { quat, vec } from "./rapier-math.js";
 import { HUGE } from "./shared.js";
 
 /** @import {JointPlan} from "../joint.js" */
-/** @import {Host} from "../types.js" */
+/** @import {EngineJoint, Host} from "../types.js" */
 
-/**
- * Returns what removes it.
- * @type {(host: Host, world: R.World, plan: JointPlan, a: R.RigidBody, b: R.RigidBody) => () => void}
- */
+/** @type {(host: Host, world: R.World, plan: JointPlan, a: R.RigidBody, b: R.RigidBody) => EngineJoint} */
 export function addJoint(host, world, plan, a, b) {
   const { path, frames, ranges, drives, distance } = plan;
   if ([...ranges, distance].some((range) => range?.stiffness)) host.warn(path, "a soft limit is hard");
@@ -29,13 +26,19 @@ export function addJoint(host, world, plan, a, b) {
   drives.forEach((drive, axis) => {
     if (!drive) return;
     raw.jointConfigureMotorModel(joint.handle, axis, drive.mode === "force" ? 1 : 0);
-    raw.jointConfigureMotor(joint.handle, axis, drive.positionTarget, drive.velocityTarget, drive.stiffness, drive.damping);
     raw.jointSetMotorMaxForce(joint.handle, axis, drive.maxForce ?? HUGE);
   });
+  /** @param {JointPlan} changed */
+  const setTargets = (changed) => changed.drives.forEach((drive, axis) => {
+    if (!drive) return;
+    const { positionTarget, velocityTarget, stiffness, damping } = drive;
+    raw.jointConfigureMotor(joint.handle, axis, positionTarget, velocityTarget, stiffness, damping);
+  });
+  setTargets(plan);
   const joints = [joint];
   if (distance) {
     const rope = R.JointData.rope(Math.min(distance.max, HUGE), ...anchors);
     joints.push(world.createImpulseJoint(rope, a, b, true));
   }
-  return () => joints.forEach((each) => world.removeImpulseJoint(each, true));
+  return { setTargets, remove: () => joints.forEach((each) => world.removeImpulseJoint(each, true)) };
 }

@@ -107,6 +107,12 @@ function checkSpeed(host, { entity }, { linear, angular }) {
   if (turnPerStep > TOP_TURN) host.warn(entity.path, "its angular speed is cut to 45 degrees a step");
 }
 
+/** @param {R.RigidBody} native */
+function stopPushing(native) {
+  native.resetForces(false);
+  native.resetTorques(false);
+}
+
 /** @type {(members: Member[]) => Measure} */
 function measure(members) {
   const scales = new R.World(vec(ZERO));
@@ -138,6 +144,8 @@ function createEngine(host) {
    * @type {Set<R.Collider>}
    */
   const moved = new Set();
+  /** Rapier keeps a force until it is reset. @type {Set<R.RigidBody>} */
+  const pushed = new Set();
 
   /** @type {(native: R.RigidBody, part: Part, piece: Piece) => Member} */
   function addPiece(native, part, piece) {
@@ -248,7 +256,15 @@ function createEngine(host) {
           native.setLinvel(vec(velocity.linear), true);
           native.setAngvel(vec(velocity.angular), true);
         },
+        push(force, torque) {
+          if (native.isSleeping()) return;
+          native.addForce(vec(force), false);
+          native.addTorque(vec(torque), false);
+          pushed.add(native);
+        },
+        wake: () => native.wakeUp(),
         enable(enabled) {
+          if (pushed.delete(native)) stopPushing(native);
           native.setEnabled(enabled);
           contacts.enable(body, members, enabled);
         },
@@ -294,6 +310,8 @@ function createEngine(host) {
       world.timestep = dt;
       contacts.step(dynamics);
       moved.clear();
+      pushed.forEach(stopPushing);
+      pushed.clear();
     },
 
     raycast(origin, direction, distance, accept) {

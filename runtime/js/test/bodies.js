@@ -120,7 +120,7 @@ conform("what an engine lacks is a warning", {
   ],
 }, (world, engine) => {
   const lacks = {
-    "room Odd: adaptiveForce": "rapier jolt physx", "Well: a gravity volume": "rapier jolt physx", "material ice: staticFriction": "rapier jolt",
+    "room Odd: adaptiveForce": "rapier jolt physx", "Well": "", "material ice: staticFriction": "rapier jolt",
     "Rock: a triangle mesh": "jolt physx", "Rock: maxLinearSpeed": "rapier",
   };
   each(lacks, (text, those) => assert.equal(world.warnings.some((w) => w.startsWith(text)), those.includes(engine)));

@@ -17,5 +17,7 @@ import "./clips.js";
 import "./hitboxes.js";
 import "./queries.js";
 import "./client.js";
+import "./forces.js";
+import "./gravity.js";
 import "./three.js";
 import "./loader.js";
