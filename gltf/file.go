@@ -1,7 +1,7 @@
 // Package gltf reads the nodes and the triangles of a glTF 2.0 file.
 //
 // Open parses the JSON and checks the hierarchy. Buffers are read when Geometry
-// asks for them, and then only the ranges that it needs; images are never opened.
+// asks for them, and then only the ranges that it needs; images are opened only by ReadURI.
 package gltf
 
 import (
@@ -49,6 +49,8 @@ type File struct {
 	Generator      string // the tool that wrote the file, if it says
 
 	path         string
+	text         string   // its JSON
+	roots        []string // of Options
 	file         *os.File
 	trace        tracer
 	workers      Workers
@@ -138,6 +140,8 @@ func (f *File) load(opts Options) error {
 	if err != nil {
 		return err
 	}
+	f.text = c.text
+	f.roots = opts.Roots
 	p := parser{f: f, container: c, stretch: stretchBytes}
 	if p.parse(); len(p.errs) == 0 {
 		p.checkNodes()

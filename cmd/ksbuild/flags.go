@@ -49,8 +49,9 @@ func completeScenes(*cobra.Command, []string, string) ([]string, cobra.ShellComp
 
 // sceneFlags are those of every command that runs the pipeline.
 type sceneFlags struct {
-	choices publish.Options
-	remote  remoteFlags
+	needsImages bool // set by a command, and by no flag
+	choices     publish.Options
+	remote      remoteFlags
 }
 
 func (f *sceneFlags) register(cmd *cobra.Command) {

@@ -21,6 +21,7 @@ func openScene(cmd *cobra.Command, flags *sceneFlags, path string) (*pipeline.Re
 	if err != nil {
 		return nil, nil, err
 	}
+	opts.BlendImages = flags.needsImages
 	proj, diags := project.Of(path, flags.choices.Project)
 	r := pipeline.RunInLevel(cmd.Context(), path, proj, opts)
 	finishRemote(cmd, opts, path)

@@ -15,7 +15,10 @@ import (
 )
 
 // outputFile is the -o flag of a command that makes one file from a scene.
-type outputFile struct{ path, ext string }
+type outputFile struct {
+	path, ext string
+	alsoRead  []string // inputs besides the scene's
+}
 
 func (o *outputFile) register(cmd *cobra.Command, ext string) {
 	o.ext = ext
@@ -41,7 +44,7 @@ func (o *outputFile) write(cmd *cobra.Command, flags *sceneFlags, scene string, 
 	if err != nil {
 		return err
 	}
-	return o.save(cmd, data, r.Inputs())
+	return o.save(cmd, data, append(r.Inputs(), o.alsoRead...))
 }
 
 // save writes the file, unless it is one of the inputs.

@@ -15,6 +15,7 @@ import (
 type Exporter struct {
 	Cache  *cache.Cache   // nil for none
 	Ledger *ledger.Ledger // notes what is read, unless nil
+	Images bool           // exports have the textures. Cache must then be nil, since its keys do not cover them
 
 	// Links are the files that those so far depend on, such as libraries.
 	Links   []string
@@ -41,7 +42,7 @@ func (e *Exporter) Export(ctx context.Context, path string, diags *diag.List) st
 	if done == nil {
 		abs, _ := filepath.Abs(path) // it has just been opened
 		started := modifiedAt(path)
-		answer := run(ctx, request{Blend: abs, GLB: glb, SavedBy: version}, folder, place, diags)
+		answer := run(ctx, request{Blend: abs, GLB: glb, SavedBy: version, Images: e.Images}, folder, place, diags)
 		if answer == nil {
 			return ""
 		}

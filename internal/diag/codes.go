@@ -195,5 +195,6 @@ var (
 var (
 	CannotFracture = code("cannot-fracture", Error, "Only a mesh that is not flat can be shattered.",
 		"give it thickness; in Blender, the Solidify modifier does")
-	LostShading = code("lost-shading", Warning, "The fragments lack normals or UVs that their source has.", "shatter an export without Draco, skins or shape keys")
+	ImageLeftOut = code("image-left-out", Warning, "The file for clients links to an image, since it could not take it in.", "put the image in the project, and refer to it by a relative path")
+	LostShading  = code("lost-shading", Warning, "The fragments lack normals or UVs that their source has.", "shatter an export without Draco, skins or shape keys")
 )

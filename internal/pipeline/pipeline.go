@@ -40,6 +40,9 @@ type Options struct {
 	Locked      bool   // the lock may not change
 	Strict      bool   // warnings stop a publish
 
+	// BlendImages has .blend files exported with their textures, which no stage reads.
+	BlendImages bool
+
 	// NamedParts are parts that the user named. Each is read even if `include` has another form of it.
 	NamedParts []string
 	subject    string // the part that Sidecar and Lock are for, unless empty

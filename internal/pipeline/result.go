@@ -49,6 +49,9 @@ func newResult(ctx context.Context, path string, proj *project.Project, opts Opt
 		opts.Opening(path)
 	}
 	blends := &blend.Exporter{Cache: opts.Build.Cache, Ledger: opts.Ledger}
+	if opts.BlendImages {
+		blends = &blend.Exporter{Ledger: opts.Ledger, Images: true}
+	}
 	locate := func(scene string, diags *diag.List) string {
 		switch {
 		case scene == path && opts.StandIn != "":

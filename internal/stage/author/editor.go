@@ -25,6 +25,12 @@ func editorLayer(key string) (layer keys.Layer, isLayer bool) {
 	return 0, false
 }
 
+// IsEditorLayer reports whether a key holds maps of extras, by their source.
+func IsEditorLayer(key string) bool {
+	_, isLayer := editorLayer(key)
+	return isLayer
+}
+
 // readEditorLayer returns those of r, and the settings under the key of a layer.
 func (e *extrasReader) readEditorLayer(r keys.Reader, layer keys.Layer, sources *tree.Node) keys.Set {
 	own, members := *r.Origin, value.Unquote(sources)
@@ -41,7 +47,7 @@ func (e *extrasReader) readEditorLayer(r keys.Reader, layer keys.Layer, sources 
 			r.Member("", source)
 		}
 		for k := 0; source.Kind == tree.Map && k < len(source.Items); k++ {
-			if path, ours := settingPath(source.Items[k].Key); ours {
+			if path, ours := SettingPath(source.Items[k].Key); ours {
 				r.Member(path, &source.Items[k])
 			}
 		}

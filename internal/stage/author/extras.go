@@ -40,7 +40,7 @@ func (e *extrasReader) read(raw string, diags *diag.List) keys.Set {
 	var fromEditor keys.Set
 	for i := range members.Items {
 		member := &members.Items[i]
-		path, ours := settingPath(member.Key)
+		path, ours := SettingPath(member.Key)
 		if !ours {
 			continue
 		}
@@ -54,8 +54,14 @@ func (e *extrasReader) read(raw string, diags *diag.List) keys.Set {
 	return append(fromEditor, r.Set...)
 }
 
-// settingPath returns what follows the prefix in a key of ours.
-func settingPath(key string) (path string, ours bool) {
+// SettingsInExtras returns those of a node that is in no scene of the level. It leaves out what is wrong.
+func SettingsInExtras(raw string, declared keys.Declared) keys.Set {
+	reader := extrasReader{root: keys.Entity, declared: declared}
+	return inLayerOrder(reader.read(raw, &diag.List{}))
+}
+
+// SettingPath returns what follows the prefix in a key of ours.
+func SettingPath(key string) (path string, ours bool) {
 	prefix, path, _ := strings.Cut(strings.TrimSpace(key), ".")
 	return path, strings.EqualFold(prefix, "ks")
 }

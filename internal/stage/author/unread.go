@@ -48,7 +48,7 @@ func firstSetting(raw string) (key string, found bool) {
 		return "", false
 	}
 	for _, member := range value.Unquote(&root).Items {
-		path, ours := settingPath(member.Key)
+		path, ours := SettingPath(member.Key)
 		switch {
 		case !ours, member.Key == sceneMaterials:
 		case path != "":

@@ -17,6 +17,7 @@ import "./clips.js";
 import "./hitboxes.js";
 import "./queries.js";
 import "./client.js";
+import "./export.js";
 import "./forces.js";
 import "./gravity.js";
 import "./three.js";
