@@ -28,7 +28,8 @@ server-only colliders and script values that are not shared.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if client {
 				flags.needsImages = true
-				return out.write(cmd, &flags, args[0], func(r *pipeline.Result) ([]byte, error) { return forClients(cmd, r, &out) })
+				produce := func(r *pipeline.Result) ([]byte, error) { return forClients(cmd, r, &out) }
+				return out.write(cmd, &flags, args[0], produce)
 			}
 			return out.write(cmd, &flags, args[0], func(r *pipeline.Result) ([]byte, error) { return export.GLB(r.Published, visible) })
 		},

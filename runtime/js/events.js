@@ -64,7 +64,9 @@ function eventsOf(type, { parts, faces, points }) {
     material: faces[1 - own].material,
     ownEntity: faces[own].entity,
     ownMaterial: faces[own].material,
-    points: told.map(({ point, normal, impulse }) => ({ position: point, normal: scale(normal, own ? -1 : 1), impulse })),
+    points: told.map(({ point, normal, impulse }) => (
+      { position: point, normal: scale(normal, own === 0 ? 1 : -1), impulse }
+    )),
   }));
 }
 

@@ -158,6 +158,7 @@ function solidOf(part) {
 /** @type {(part: Part) => Convex} */
 function hullOf(part) {
   const { vertices } = meshOf(part);
-  const points = Array.from({ length: vertices.length / 3 }, (_, i) => part.scale.map((x, k) => x * vertices[3 * i + k]));
+  const points = [];
+  for (let i = 0; i < vertices.length; i += 3) points.push(part.scale.map((x, axis) => x * vertices[i + axis]));
   return { points, radius: 0 };
 }

@@ -53,7 +53,9 @@ export function probeOf(given) {
   const to = "from" in given ? checkedPoint("to", given.to) : from;
   const axis = add(to, from, -1);
   const position = add(from, axis, 0.5);
-  if (length(axis) < SMALLEST) return { position, rotation: IDENTITY, shape: { type: "sphere", radius }, extent: radius };
+  if (length(axis) < SMALLEST) {
+    return { position, rotation: IDENTITY, shape: { type: "sphere", radius }, extent: radius };
+  }
 
   // A capsule is the same either way up, and half a turn has no one axis.
   const [x, y, z] = scale(unit(axis), axis[1] < 0 ? -1 : 1);

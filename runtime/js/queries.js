@@ -55,7 +55,8 @@ export class Query {
   sweep(shape, direction, distance = DEFAULT_DISTANCE) {
     const along = checkedDirection("a sweep", direction, distance);
     const probe = probeOf(shape);
-    /** Engines differ in what they say of a start in a solid. @type {<T extends EngineHit>(hit?: T) => T | undefined} */
+    // Engines differ in what they say of a start in a solid.
+    /** @type {<T extends EngineHit>(hit?: T) => T | undefined} */
     const settled = (hit) => {
       if (!hit || hit.distance > 0) return hit;
       return { ...hit, distance: 0, point: [...probe.position], normal: scale(along, -1) };

@@ -48,9 +48,9 @@
  *   scripts?: Script[], gravity?: GravityVolume, joined?: boolean, curve?: Curve, skeleton?: number}} Entity
  */
 /**
- * @typedef {{type: "directional" | "point" | "disc" | "torus" | "line" | "shaped", strength?: number, priority?: number,
- *   replace?: boolean, stop?: boolean, unitDistance?: number, direction?: Vec, radius?: number, points?: Vec[],
- *   collider?: string}} GravityVolume
+ * @typedef {{type: "directional" | "point" | "disc" | "torus" | "line" | "shaped", strength?: number,
+ *   priority?: number, replace?: boolean, stop?: boolean, unitDistance?: number, direction?: Vec, radius?: number,
+ *   points?: Vec[], collider?: string}} GravityVolume
  */
 /** @typedef {{points: Vec[], closed?: boolean}} Curve */
 /** @typedef {{name?: string, parent?: number, entity?: number, position?: Vec, rotation?: Quat}} Pivot */

@@ -104,7 +104,8 @@ func stage(in *Input) *stagedFiles {
 	if scene := in.ClientScene; scene != nil {
 		path := filepath.Join(in.Dir, scene.Geometry.File)
 		files.clientGeometry = start(path, func(w io.Writer) error { return geometry.Write(w, scene) })
-		files.clientScene = start(in.clientScenePath(), func(w io.Writer) error { return writeScene(w, scene, in.Workers) })
+		write := func(w io.Writer) error { return writeScene(w, scene, in.Workers) }
+		files.clientScene = start(in.clientScenePath(), write)
 	}
 	return files
 }

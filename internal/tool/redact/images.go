@@ -37,7 +37,8 @@ func (p *packer) embedImages(gone map[item]bool, diags *diag.List) (files []stri
 		mimeType := mimeTypeOf(data)
 		if err != nil || mimeType == "" {
 			place := diag.Place{File: p.source.Path, Pointer: fmt.Sprintf("/images/%d/uri", i)}
-			diags.Add(diag.ImageLeftOut, place, "the image %.200q is not a picture in the project, so it stays a link", uri)
+			diags.Add(diag.ImageLeftOut, place,
+				"the image %.200q is not a picture in the project, so it stays a link", uri)
 			continue
 		}
 		embed(picture, data, mimeType)

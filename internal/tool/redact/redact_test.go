@@ -95,7 +95,7 @@ func TestOnlySharedValuesStayInAnySpelling(t *testing.T) {
 
 func TestServerOnlyNodesGoWithWhatOnlyTheyUse(t *testing.T) {
 	file, data := export(t, `
-Hall
+Hall mesh=cube
   SecretRoom mesh=ring t=77,0,0 clip=SecretSpin:translation:LINEAR:0=0,0,0;1234.5=0,1,0
     Key mesh=cube:SecretKey
     Crate mesh=cube clip=Ride:translation:LINEAR:0=0,0,0;1234.5=0,1,0

@@ -43,7 +43,8 @@ func (d *document) viewUses(gone map[item]bool) map[int64]*viewUse {
 				return
 			}
 			stride := max(whole(at(d.get(item{views, view}), "byteStride")), size)
-			uses[view].kept = append(uses[view].kept, elements{max(whole(at(holder, "byteOffset")), 0), size, stride, count})
+			offset := max(whole(at(holder, "byteOffset")), 0)
+			uses[view].kept = append(uses[view].kept, elements{offset, size, stride, count})
 		}
 		size, sparse := elementBytes(accessor), accessor["sparse"]
 		note(accessor, size, whole(accessor["count"]))

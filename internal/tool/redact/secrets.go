@@ -72,7 +72,7 @@ func markScene(secrets []nodeSecrets, scene *pipeline.Scene, source *graph.Sourc
 		n := &nodes[i]
 		if n.Instance > 0 {
 			if n.Written().Source == source && isSecret[i] && !isSecret[n.Parent] {
-				return fmt.Errorf("%q is a server-only GPU instance among shared ones; make it a node of its own", n.Path)
+				return fmt.Errorf("%q is a server-only GPU instance among shared ones; give it its own node", n.Path)
 			}
 			continue
 		}
@@ -139,7 +139,8 @@ func (s *nodeSecrets) markByExtras(settings keys.Set) {
 func (s *nodeSecrets) markReferences(settings keys.Set, isKnown func(target string) bool) {
 	for _, setting := range settings {
 		property := propertyOf(setting.Key)
-		if property != nil && !slices.Contains(s.references, property) && namesOther(setting.Key.Type, setting.Value, isKnown) {
+		isNew := property != nil && !slices.Contains(s.references, property)
+		if isNew && namesOther(setting.Key.Type, setting.Value, isKnown) {
 			s.references = append(s.references, property)
 		}
 	}

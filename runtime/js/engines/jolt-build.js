@@ -123,7 +123,7 @@ export class JoltBuilder {
     const { J } = this;
     switch (shape.type) {
       case "box":
-        return new J.BoxShapeSettings(this.vec(scale(shape.size, 0.5)), Math.min(rounding, Math.min(...shape.size) / 4));
+        return new J.BoxShapeSettings(this.vec(scale(shape.size, 0.5)), Math.min(rounding, ...scale(shape.size, 0.25)));
       case "sphere":
         return new J.SphereShapeSettings(shape.radius);
       case "capsule":

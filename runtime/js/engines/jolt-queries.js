@@ -90,7 +90,8 @@ export function createQueries(build, system, contacts) {
       const shape = build.probe(probe.shape);
       const collector = scratch.own(new J.CollideShapeAllHitCollisionCollector());
       const query = system.GetNarrowPhaseQuery();
-      query.CollideShape(shape, vec(ONE), centreOf(shape, probe), overlapSettings, point(ZERO), collector, ...everything);
+      const centre = centreOf(shape, probe);
+      query.CollideShape(shape, vec(ONE), centre, overlapSettings, point(ZERO), collector, ...everything);
       shape.Release();
       return Array.from({ length: collector.mHits.size() }, (_, i) => {
         const hit = collector.mHits.at(i);
