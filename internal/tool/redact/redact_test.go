@@ -144,6 +144,15 @@ Ball t=0,90,0 extensions={"KHR_physics_rigid_bodies": {"collider": {"geometry": 
 	}
 }
 
+func TestServerOnlyColliderKeepsItsMeshOnlyIfThatIsDrawn(t *testing.T) {
+	for name, isDrawn := range map[string]bool{"Wall-colonly": false, "Wall-convcolonly": false, "Wall-col": true} {
+		file, _ := export(t, name+` mesh=cube extras={"ks.collider.existence": "server"}`)
+		if node := file.Nodes[0]; node.Name != name || (node.Mesh >= 0) != isDrawn {
+			t.Errorf("%s became %+v", name, node)
+		}
+	}
+}
+
 func TestSharedSkinKeepsItsBones(t *testing.T) {
 	file, _ := export(t, `
 Hips limb=0.4,0.2,0.3

@@ -3,12 +3,12 @@ package redact
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"ksbuild/internal/pipeline"
 	"ksbuild/internal/settings/keys"
 	"ksbuild/internal/settings/value"
 	"ksbuild/internal/stage/author"
+	"ksbuild/internal/stage/author/dialect"
 	"ksbuild/internal/stage/read/graph"
 	"ksbuild/internal/stage/resolve"
 )
@@ -82,10 +82,10 @@ func markScene(secrets []nodeSecrets, scene *pipeline.Scene, source *graph.Sourc
 				continue
 			}
 			s := &secrets[own.Index]
-			s.markColliders(resolved, i)
+			s.markColliders(scene, i)
 			s.markReferences(scene.Authored.Settings(i), isKnown)
 			s.joint = s.joint || hasSecretJoint[i]
-			goes := isSecret[i] || isOnlyASecretCollider(resolved, i)
+			goes := isSecret[i] || isOnlyASecretCollider(scene, i)
 			s.seen = true
 			s.whole = s.whole || goes
 			s.shared = s.shared || !goes && resolved.Owner[i] != resolve.LeftOut
@@ -94,8 +94,8 @@ func markScene(secrets []nodeSecrets, scene *pipeline.Scene, source *graph.Sourc
 	return nil
 }
 
-func (s *nodeSecrets) markColliders(scene *resolve.Scene, node int32) {
-	spec := scene.Spec(node)
+func (s *nodeSecrets) markColliders(scene *pipeline.Scene, node int32) {
+	spec := scene.Resolved.Spec(node)
 	for _, collider := range append([]*resolve.ColliderSpec{spec.Main}, spec.Named...) {
 		if collider.Existence == resolve.ServerOnly && !slices.Contains(s.colliders, collider.Name) {
 			s.colliders = append(s.colliders, collider.Name)
@@ -104,15 +104,14 @@ func (s *nodeSecrets) markColliders(scene *resolve.Scene, node int32) {
 	s.mesh = s.mesh || spec.Main.Existence == resolve.ServerOnly && isNeverDrawn(scene, node)
 }
 
-// isNeverDrawn reports whether a name hint, Unreal's or Godot's, says that a node's mesh is only a collider.
-func isNeverDrawn(scene *resolve.Scene, node int32) bool {
-	name := strings.ToLower(scene.Graph.Nodes[node].Name())
-	return scene.Spec(node).StandsFor != graph.None || strings.Contains(name, "colonly")
+func isNeverDrawn(scene *pipeline.Scene, node int32) bool {
+	readsHints := scene.Authored.Declared.Project.Settings.Bool(keys.Hints)
+	return readsHints && dialect.IsNeverDrawn(scene.Resolved.Graph.Nodes[node].Name())
 }
 
 // isOnlyASecretCollider reports whether a node does nothing but place server-only colliders on another's entity.
-func isOnlyASecretCollider(scene *resolve.Scene, node int32) bool {
-	n, spec := &scene.Graph.Nodes[node], scene.Spec(node)
+func isOnlyASecretCollider(scene *pipeline.Scene, node int32) bool {
+	n, spec := &scene.Resolved.Graph.Nodes[node], scene.Resolved.Spec(node)
 	isShared := func(c *resolve.ColliderSpec) bool { return c.Existence != resolve.ServerOnly }
 	hasSharedMain := spec.Main.Marked && isShared(spec.Main)
 	hasAny := spec.Main.Marked || len(spec.Named) > 0
@@ -121,7 +120,7 @@ func isOnlyASecretCollider(scene *resolve.Scene, node int32) bool {
 	}
 	isDrawn := n.Raw().Mesh >= 0 && !isNeverDrawn(scene, node)
 	isLeaf := n.End == node+1
-	return isLeaf && !isDrawn && !spec.Joint && scene.EntityAt(node) == graph.None
+	return isLeaf && !isDrawn && !spec.Joint && scene.Resolved.EntityAt(node) == graph.None
 }
 
 func (s *nodeSecrets) markByExtras(settings keys.Set) {

@@ -5,7 +5,7 @@ import { worldPose } from "../faces.js";
 import { add, dot, turn, unit } from "../math.js";
 import { probeOf } from "../probe.js";
 import { ball, box, conform, each, near, random, range } from "./harness.js";
-import { grid } from "./meshes.js";
+import { cube, grid } from "./meshes.js";
 import { addMaterial, entityOf, flatField, meshCollider } from "./shaping.js";
 
 const [UP, DOWN] = [[0, 1, 0], [0, -1, 0]];
@@ -50,6 +50,26 @@ conform("a sweep stops at a solid, and an overlap finds it", solids, (world) => 
   assert.deepEqual(names(world.overlap(at([10, 0, 0]), { groups: ["Props"] })), ["Crate"]);
   assert.deepEqual(names(world.overlap(at([10, 0, 0]), { groups: ["World"] })), []);
 }));
+
+// The top of each is at a height of 0.
+const others = {
+  plane: { collider: "plane" },
+  hull: { t: [0, -1, 0], s: [2, 2, 2], mesh: cube, collider: "convex" },
+  cylinder: { t: [0, -1, 0], collider: { type: "cylinder", radius: 2, height: 2 } },
+};
+for (const [kind, node] of Object.entries(others)) {
+  conform(`sweeps and overlaps meet a ${kind}`, { nodes: [{ name: "Solid", ...node }] }, (world) => {
+    for (const moment of ["before a step", "after one"]) {
+      each(probes, (_, at) => {
+        near(world.sweep(at([0.1, 5, 0.2]), DOWN).distance, 4.5, 0.002, moment);
+        assert.equal(world.sweep(at([0.1, -0.7, 0.2]), UP).distance, 0, moment);
+        const counts = [0.51, 0.49, -1].map((y) => world.overlap(at([0.1, y, 0.2])).length);
+        assert.deepEqual(counts, [0, 1, 1], moment);
+      });
+      world.step();
+    }
+  });
+}
 
 conform("queries see a body where it was just put", solids, (world) => {
   world.step();

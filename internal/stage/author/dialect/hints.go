@@ -7,6 +7,7 @@ import (
 	"ksbuild/internal/settings/keys"
 	"ksbuild/internal/settings/tree"
 	"ksbuild/internal/stage/read/graph"
+	"strings"
 )
 
 var fromName = &keys.Origin{Layer: keys.FromHint, Doc: &tree.Doc{Pointer: "/name"}}
@@ -133,6 +134,12 @@ const prefixLength = len("UCX_")
 
 func hasUnrealPrefix(name string) bool {
 	return len(name) > prefixLength && name[0] == 'U' && unreal[name[:prefixLength]] != ""
+}
+
+// IsNeverDrawn reports whether a name says, as Unreal's or Godot's hints do, that a mesh is only a collider.
+func IsNeverDrawn(name string) bool {
+	word := godotWordIn(name, godotWords)
+	return hasUnrealPrefix(name) || word != nil && word.collides && strings.HasSuffix(word.text, "only")
 }
 
 // renderMesh returns the mesh that an Unreal hint node stands for. The longest
