@@ -30,3 +30,22 @@ func sinCos(x float64) (sin, cos float64) {
 	}
 	return float64(x * sin), cos
 }
+
+// SinCos returns the sine and cosine of a finite angle in radians, the same on every machine.
+func SinCos(angle float64) (sin, cos float64) {
+	const quarter = math.Pi / 2
+	angle = math.Mod(angle, 4*quarter)
+	quarters := math.Round(angle / quarter)
+	sin, cos = sinCos(angle - float64(quarters*quarter))
+	for range int(quarters) & 3 {
+		sin, cos = cos, -sin
+	}
+	return sin, cos
+}
+
+// Turn returns the rotation about a vector by its length, in radians.
+func Turn(v V3) Quat {
+	sin, cos := SinCos(float64(v.Len() / 2))
+	axis := v.Unit().Scale(sin)
+	return Quat{axis.X, axis.Y, axis.Z, cos}
+}
