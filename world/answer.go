@@ -55,7 +55,8 @@ func (q *query) setShape(c Capsule) (ok bool) {
 
 func (q *query) first() (Hit, bool) {
 	indexes := &q.world.indexes
-	s := search{indexes: indexes[:2], middle: q.ray.Origin, direction: q.ray.Direction}
+	var s search // a literal would be made, and then copied
+	s.indexes, s.middle, s.direction = indexes[:2], q.ray.Origin, q.ray.Direction
 	if q.filter.Triggers {
 		s.indexes = indexes[:]
 	}
