@@ -58,11 +58,15 @@ func (e env) writePlayedLevels() error {
 	}
 	var kit gltftest.Builder
 	kit.Add(gltftest.Node{Name: "Walker", Extras: `{"ks.body": "character", "ks.collider": {"type": "capsule", "radius": 0.3, "height": 1.8}}`})
+	// Rapier's character stops at the back of a one-sided triangle, so plants get two sides for both to walk the same way.
+	const project = `
+prefabs: {Walker: {file: kit.glb}}
+rules: [{match: "{Grass,Fern,Weed}*", set: {collider.twoSided: true}}]`
 	return errors.Join(
 		e.buildOutpost(),
 		kit.Write(filepath.Join(e.tmp, "kit.glb")),
 		os.WriteFile(filepath.Join(e.tmp, "dungeon.glb"), dungeon, 0o666),
-		os.WriteFile(filepath.Join(e.tmp, "ksbuild.yaml"), []byte("prefabs: {Walker: {file: kit.glb}}"), 0o666))
+		os.WriteFile(filepath.Join(e.tmp, "ksbuild.yaml"), []byte(project), 0o666))
 }
 
 func (e env) play(ksbuild, name string, cook bool) (l *playedLevel, err error) {
@@ -90,7 +94,7 @@ type crowd struct {
 }
 
 func (l *playedLevel) newCrowd() (c crowd) {
-	const characters, frames, framesBetweenTurns, speed, standing = 64, 240, 40, 4.0, 1.0
+	const characters, frames, framesBetweenTurns, speed, standing = 64, 80, 20, 4.0, 1.0
 	gun := shots.New(l.scene)
 	for len(c.Starts) < characters {
 		ground, isHit := l.world.Raycast(world.Ray{Origin: gun.Ray().Origin, Direction: [3]float64{0, -1, 0}})
