@@ -5,4 +5,5 @@ export default [
   { ignores: ["build/", "bin/", "dist/", "**/testdata/"] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node }, rules: { eqeqeq: "error", "prefer-const": "error" } },
+  { files: ["examples/game/web/**"], languageOptions: { globals: globals.browser } },
 ];

@@ -2,6 +2,7 @@
 version: 1
 scenes: [arena.gltf]
 output: build
+clientScene: true # for a client that predicts, such as the example game's
 
 # A mesh that nothing marks, such as the arch or the bridge, collides as its own triangles.
 unmarked: mesh

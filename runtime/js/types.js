@@ -21,7 +21,15 @@
 /**
  * @typedef {{name: string, gravity: Vec, gravities?: Record<string, Vec>, filter: number, material: number, physics: Physics,
  *   solver: string, bounceThreshold: number, backFaceQueries: boolean, adaptiveForce: boolean, enhancedDeterminism: boolean,
- *   frameRate: number, scripts?: Script[], playerScripts?: Script[]}} Room
+ *   frameRate: number, framesPerSync: number, clientSendRate: number, playerLimit: number,
+ *   properties?: Record<string, SyncedProperty>, playerProperties?: Record<string, SyncedProperty>,
+ *   scripts?: Script[], playerScripts?: Script[]}} Room
+ */
+/** @typedef {{id: number, type: string, channel: string, prediction: string, min?: number, max?: number}} SyncedProperty */
+/**
+ * @typedef {{name: string, type: "button" | "axis" | "dpad", id: number, context?: string, keys?: string[],
+ *   positive?: string[], negative?: string[], analog?: string[], up?: string[], down?: string[], left?: string[],
+ *   right?: string[]}} Input
  */
 /** @typedef {{count: number, material?: number, entity?: number, twoSided?: boolean}} Faces triangles in a row */
 /** @typedef {{vertices: Float32Array, indices: Uint32Array, faces?: Faces[]}} Mesh */
@@ -87,7 +95,8 @@
  * @typedef {{name: string, coordinates: string, groups: string[], filters: Filter[], materials: Material[],
  *   physics: Partial<Physics>[], rooms: Room[], meshes: Mesh[], heightfields: Heightfield[], shapes: Shape[],
  *   entities: Entity[], joints: Joint[], prefabs: Prefab[], playerSpawns: PlayerSpawn[], pools: Map<string, number>,
- *   forClients?: boolean, requires?: string[], assets?: {id?: number}[], rig?: Rig, skeletons?: Rig[]}} Scene
+ *   forClients?: boolean, requires?: string[], assets?: {id?: number}[], rig?: Rig, skeletons?: Rig[],
+ *   inputs?: Input[], network?: {properties?: Record<string, SyncedProperty>}[]}} Scene
  */
 
 /** @typedef {{linear: Vec, angular: Vec}} Velocity */

@@ -5,11 +5,11 @@ import { once } from "node:events";
 import { cpSync, existsSync, mkdirSync, readFileSync, realpathSync, symlinkSync, writeFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
-import { delimiter, dirname, extname, join } from "node:path";
+import { dirname, extname, join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { buildSync } from "esbuild";
-import { chromium } from "playwright-core";
 import { engines, loadScene } from "../index.js";
+import { launch, skip } from "./browser.js";
 import { folder, ksbuild, root } from "./harness.js";
 
 const PACKAGES = { rapier: "@dimforge/rapier3d-compat", jolt: "jolt-physics", physx: "physx-js-webidl" };
@@ -35,8 +35,6 @@ addEngine("rapier");
 
 const arena = folder();
 cpSync(join(root, "examples/arena"), arena, { recursive: true });
-const settings = readFileSync(join(arena, "ksbuild.yaml"), "utf8");
-if (!settings.includes("clientScene")) writeFileSync(join(arena, "ksbuild.yaml"), `${settings}\nclientScene: true\n`);
 ksbuild(arena, "publish", "--no-cache", "-o", join(project, "build"));
 
 test("the package has a README and declarations, and no tests and no licence", () => {
@@ -87,20 +85,10 @@ describe("over HTTP", () => {
     await assert.rejects(loadScene(url("none.scene.json")), /none\.scene\.json: .*status 404/);
   });
 
-  const executablePath = process.env.PATH.split(delimiter).map((dir) => join(dir, "chromium")).find(existsSync);
-  const skip = !executablePath && process.env.KSBUILD_TEST_TOOLS !== "required" && "chromium is not installed";
-
   describe("in Chromium", { skip }, () => {
     const importMap = sample("docs/client.md", "html").match(/<script type="importmap">.*?<\/script>/s)[0];
     let browser;
-    before(async () => {
-      assert.ok(executablePath, "chromium is not installed");
-      const args = [
-        "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-        "--disable-component-update", "--disable-sync",
-      ];
-      browser = await chromium.launch({ executablePath, args });
-    });
+    before(async () => (browser = await launch()));
     after(() => browser?.close());
 
     /** Runs a module in a page, and returns the first thing that it logs or throws. */
