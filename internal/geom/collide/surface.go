@@ -81,7 +81,7 @@ func Heightfield(samples []uint16, columns int, size vec.V3, twoSided []bool) Sh
 		xs: spread(columns, size.X), zs: spread(rows, size.Z), samples: samples,
 		bottom: -size.Y / 2, rise: size.Y / math.MaxUint16, blocksAcross: blocks(columns),
 	}
-	s := &surface{grid: g, twoSided: twoSided, tree: raytree.New(g.blocksAcross*blocks(rows), 1, g.bounds)}
+	s := &surface{grid: g, twoSided: twoSided, tree: raytree.NewGrid(g.blocksAcross, blocks(rows), g.bounds)}
 	return Shape{kind: triangles, lo: size.Scale(-0.5), hi: size.Scale(0.5), surface: s}
 }
 

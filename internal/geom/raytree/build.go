@@ -1,8 +1,8 @@
 package raytree
 
-// bins is how many places along an axis a split is tried at. See Wald, "On fast Construction of
+// mostBins is how many places along an axis a split is tried at. See Wald, "On fast Construction of
 // SAH-based Bounding Volume Hierarchies" (2007).
-const bins = 12
+const mostBins = 12
 
 // Below the depth of carefulLevels, runs are only halved. That bounds the depth for any input, at mostLevels.
 const (
@@ -107,16 +107,19 @@ func (r run) halve() (run, run) {
 
 // ruler sorts items into bins by their middles on one axis.
 type ruler struct {
-	axis         int
+	axis, bins   int
 	start, scale float32
 }
 
 func (r *ruler) binOf(b *Box) int {
 	position := (b.Lo[r.axis] + b.Hi[r.axis] - r.start) * r.scale
-	if !(position > 0) {
-		return 0
+	switch {
+	case position >= float32(r.bins):
+		return r.bins - 1
+	case position > 0:
+		return int(position)
 	}
-	return int(min(position, bins-1))
+	return 0
 }
 
 // newRuler takes the axis on which the middles of some items are furthest apart. A sample of them will do.
@@ -134,15 +137,17 @@ func newRuler(items []item) ruler {
 			axis = other
 		}
 	}
-	return ruler{axis, spread.Lo[axis], bins / length(axis)}
+	bins := min(mostBins, 2+len(items)/3) // most runs are short, and their bins would cost more than their items
+	return ruler{axis, bins, spread.Lo[axis], float32(bins) / length(axis)}
 }
 
 // split divides a run where a ray can expect to meet the fewest items.
 func (r run) split() (run, run) {
 	along := newRuler(r.items)
-	var counts [bins]int
-	var boxes, rights [bins]Box
-	for bin := range boxes {
+	bins := along.bins
+	var counts [mostBins]int
+	var boxes, rights [mostBins]Box
+	for bin := range bins {
 		boxes[bin] = nothing
 	}
 	for i := range r.items {

@@ -87,3 +87,22 @@ func TestAwkwardBoxesFitTheStack(t *testing.T) {
 		}
 	}
 }
+
+func TestAGridHasEachCellOnce(t *testing.T) {
+	for _, size := range [][2]int{{1, 1}, {1, 9}, {300, 1}, {8, 8}, {13, 6}} {
+		columns, rows := size[0], size[1]
+		corner := func(cell int) vec.V3 { return vec.V3{X: float64(cell % columns), Z: float64(cell / columns)} }
+		tree := raytree.NewGrid(columns, rows, func(cell int) raytree.Box { return raytree.Around(corner(cell), corner(cell).Add(vec.One)) })
+		for cell := range columns * rows {
+			var walk raytree.Walk
+			var found []int32
+			walk.Start(tree, corner(cell).Add(vec.V3{X: 0.5, Y: 3, Z: 0.5}), vec.V3{}, vec.V3{Y: -1})
+			for first, end := walk.Next(9); first < end; first, end = walk.Next(9) {
+				found = append(found, tree.Order[first:end]...)
+			}
+			if !slices.Equal(found, []int32{int32(cell)}) {
+				t.Fatalf("in %v, the ray at cell %d finds %v", size, cell, found)
+			}
+		}
+	}
+}
