@@ -1,6 +1,7 @@
 """Finds and runs the ksbuild program."""
 
 import json
+import os
 import shutil
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -14,6 +15,8 @@ import bpy
 threads = ThreadPoolExecutor(max_workers=4)
 
 NO_CONSOLE: int = getattr(subprocess, "CREATE_NO_WINDOW", 0)
+# ksbuild exports the level's other .blend files with this Blender, unless the user has chosen one.
+ENVIRONMENT: dict[str, str] = os.environ | {"KSBUILD_BLENDER": os.environ.get("KSBUILD_BLENDER") or bpy.app.binary_path}
 
 
 class KsbuildError(Exception):
@@ -55,6 +58,7 @@ class Program:
             done = subprocess.run(
                 [self.path, *arguments],
                 cwd=self.scene.parent,
+                env=ENVIRONMENT,
                 input=given,
                 capture_output=True,
                 check=False,

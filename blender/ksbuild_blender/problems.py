@@ -1,6 +1,7 @@
 """Leads from a problem to its object."""
 
 import re
+from pathlib import Path
 from typing import Any
 
 import bpy
@@ -11,11 +12,21 @@ from . import publish
 def object_at(path: str, objects: Any) -> bpy.types.Object | None:
     """Returns the last of a node's path that is among some objects. For a part of an instance, that is the instance."""
     found = None
-    for part in re.findall(r"(?:\\.|[^\\/])+", path):
-        obj = objects.get(re.sub(r"\\(.)", r"\1", part))
+    for name in _names_in_this_file(path):
+        obj = objects.get(name)
         if obj is not None and obj.parent == found:
             found = obj
+        elif found is None:
+            return None  # it is in a file that this one includes
     return found
+
+
+def _names_in_this_file(path: str) -> list[str]:
+    """In a level's report, the paths of an included file start with that file's name."""
+    names = [re.sub(r"\\(.)", r"\1", name) for name in re.findall(r"(?:\\.|[^\\/])+", path)]
+    if not any(problem["code"] == "part-of-level" for problem in _problems()):
+        return names
+    return names[1:] if names[:1] == [Path(bpy.data.filepath).stem] else []
 
 
 class Select(bpy.types.Operator):
@@ -49,6 +60,10 @@ class Select(bpy.types.Operator):
         return {"FINISHED"}
 
 
+def _problems() -> list[dict[str, Any]]:
+    return publish.state.report.diagnostics if publish.state.report else []
+
+
 def _problem(index: int) -> dict[str, Any]:
-    problems = publish.state.report.diagnostics if publish.state.report else []
+    problems = _problems()
     return problems[index] if index < len(problems) else {}
