@@ -57,7 +57,8 @@ func (e env) writePlayedLevels() error {
 		return err
 	}
 	var kit gltftest.Builder
-	kit.Add(gltftest.Node{Name: "Walker", Extras: `{"ks.body": "character", "ks.collider": {"type": "capsule", "radius": 0.3, "height": 1.8}}`})
+	const walker = `{"ks.body": "character", "ks.collider": {"type": "capsule", "radius": 0.3, "height": 1.8}}`
+	kit.Add(gltftest.Node{Name: "Walker", Extras: walker})
 	// Rapier's character stops at the back of a one-sided triangle, so plants get two sides for both to walk the same way.
 	const project = `
 prefabs: {Walker: {file: kit.glb}}

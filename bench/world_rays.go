@@ -20,7 +20,8 @@ import (
 
 const (
 	rayCount  = 100_000
-	rayRounds = 5
+	rayTurns  = 5
+	rayRounds = 3 // in each turn
 )
 
 func (e env) rayPeers() (string, error) {
@@ -38,7 +39,49 @@ func (e env) rayRows(l *playedLevel, peers string) ([]row, error) {
 	for i := range rays {
 		rays[i] = gun.Ray()
 	}
-	ours, hits := math.Inf(1), 0.0
+	if allocations := testing.AllocsPerRun(100, func() { l.world.Raycast(gun.Ray()) }); allocations > 0 {
+		return nil, fmt.Errorf("a ray allocates %v times", allocations)
+	}
+	file := filepath.Join(e.tmp, "rays.bin")
+	if err := os.WriteFile(file, forRayPeers(l.scene, rays), 0o666); err != nil {
+		return nil, err
+	}
+
+	ours := math.Inf(1)
+	rivals := []struct {
+		name       string
+		goal, best float64
+	}{{"bullet", 2, math.Inf(1)}, {"embree", 0.25, math.Inf(1)}}
+	// The sides take turns, so that a busy spell does not fall on one alone.
+	for range rayTurns {
+		seconds, hits := l.cast(rays)
+		ours = min(ours, seconds)
+		for i, peer := range rivals {
+			theirs, theirHits, err := twoNumbers(exec.Command(peers, peer.name, file, strconv.Itoa(rayRounds)))
+			if err != nil {
+				return nil, err
+			}
+			// The peers differ in what a ray that starts inside a solid meets.
+			if math.Abs(theirHits-hits) > 0.03*rayCount {
+				return nil, fmt.Errorf("%s: %v rays hit, and in %s %v do", l.name, hits, peer.name, theirHits)
+			}
+			rivals[i].best = min(peer.best, theirs)
+		}
+	}
+	var rows []row
+	for _, peer := range rivals {
+		rows = append(rows, row{
+			name: fmt.Sprintf("a ray on %s, against %s", l.name, peer.name),
+			ours: fmt.Sprintf("%.0f ns", ours*1e9), peer: fmt.Sprintf("%.0f ns", peer.best*1e9),
+			value: peer.best / ours, unit: "x", atLeast: peer.goal,
+		})
+	}
+	return rows, nil
+}
+
+// cast returns the best seconds for a ray, and how many hit.
+func (l *playedLevel) cast(rays []world.Ray) (seconds, hits float64) {
+	seconds = math.Inf(1)
 	for range rayRounds {
 		start := time.Now()
 		hits = 0
@@ -47,36 +90,9 @@ func (e env) rayRows(l *playedLevel, peers string) ([]row, error) {
 				hits++
 			}
 		}
-		ours = min(ours, time.Since(start).Seconds()/rayCount)
+		seconds = min(seconds, time.Since(start).Seconds()/rayCount)
 	}
-	if allocations := testing.AllocsPerRun(100, func() { l.world.Raycast(gun.Ray()) }); allocations > 0 {
-		return nil, fmt.Errorf("a ray allocates %v times", allocations)
-	}
-
-	file := filepath.Join(e.tmp, "rays.bin")
-	if err := os.WriteFile(file, forRayPeers(l.scene, rays), 0o666); err != nil {
-		return nil, err
-	}
-	var rows []row
-	for _, peer := range []struct {
-		name string
-		goal float64
-	}{{"bullet", 2}, {"embree", 0.25}} {
-		theirs, theirHits, err := twoNumbers(exec.Command(peers, peer.name, file, strconv.Itoa(rayRounds)))
-		if err != nil {
-			return nil, err
-		}
-		// The peers differ in what a ray that starts inside a solid meets.
-		if math.Abs(theirHits-hits) > 0.03*rayCount {
-			return nil, fmt.Errorf("%s: %v rays hit, and in %s %v do", l.name, hits, peer.name, theirHits)
-		}
-		rows = append(rows, row{
-			name: fmt.Sprintf("a ray on %s, against %s", l.name, peer.name),
-			ours: fmt.Sprintf("%.0f ns", ours*1e9), peer: fmt.Sprintf("%.0f ns", theirs*1e9),
-			value: theirs / ours, unit: "x", atLeast: peer.goal,
-		})
-	}
-	return rows, nil
+	return seconds, hits
 }
 
 // forRayPeers returns the file that peers/rays.cpp reads.
@@ -87,7 +103,8 @@ func forRayPeers(s *sceneconfig.Scene, rays []world.Ray) (data []byte) {
 		}
 	}
 	kinds := map[sceneconfig.ShapeType]uint32{
-		sceneconfig.Convex: 1, sceneconfig.Cylinder: 1, sceneconfig.Cone: 1, sceneconfig.Box: 2, sceneconfig.Sphere: 3, sceneconfig.Capsule: 4,
+		sceneconfig.Convex: 1, sceneconfig.Cylinder: 1, sceneconfig.Cone: 1,
+		sceneconfig.Box: 2, sceneconfig.Sphere: 3, sceneconfig.Capsule: 4,
 	}
 	put(uint32(len(s.Shapes)))
 	for i, shape := range s.Shapes {
