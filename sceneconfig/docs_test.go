@@ -20,7 +20,8 @@ func newReader(t *testing.T) reader {
 	r, arena := reader{t, root, t.TempDir()}, t.TempDir()
 	r.check(err)
 	r.check(os.CopyFS(arena, os.DirFS(filepath.Join(root, "examples", "arena"))))
-	r.run(root, "go", "run", "./cmd/ksbuild", "publish", filepath.Join(arena, "arena.gltf"), "--no-cache", "-o", filepath.Join(r.server, "build"))
+	level, build := filepath.Join(arena, "arena.gltf"), filepath.Join(r.server, "build")
+	r.run(root, "go", "run", "./cmd/ksbuild", "publish", level, "--no-cache", "-o", build)
 	r.run(r.server, "go", "mod", "init", "server")
 	return r
 }

@@ -35,7 +35,8 @@ func (m *mover) minds(b *Body) bool {
 	if m.only != nil {
 		return b == m.only
 	}
-	return !b.isRemoved && b != m.spared && !(m.sparesMoving && b.isMoving) && !b.follows(m.body)
+	isSpared := b == m.spared || m.sparesMoving && b.isMoving
+	return !b.isRemoved && !isSpared && !b.follows(m.body)
 }
 
 // advance goes straight until the skin meets something.

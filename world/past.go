@@ -20,7 +20,8 @@ func (p *past) add(from, to record, horizon float64) {
 	if len(records) == 0 || records[len(records)-1].time < from.time {
 		records = append(records, from)
 	}
-	*p = append(records, to)
+	records = append(records, to)
+	*p = records
 }
 
 // at returns the pose at a time. last is the one at the end of the last step.

@@ -47,17 +47,20 @@ Veil mesh=cube t=0,6,0 extras={"ks.collider.query": false}
 Glass mesh=cube t=0,4,0 extras={"ks.filter": "glass", "ks.body": "kinematic"}
   Handle mesh=cube t=0,-2,0 extras={"ks.body": "kinematic", "ks.filter": "glass"}
 Floor mesh=cube`, "groups: [Solid, Glass]\nfilters: {default: {group: [Solid]}, glass: {group: [Glass]}}")
-	for want, filter := range map[string]world.Filter{
-		"Glass":        {},
-		"Zone":         {Triggers: true},
-		"Floor":        {Groups: must(w.Groups("Solid"))},
-		"Floor ":       {Ignore: w.BodyAt("Glass")},
-		"Glass/Handle": {Skip: func(b *world.Body) bool { return b.Entity().Name == "Glass" }},
+	for _, c := range []struct {
+		want   string
+		filter world.Filter
+	}{
+		{"Glass", world.Filter{}},
+		{"Zone", world.Filter{Triggers: true}},
+		{"Floor", world.Filter{Groups: must(w.Groups("Solid"))}},
+		{"Floor", world.Filter{Ignore: w.BodyAt("Glass")}},
+		{"Glass/Handle", world.Filter{Skip: func(b *world.Body) bool { return b.Entity().Name == "Glass" }}},
 	} {
 		ray := down(0, 0)
-		ray.Filter = filter
-		if got := path(w.Raycast(ray)); got != strings.TrimSpace(want) {
-			t.Errorf("%+v meets %q, not %q", filter, got, want)
+		ray.Filter = c.filter
+		if got := path(w.Raycast(ray)); got != c.want {
+			t.Errorf("%+v meets %q, not %q", c.filter, got, c.want)
 		}
 	}
 	if _, err := w.Groups("Water"); err == nil {

@@ -13,7 +13,8 @@ const vector = (xyz) => new THREE.Vector3().fromArray(xyz);
 /** @param {HTMLCanvasElement} canvas */
 export async function startView(canvas) {
   const gltf = await new GLTFLoader().loadAsync("level/arena.glb");
-  const { entities } = /** @type {{entities: {path: string, node: number}[]}} */ (await (await fetch("level/arena.client.json")).json());
+  const response = await fetch("level/arena.client.json");
+  const { entities } = /** @type {{entities: {path: string, node: number}[]}} */ (await response.json());
   /** @type {(path: string) => Promise<THREE.Object3D>} */
   const objectAt = (path) => gltf.parser.getDependency("node", Number(entities.find((entity) => entity.path === path)?.node));
   const [lift, guard] = await Promise.all(["Machines/Lift", "Gameplay/Guard"].map(objectAt));
@@ -39,7 +40,10 @@ export async function startView(canvas) {
   resize();
 
   return {
-    /** Puts the guard and the other players between two snapshots. @type {(from: Snapshot, to: Snapshot, time: number) => void} */
+    /**
+     * Puts the guard and the other players between two snapshots.
+     * @type {(from: Snapshot, to: Snapshot, time: number) => void}
+     */
     placeOthers(from, to, time) {
       const share = THREE.MathUtils.inverseLerp(from.time, to.time, time);
       guard.position.lerpVectors(vector(from.guard.position), vector(to.guard.position), share);
