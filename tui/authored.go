@@ -189,15 +189,15 @@ func (a authored) trianglesOf(shape *collider.Shape) (vertices [][3]float32, tri
 
 // choices returns the names that a setting may refer to, and whether it is such a setting.
 func (a authored) choices(row *explain.Row) (names []string, ok bool) {
-	switch t := row.Type; {
-	case t.Kind == value.EntityRef:
+	switch t := row.Type; t.Kind {
+	case value.EntityRef:
 		subject := a.Subject()
 		for i := range a.count() {
 			if e := a.entity(i); e != nil && e.Suits(t) {
 				names = append(names, a.Level.Authored.Reference(subject, i))
 			}
 		}
-	case t.Kind == value.ClipRef:
+	case value.ClipRef:
 		names = a.Level.Resolved.Clips()
 	default:
 		return explain.Choices(a.declared(), row.Key, t)
