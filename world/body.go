@@ -70,10 +70,10 @@ func (b *Body) follows(leader *Body) bool {
 
 // checkMovable returns why a body cannot be given a pose.
 func (b *Body) checkMovable() error {
-	switch {
-	case b.isRemoved:
-		return fmt.Errorf("world: %q has been removed", b.entity.Path)
-	case b.is(sceneconfig.Static):
+	if err := b.world.checkInPlay(b); err != nil {
+		return err
+	}
+	if b.is(sceneconfig.Static) {
 		return fmt.Errorf("world: %q is static; give it `body: kinematic` to move it", b.entity.Path)
 	}
 	return nil

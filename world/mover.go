@@ -26,10 +26,8 @@ type stop struct {
 	collide.Contact
 }
 
-// isSwept reports whether a part of a character takes part in its moves.
-func (p *part) isSwept() bool {
-	return p.collider != nil && p.collider.Simulation && !p.collider.Trigger && p.solid.IsConvex()
-}
+// isSwept reports whether a part is swept along the way that its body moves.
+func (p *part) isSwept() bool { return p.isSolid() && p.solid.IsConvex() }
 
 func (m *mover) minds(b *Body) bool {
 	if m.only != nil {

@@ -177,8 +177,10 @@ func (p *part) face(triangle int32) (*Body, *sceneconfig.Material) {
 	return body, w.material(material)
 }
 
-// blocks reports whether two colliders are obstacles to each other.
-func (p *part) blocks(other *part) bool {
-	isSolid := other.collider != nil && other.collider.Simulation && !other.collider.Trigger
-	return isSolid && p.filter.Group&other.filter.Collide != 0 && other.filter.Group&p.filter.Collide != 0
+// isSolid reports whether the part is a collider that can be run into.
+func (p *part) isSolid() bool {
+	return p.collider != nil && p.collider.Simulation && !p.collider.Trigger
 }
+
+// blocks reports whether two colliders are obstacles to each other.
+func (p *part) blocks(other *part) bool { return other.isSolid() && p.filter.Collides(*other.filter) }

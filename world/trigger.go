@@ -95,8 +95,8 @@ func overlap(a, b *part) bool {
 func (w *World) findCrossed(p *part) {
 	b := p.body
 	way := b.pose.position.Sub(b.recorded.position)
-	isSwept := b.entity.Body != nil && b.entity.Body.CollisionDetection != "discrete" && !b.hasJumped && !b.isRemoved
-	if !isSwept || way.Len() == 0 || p.collider.Trigger || !p.collider.Simulation || !p.solid.IsConvex() {
+	isContinuous := b.entity.Body != nil && b.entity.Body.CollisionDetection != "discrete" && !b.hasJumped && !b.isRemoved
+	if !isContinuous || way.Len() == 0 || !p.isSwept() {
 		return
 	}
 	sweep := collide.Sweep{Probe: p.solid.Probe(way.Neg()), Direction: way.Unit(), BackFaces: true}
