@@ -51,7 +51,8 @@ type Header struct {
 	Requires    []string            `json:"requires"`                        // features that a reader may not skip
 	ForClients  bool                `json:"forClients,omitempty"`            // it has only what clients may know
 	Geometry    GeometryFile        `json:"geometry"`
-	Groups      []string            `json:"groups,omitempty"` // the names of the filter bits, from bit 0
+	NavMeshes   []NavMesh           `json:"navMeshes,omitempty"` // one for each of the project's agents
+	Groups      []string            `json:"groups,omitempty"`    // the names of the filter bits, from bit 0
 	Filters     []Filter            `json:"filters"`
 	Materials   []Material          `json:"materials"`
 	Physics     []PhysicsOverride   `json:"physics,omitempty"`
@@ -69,6 +70,12 @@ type GeometryFile struct {
 	File   string `json:"file"`
 	Bytes  int64  `json:"bytes" range:"0.."`
 	SHA256 string `json:"sha256"`
+}
+
+// NavMesh names the file, beside the scene's, that holds the navigation mesh of an agent. Package navmesh reads it.
+type NavMesh struct {
+	Agent string `json:"agent"`
+	File  string `json:"file"`
 }
 
 // Mesh is the geometry of a shape. Triangles are counter-clockwise from outside.

@@ -96,6 +96,7 @@ func (m *model) keepingPlace(do func()) {
 		path = m.doc.node(i).path
 	}
 	do()
+	m.survey.round++
 	m.indexProblems()
 	if m.drawing.footprint = nil; m.session.Result == before {
 		m.describe()
@@ -121,7 +122,7 @@ func (m *model) keepingPlace(do func()) {
 }
 
 func (m *model) indexProblems() {
-	m.problems, m.tree.worst, m.firstProblem = slices.Concat(m.unreadable, m.doc.problems()), map[string]diag.Severity{}, map[string]*diag.Diagnostic{}
+	m.problems, m.tree.worst, m.firstProblem = slices.Concat(m.unreadable, m.doc.problems(), m.survey.Problems), map[string]diag.Severity{}, map[string]*diag.Diagnostic{}
 	for i := range m.problems {
 		if d := &m.problems[i]; m.firstProblem[d.Entity] == nil || d.Code.Severity < m.tree.worst[d.Entity] {
 			m.firstProblem[d.Entity], m.tree.worst[d.Entity] = d, d.Code.Severity
@@ -153,6 +154,7 @@ func (m *model) publish() tea.Cmd {
 	}
 	m.say("Publishing...")
 	opts := batch.Options{Pipeline: m.session.Options, Publish: true, Dir: m.output}
+	opts.Pipeline.WithoutNavigation = false
 	scenes, projectFile := []string{m.session.Scene}, m.session.ProjectFile
 	return func() tea.Msg { return publishedMsg(batch.Run(m.ctx, batch.NewPlan(scenes, projectFile), opts)) }
 }

@@ -39,6 +39,7 @@ const (
 	redo
 	wireframe
 	nextRoom
+	nextAgent
 	save
 	publish
 	reload
@@ -68,6 +69,7 @@ var bindings = []struct {
 	{typeSetting, []string{":"}, "type KEY=VALUE"},
 	{undo, []string{"u", "ctrl+z"}, "undo"}, {redo, []string{"U", "ctrl+r"}, "redo"},
 	{wireframe, []string{"v"}, "wireframe"}, {nextRoom, []string{"m"}, "inherit from next room"},
+	{nextAgent, []string{"n"}, "map: next agent"},
 	{save, []string{"s", "ctrl+s"}, "save"}, {publish, []string{"p"}, "save and publish"}, {reload, []string{"R"}, "reload"},
 	{help, []string{"?"}, "help"}, {quit, []string{"q", "ctrl+c"}, "quit"},
 }

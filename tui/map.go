@@ -5,7 +5,9 @@ import (
 	"math"
 	"strings"
 
+	"ksbuild/internal/diag/text"
 	"ksbuild/internal/geom/vec"
+	"ksbuild/internal/nav/route"
 	"ksbuild/internal/tool/braille"
 	"ksbuild/internal/tool/look"
 )
@@ -63,7 +65,40 @@ func (m *model) footprints() []footprint {
 			}
 		}
 	}
+	if mesh := m.shownMesh(); mesh != nil {
+		out = append(out, navigationFootprints(mesh, m.session != nil && m.session.Published.Coordinates == "unity")...)
+	}
 	m.drawing.footprint = out
+	return out
+}
+
+// shownMesh returns the navigation mesh on the map, or nil.
+func (m *model) shownMesh() *route.Mesh {
+	if s := &m.survey; s.agent < len(s.Navigation) {
+		return s.Navigation[s.agent]
+	}
+	return nil
+}
+
+// navigationFootprints returns the rims of a mesh's ground, its links and its problems.
+func navigationFootprints(mesh *route.Mesh, isMirrored bool) (out []footprint) {
+	lines := look.Links(mesh)
+	for _, g := range look.Grounds(mesh) {
+		for _, edge := range g.Rim {
+			ends := []vec.V3{vec.From32(g.Vertices[edge[0]]), vec.From32(g.Vertices[edge[1]])}
+			lines = append(lines, look.Line{Points: ends, Style: g.Style})
+		}
+	}
+	for _, problem := range mesh.Problems {
+		lines = append(lines, look.Marks(problem)...)
+	}
+	for _, line := range lines {
+		s := lineSurface(line)
+		if isMirrored {
+			s.world.M.X.X = -1
+		}
+		out = append(out, s.footprint(-1))
+	}
 	return out
 }
 
@@ -109,6 +144,12 @@ func (m *model) mapView(width, height int) []string {
 		})
 	}
 	legend := strings.Join([]string{"", m.legend(), " " + m.paint(inkSelected, "selected")}, " ")
+	if mesh := m.shownMesh(); mesh != nil {
+		legend = " " + text.Safe(mesh.Agent.Name) + ":"
+		for style := look.Link; style < len(look.Styles); style++ {
+			legend += "  " + m.theme.bodies[style].Render("─ "+look.Styles[style].Name)
+		}
+	}
 	d.mapFor, d.mapLines = state, m.theme.frame(fmt.Sprintf("From above, %.3g m across; X right, Z down", w/scale), append(canvas.Lines(m.paint), legend), width, height, true)
 	return d.mapLines
 }

@@ -12,6 +12,7 @@ import (
 
 	"ksbuild/internal/batch/watch"
 	"ksbuild/internal/diag"
+	"ksbuild/internal/nav/route"
 	"ksbuild/internal/tool/edit"
 	"ksbuild/sceneconfig"
 )
@@ -22,8 +23,9 @@ type Subject struct {
 	Session *edit.Session
 	Output  string // the folder to publish to, or "" for the project's
 
-	Published *sceneconfig.Scene
-	Pools     map[string]int
+	Published  *sceneconfig.Scene
+	Pools      map[string]int
+	Navigation []*route.Mesh
 }
 
 type model struct {
@@ -46,6 +48,7 @@ type model struct {
 	detail        detailPane
 	rooms, other  list // other is the list of the open tab
 	drawing       drawing
+	survey        survey
 
 	// At most one of these takes the keys.
 	searching *textinput.Model
@@ -82,6 +85,7 @@ func newModel(ctx context.Context, subject Subject) *model {
 		theme: newTheme(true), width: 80, height: 24,
 		tree:    treePane{folded: map[string]bool{}, marked: map[string]bool{}},
 		drawing: drawing{yaw: -0.6, pitch: 0.4, zoom: 1, mapZoom: 1},
+		survey:  survey{Survey: edit.Survey{Navigation: subject.Navigation}, round: 1},
 	}
 	if m.doc = (authored{m.session}); m.session == nil {
 		m.doc = newPublished(subject.Published)
@@ -104,10 +108,17 @@ func (m *model) fail(err error) {
 }
 
 // Init asks for the background colour without waiting for it.
-func (m *model) Init() tea.Cmd { return tea.Batch(tea.RequestBackgroundColor, m.waitForChange()) }
+func (m *model) Init() tea.Cmd {
+	return tea.Batch(tea.RequestBackgroundColor, m.waitForChange(), m.resurvey())
+}
 
 // Update handles one message.
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	next := m.update(msg)
+	return m, tea.Batch(next, m.resurvey())
+}
+
+func (m *model) update(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
 		m.width, m.height = msg.Width, msg.Height
@@ -115,19 +126,21 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		m.theme, m.drawing.mapFor = newTheme(msg.IsDark()), ""
 	case filesChanged:
 		quiet := time.Since(m.wrote) < time.Second // our own writes are no news
-		return m, tea.Batch(m.load(loadedMsg{quiet: quiet}), m.waitForChange())
+		return tea.Batch(m.load(loadedMsg{quiet: quiet}), m.waitForChange())
 	case loadedMsg:
-		return m, m.loaded(msg)
+		return m.loaded(msg)
+	case surveyedMsg:
+		m.surveyed(msg)
 	case publishedMsg:
-		return m, m.published(msg)
+		return m.published(msg)
 	case tea.MouseMsg:
 		m.mouse(msg)
 	case tea.PasteMsg:
 		m.typed(msg)
 	case tea.KeyPressMsg:
-		return m, m.key(msg)
+		return m.key(msg)
 	}
-	return m, nil
+	return nil
 }
 
 // typed gives a key or pasted text to the input that is open, and reports whether one is.
@@ -215,6 +228,9 @@ func (m *model) do(a action) tea.Cmd {
 
 func (m *model) tabAction(a action) {
 	switch {
+	case m.tab == mapTab && a == nextAgent:
+		m.survey.agent = (m.survey.agent + 1) % (len(m.survey.Navigation) + 1)
+		m.drawing.footprint = nil
 	case m.tab == mapTab:
 		m.drawing.moveMap(a)
 	case m.tab > roomsTab:

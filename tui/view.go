@@ -77,7 +77,7 @@ func (m *model) footer() string {
 	case m.status != "":
 		return m.theme.good.Render(" " + text.Safe(m.status))
 	case m.tab == mapTab:
-		hints = "arrows pan  +/- zoom  r reset  ? help  q quit"
+		hints = "arrows pan  +/- zoom  r reset  n agent  ? help  q quit"
 	case m.tab == problemsTab:
 		hints = "enter go to the field  ? help  q quit"
 	case m.tab > roomsTab:

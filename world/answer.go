@@ -42,7 +42,7 @@ type query struct {
 }
 
 func (q *query) aimRay(ray *Ray) (ok bool) {
-	q.ray.Origin, q.ray.BackFaces = vec.From64(ray.Origin), q.world.room.BackFaceQueries
+	q.ray.Origin, q.ray.BackFaces = vec.From64(ray.Origin), q.filter.BackFaces || q.world.room.BackFaceQueries
 	q.ray.Direction, q.nearest.Distance, ok = checkedWay(ray.Direction, ray.MaxDistance)
 	return ok && isInRange(q.ray.Origin)
 }

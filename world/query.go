@@ -12,6 +12,8 @@ type Filter struct {
 	Groups uint32
 	// Triggers lets the query meet triggers too.
 	Triggers bool
+	// BackFaces lets a ray or a sweep meet the backs of triangles, as every query does in a room with `backFaceQueries`.
+	BackFaces bool
 	// NoHitboxes leaves hitboxes out. Otherwise they stand in for the colliders around them, such as a character's capsule.
 	NoHitboxes bool
 	// Ignore leaves out a body, such as the shooter's, with those that follow it.
@@ -119,7 +121,7 @@ func (v View) LineOfSight(from, to [3]float64, filter Filter) bool {
 func (v View) Sweep(sweep Sweep) (Hit, bool) {
 	direction, limit, hasWay := checkedWay(sweep.Direction, sweep.MaxDistance)
 	q := query{View: v, filter: sweep.Filter, nearest: collide.Contact{Distance: limit}}
-	q.sweep.Direction, q.sweep.BackFaces = direction, v.world.room.BackFaceQueries
+	q.sweep.Direction, q.sweep.BackFaces = direction, sweep.BackFaces || v.world.room.BackFaceQueries
 	if !hasWay || !q.setShape(sweep.Shape) {
 		return Hit{}, false
 	}

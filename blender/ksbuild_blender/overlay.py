@@ -1,4 +1,4 @@
-"""Draws the colliders of the last publish in the 3D view."""
+"""Draws the colliders of the last publish in the 3D view, with an agent's navigation mesh and its problems."""
 
 import json
 from concurrent.futures import Future
@@ -37,20 +37,30 @@ class Layer:
 
 
 @dataclass
+class Drawing:
+    """What there is to draw of a published scene."""
+
+    layers: list[Layer] = field(default_factory=list)
+    agents: list[str] = field(default_factory=list)
+    note: str = ""  # for the user
+
+
+@dataclass
 class State:
     report: publish.Report | None = None  # what the layers are of, or are being read for
-    reading: Future[tuple[list[Layer], str]] | None = None
-    layers: list[Layer] = field(default_factory=list)
-    note: str = ""
+    agent: str = ""  # likewise
+    reading: Future[Drawing] | None = None
+    drawing: Drawing = field(default_factory=Drawing)
     handler: Any = None
 
 
 state = State()
 
 
-def read(program: binary.Program, scene: str) -> tuple[list[Layer], str]:
-    """Returns the layers of a published scene, and a note for the user."""
-    head, _, data = program.run("blender", "overlay", "--", scene).partition(b"\n")
+def read(program: binary.Program, scene: str, agent: str = "") -> Drawing:
+    """Returns the drawing of a published scene, with the navigation mesh of an agent, or else of the first."""
+    choice = [f"--agent={agent}"] if agent else []
+    head, _, data = program.run("blender", "overlay", *choice, "--", scene).partition(b"\n")
     index, offset = json.loads(head), 0
 
     def take(count: int, width: int, kind: str) -> Any:
@@ -63,24 +73,27 @@ def read(program: binary.Program, scene: str) -> tuple[list[Layer], str]:
     for entry in index["layers"]:
         arrays = take(entry["vertices"], 3, "f4"), take(entry["triangles"], 3, "i4"), take(entry["edges"], 2, "i4")
         layers.append(Layer(entry["name"], tuple(channel / 255 for channel in entry["colour"]), *arrays))
-    return layers, f"{index['leftOut']} colliders are too many to draw" if index["leftOut"] else ""
+    note = f"{index['leftOut']} colliders are too many to draw" if index["leftOut"] else ""
+    return Drawing(layers, index.get("agents", []), note)
 
 
 def follow() -> bool:
     """Reads the last publish if the overlay is on, and reports whether there is something new to draw."""
     report = publish.state.report
     if report is None and state.report is not None:  # another file has been opened
-        state.report, state.reading, state.layers = None, None, []
+        state.report, state.reading, state.drawing = None, None, Drawing()
         return True
+    choices = bpy.context.window_manager
+    is_outdated = report is not state.report or choices.ksbuild_agent != state.agent
     try:
-        if report and report.output and report is not state.report and bpy.context.window_manager.ksbuild_overlay:
-            state.report = report
-            state.reading = binary.threads.submit(read, binary.program(), str(report.output))
+        if report and report.output and is_outdated and choices.ksbuild_overlay:
+            state.report, state.agent = report, choices.ksbuild_agent
+            state.reading = binary.threads.submit(read, binary.program(), str(report.output), state.agent)
         if state.reading is None or not state.reading.done():
             return False
-        state.layers, state.note = state.reading.result()
+        state.drawing = state.reading.result()
     except binary.KsbuildError as error:
-        state.layers, state.note = [], str(error)
+        state.drawing = Drawing(note=str(error))
     state.reading = None
     return True
 
@@ -107,8 +120,8 @@ def _draw() -> None:
             projection[2][3] -= 2e-5
         gpu.matrix.load_projection_matrix(projection)
 
-        scenery = [layer for layer in state.layers if layer.name in ("static", "cooked")]
-        rest = [layer for layer in state.layers if layer.name not in ("static", "cooked")]
+        scenery = [layer for layer in state.drawing.layers if layer.name in ("static", "cooked")]
+        rest = [layer for layer in state.drawing.layers if layer.name not in ("static", "cooked")]
         gpu.state.depth_test_set("LESS_EQUAL")
         paint(scenery, "TRIS", 0.1)
         paint(scenery, "LINES", 0.4)
@@ -125,10 +138,16 @@ def register() -> None:
         description="Draw the colliders, hitboxes and curves of the last publish",
         default=True,
     )
+    bpy.types.WindowManager.ksbuild_agent = bpy.props.StringProperty(
+        name="Agent",
+        description="Whose navigation mesh is drawn. Without a name, the first agent's",
+        search=lambda _owner, _context, _typed: state.drawing.agents,
+    )
     state.handler = bpy.types.SpaceView3D.draw_handler_add(_draw, (), "WINDOW", "POST_VIEW")
 
 
 def unregister() -> None:
     bpy.types.SpaceView3D.draw_handler_remove(state.handler, "WINDOW")
     del bpy.types.WindowManager.ksbuild_overlay
-    state.report, state.reading, state.layers = None, None, []
+    del bpy.types.WindowManager.ksbuild_agent
+    state.report, state.reading, state.drawing = None, None, Drawing()

@@ -72,13 +72,16 @@ class PublishPanel(Sidebar):
             self.layout.label(text=f"And {len(report.diagnostics) - _MOST_PROBLEMS} more")
 
     def _draw_legend(self) -> None:
+        drawing = overlay.state.drawing
+        if len(drawing.agents) > 1:
+            self.layout.prop(bpy.context.window_manager, "ksbuild_agent")
         grid = self.layout.grid_flow(row_major=True, columns=3, even_columns=True, align=True)
-        for layer in overlay.state.layers:
+        for layer in drawing.layers:
             row = grid.row(align=True)
             row.template_node_socket(color=(*layer.colour, 1))
             row.label(text=layer.name.capitalize())
-        if overlay.state.note:
-            layout.paragraph(self.layout, overlay.state.note, "INFO")
+        if drawing.note:
+            layout.paragraph(self.layout, drawing.note, "INFO")
 
 
 def _draw_objects(panel: bpy.types.Panel, context: bpy.types.Context) -> None:

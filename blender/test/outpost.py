@@ -173,7 +173,7 @@ def story():
     before = yield from publish_now()
     look_at((4.5, -7, 0.5), 15, 0.3)
     yield from picture("blender-panel")
-    drawn = {layer.name for layer in overlay.state.layers}
+    drawn = {layer.name for layer in overlay.state.drawing.layers}
     assert drawn >= {"static", "kinematic", "dynamic", "trigger", "hitbox", "cooked", "curve"}, drawn
 
     crate = objects["Crate"]

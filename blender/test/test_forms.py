@@ -111,7 +111,7 @@ scripts:
         self.assertEqual(self.publish()["Crate"]["body"]["freezeRotation"], [False, True, False])
 
         # The overlay shows it where the panel said it would be.
-        (layer,), _ = overlay.read(binary.program(), str(publish.state.report.output))
+        (layer,) = overlay.read(binary.program(), str(publish.state.report.output)).layers
         self.assert_near([*numpy.min(layer.vertices, 0), *numpy.max(layer.vertices, 0)], [0, 1.5, 1.5, 2, 2.5, 4.5])
         self.assertEqual((layer.name, len(layer.edges), len(layer.triangles)), ("dynamic", 12, 12))
 

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ksbuild/internal/blend"
+	"ksbuild/internal/nav/route"
 	"ksbuild/internal/tool/form"
 	"ksbuild/internal/tool/overlay"
 	"ksbuild/sceneconfig"
@@ -70,7 +71,8 @@ func newBlenderForm() *cobra.Command {
 }
 
 func newBlenderOverlay() *cobra.Command {
-	return &cobra.Command{
+	var agent string
+	cmd := &cobra.Command{
 		Use:    "overlay NAME.scene.json",
 		Short:  "Write what the add-on draws of a published scene",
 		Hidden: true,
@@ -80,7 +82,17 @@ func newBlenderOverlay() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return overlay.Write(cmd.OutOrStdout(), scene)
+			meshes, err := route.LoadAll(args[0], scene)
+			if err != nil {
+				return err
+			}
+			navigation := route.OfAgent(meshes, agent)
+			if navigation == nil && meshes != nil { // the one that was chosen in Blender may be gone from the project
+				navigation = meshes[0]
+			}
+			return overlay.Write(cmd.OutOrStdout(), scene, navigation)
 		},
 	}
+	cmd.Flags().StringVar(&agent, "agent", "", "the `name` of the agent whose navigation mesh is drawn; without it, the first")
+	return cmd
 }

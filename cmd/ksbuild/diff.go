@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -16,7 +17,8 @@ import (
 )
 
 func newDiff() *cobra.Command {
-	format, failOn := "text", ""
+	format := "text"
+	var failOn []string
 	cmd := &cobra.Command{
 		Use:   "diff OLD.scene.json NEW.scene.json",
 		Short: "Compare two published scenes, and find what breaks old clients",
@@ -25,22 +27,28 @@ and marks the changes that break clients built for OLD. Each scene needs its
 geometry file beside it.
 
 --fail-on collision fails on breaking changes, and also on those to what clients
-predict against, such as a wall that has moved.`,
+predict against, such as a wall that has moved.
+
+Where the project has agents, diff also lists the routes from a spawn to another
+marker that broke, or grew by over a quarter and 5 m. --fail-on routes fails on
+those. The flag may be given several times.`,
 		Example: "  ksbuild diff released/arena.scene.json build/arena.scene.json --fail-on breaking",
 		Args:    cobra.ExactArgs(2),
 		RunE:    func(cmd *cobra.Command, args []string) error { return diffScenes(cmd, args, format, failOn) },
 	}
 	choiceFlag(cmd, &format, "format", "the form of the report", "text", "json")
-	choiceFlag(cmd, &failOn, "fail-on", "exit with 1 on such changes", "breaking", "collision", "any")
+	choicesFlag(cmd, &failOn, "fail-on", "exit with 1 on such changes", "breaking", "collision", "routes", "any")
 	return cmd
 }
 
-func diffScenes(cmd *cobra.Command, files []string, format, failOn string) error {
+func diffScenes(cmd *cobra.Command, files []string, format string, failOn []string) error {
 	var diags diag.List
 	before, after := loadPublished(files[0], &diags), loadPublished(files[1], &diags)
 	changes, breaking, collision := []scenediff.Change{}, 0, 0
+	var routes []scenediff.Change
 	if diags == nil {
-		changes = scenediff.Compare(before, after)
+		routes = scenediff.Routes(loadNavMeshes(files[0], before, &diags), loadNavMeshes(files[1], after, &diags))
+		changes = append(scenediff.Compare(before, after), routes...)
 	}
 	for _, c := range changes {
 		if c.Breaking != nil {
@@ -50,11 +58,15 @@ func diffScenes(cmd *cobra.Command, files []string, format, failOn string) error
 			collision++
 		}
 	}
-	failures := map[string]int{"breaking": breaking, "collision": breaking + collision, "any": len(changes)}
-	failed := diags != nil || failures[failOn] > 0
+	failures := map[string]int{"breaking": breaking, "collision": breaking + collision, "routes": len(routes), "any": len(changes)}
+	failed := diags != nil || slices.ContainsFunc(failOn, func(kind string) bool { return failures[kind] > 0 })
+	withCollision := slices.Contains(failOn, "collision")
 	totals := fmt.Sprintf("%s, %d breaking", text.Count(len(changes), "change"), breaking)
-	if failOn == "collision" {
+	if withCollision {
 		totals += fmt.Sprintf(", %d to collision", collision)
+	}
+	if routes != nil {
+		totals += ", " + text.Count(len(routes), "worse route")
 	}
 	var err error
 	switch {
@@ -69,7 +81,7 @@ func diffScenes(cmd *cobra.Command, files []string, format, failOn string) error
 	case diags != nil:
 		err = showDiagnostics(cmd, diags)
 	default:
-		err = showChanges(cmd.OutOrStdout(), changes, totals, failOn == "collision")
+		err = showChanges(cmd.OutOrStdout(), changes, totals, withCollision)
 	}
 	if err == nil && failed {
 		return errReported

@@ -43,15 +43,36 @@ func choiceFlag(cmd *cobra.Command, value *string, name, help string, words ...s
 	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
 }
 
+// choices is a flag that takes one of some words, each time that it is given.
+type choices struct {
+	choice
+	all *[]string
+}
+
+func (c choices) String() string { return strings.Join(*c.all, ",") }
+
+func (c choices) Set(word string) error {
+	err := c.choice.Set(word)
+	*c.all = append(*c.all, *c.value)
+	return err
+}
+
+func choicesFlag(cmd *cobra.Command, all *[]string, name, help string, words ...string) {
+	last := new(string)
+	choiceFlag(cmd, last, name, help, words...)
+	cmd.Flags().Lookup(name).Value = choices{choice{last, words}, all}
+}
+
 func completeScenes(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 	return []string{"gltf", "glb", "blend"}, cobra.ShellCompDirectiveFilterFileExt
 }
 
 // sceneFlags are those of every command that runs the pipeline.
 type sceneFlags struct {
-	needsImages bool // set by a command, and by no flag
-	choices     publish.Options
-	remote      remoteFlags
+	needsImages, needsNavigation bool // set by a command, and by no flag
+
+	choices publish.Options
+	remote  remoteFlags
 }
 
 func (f *sceneFlags) register(cmd *cobra.Command) {
@@ -113,6 +134,8 @@ func (f *sceneFlags) forPipeline() (pipeline.Options, error) {
 		Coordinates: opts.Coordinates,
 		Cook:        opts.Cook,
 		Opening:     heap.ExpectScene,
+
+		WithoutNavigation: !f.needsNavigation,
 	}, nil
 }
 

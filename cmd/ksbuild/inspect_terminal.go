@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"ksbuild/internal/nav/route"
 	"ksbuild/internal/stage/write"
 	"ksbuild/internal/tool/edit"
 	"ksbuild/prefab"
@@ -23,6 +24,7 @@ func runInspector(ctx context.Context, path, dir string, session *edit.Session, 
 				subject.Pools[pool.Prefab] = pool.Count
 			}
 		}
+		subject.Navigation, _ = route.LoadAll(path, scene) // nor does the map need these
 	}
 	return tui.Run(ctx, subject)
 }

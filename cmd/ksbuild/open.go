@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ksbuild/internal/diag"
+	"ksbuild/internal/nav/route"
 	"ksbuild/internal/pipeline"
 	"ksbuild/internal/settings/project"
 	"ksbuild/sceneconfig"
@@ -47,4 +48,13 @@ func loadPublished(file string, diags *diag.List) *sceneconfig.Scene {
 		diags.Add(diag.Unreadable, place, "%s", strings.TrimPrefix(err.Error(), file+": ")).Fix("name a NAME.scene.json that `ksbuild publish` wrote")
 	}
 	return scene
+}
+
+// loadNavMeshes reads those of a published scene.
+func loadNavMeshes(file string, scene *sceneconfig.Scene, diags *diag.List) []*route.Mesh {
+	meshes, err := route.LoadAll(file, scene)
+	if err != nil {
+		diags.Add(diag.Unreadable, diag.Place{File: file}, "%v", err).Fix("keep the navigation meshes beside the scene file")
+	}
+	return meshes
 }

@@ -23,6 +23,13 @@ materials:
   wood: {staticFriction: 0.5, dynamicFriction: 0.4, restitution: 0.1}
   rubber: {staticFriction: 0.9, dynamicFriction: 0.8, restitution: 0.8, restitutionCombine: maximum}
 
+# Each agent gets a navigation mesh, and the level is checked for it: it must fit at the spawn,
+# reach the goals, and not fall out.
+agents:
+  Player: {radius: 0.35, height: 1.8, step: 0.3, slope: 45, filter: player}
+areas:
+  ice: {cost: 3} # the faces of the material with that name; paths go around the rink
+
 # A room is a way to run the scene. Entities inherit what they do not set from it.
 rooms:
   Match:

@@ -1,6 +1,6 @@
 // Package pipeline runs the stages in order, for one level:
 //
-//	read -> author -> resolve -> identify -> build -> cook -> assemble -> check -> write
+//	read -> author -> resolve -> identify -> build -> cook -> assemble -> check -> navigate -> write
 //
 // Every command takes its answers from a Result, so none has its own copy of a rule.
 package pipeline
@@ -21,6 +21,7 @@ import (
 	"ksbuild/internal/stage/cook"
 	"ksbuild/internal/stage/identify"
 	"ksbuild/internal/stage/identify/ids"
+	"ksbuild/internal/stage/navigate"
 	"ksbuild/internal/stage/read"
 	"ksbuild/internal/stage/resolve"
 	"ksbuild/internal/stage/write"
@@ -39,6 +40,9 @@ type Options struct {
 	Cook        *bool  // overrides the project's, unless nil
 	Locked      bool   // the lock may not change
 	Strict      bool   // warnings stop a publish
+
+	// WithoutNavigation skips that stage, for a caller that does not show it. The result is then not for writing.
+	WithoutNavigation bool
 
 	// BlendImages has .blend files exported with their textures, which no stage reads.
 	BlendImages bool
@@ -110,6 +114,9 @@ func Run(ctx context.Context, path string, proj *project.Project, opts Options) 
 			s.layout = check.Run(s.forCheck(workers), &s.diags)
 		}
 	})
+	if len(proj.Agents) > 0 && !opts.WithoutNavigation && !scenes.haveErrors() {
+		r.Navigation = navigate.Run(ctx, scenes[0].forNavigation(r, output.Server), &scenes[0].diags)
+	}
 	r.finish(authored, scenes, output)
 	return r
 }
@@ -182,6 +189,9 @@ func Write(ctx context.Context, r *Result, folders *write.Folders, dir string, d
 		Strict:      r.opts.Strict,
 		Workers:     r.opts.Build.Workers,
 		Ledger:      r.opts.Ledger,
+	}
+	for _, mesh := range r.Navigation {
+		in.NavMeshes = append(in.NavMeshes, mesh.Set)
 	}
 	if !r.opts.Locked {
 		next := append([]*ids.Lock{r.Level.Identity.NextLock}, r.Level.Identity.NextPartLocks...)

@@ -7,6 +7,7 @@ import (
 	"ksbuild/collider"
 	"ksbuild/internal/blend"
 	"ksbuild/internal/diag"
+	"ksbuild/internal/nav/route"
 	"ksbuild/internal/settings/project"
 	"ksbuild/internal/stage/assemble"
 	"ksbuild/internal/stage/author"
@@ -34,6 +35,8 @@ type Result struct {
 	Client       *sceneconfig.Client
 	ClientScene  *sceneconfig.Scene // nil unless the project asks for it
 	Pools        []project.Pool
+	// Navigation has a mesh for each agent, if the level has no errors.
+	Navigation []*route.Mesh
 
 	opts    Options
 	files   *read.Files

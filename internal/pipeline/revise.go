@@ -8,14 +8,15 @@ import (
 	"ksbuild/internal/settings/project"
 	"ksbuild/internal/stage/build/motion"
 	"ksbuild/internal/stage/check"
+	"ksbuild/internal/stage/navigate"
 )
 
 // sceneWide lists the warnings that Revise does not look for again, and so leaves as they are.
-var sceneWide = []*diag.Code{
+var sceneWide = append([]*diag.Code{
 	diag.StartsInside, diag.MassRatio, diag.DeadFilter, diag.HintSwitch, diag.Renamed, diag.AmbiguousRename,
 	diag.ContestedRename, diag.Remade, diag.Restored, diag.MergedID, diag.DuplicateUID,
 	diag.Uncooked,
-}
+}, navigate.Codes...)
 
 // Revise updates the result for a sidecar that differs only in the entries of some
 // nodes. Each stage revises its own result, for just the entities that those can

@@ -1,6 +1,8 @@
 package pipeline
 
 import (
+	"slices"
+
 	"ksbuild/internal/diag"
 	"ksbuild/internal/stage/assemble"
 	"ksbuild/internal/stage/author"
@@ -10,8 +12,10 @@ import (
 	"ksbuild/internal/stage/check"
 	"ksbuild/internal/stage/cook"
 	"ksbuild/internal/stage/identify"
+	"ksbuild/internal/stage/navigate"
 	"ksbuild/internal/stage/resolve"
 	"ksbuild/internal/sys/parallel"
+	"ksbuild/sceneconfig"
 )
 
 // Scene is what each stage has made of a level, or of one of its prefabs.
@@ -67,6 +71,24 @@ func (scenes sceneList) forAssembly() (in []assemble.Scene) {
 			Cooked:   s.Cooked,
 			Motion:   s.Motion,
 		})
+	}
+	return in
+}
+
+func (scenes sceneList) haveErrors() bool {
+	return slices.ContainsFunc(scenes, func(s *Scene) bool { return s.incomplete || s.diags.Fails(false) })
+}
+
+func (s *Scene) forNavigation(r *Result, published *sceneconfig.Scene) navigate.Input {
+	in := navigate.Input{
+		Authored:  s.Authored,
+		Resolved:  s.Resolved,
+		Identity:  s.Identity,
+		Published: published,
+		Workers:   r.opts.Build.Workers,
+	}
+	if r.builder.HasCache() {
+		in.Cache = r.builder
 	}
 	return in
 }

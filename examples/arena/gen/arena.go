@@ -143,4 +143,16 @@ func (a *arena) gameplay() {
 	a.Add(node{Name: "Spawn", Parent: group, Translation: xyz{-3, 0.9, 9.5}, Extras: `{"ks.prefab": "Prefab/Avatar"}`})
 	a.Add(node{Name: "Target", Parent: group, Translation: xyz{-4.5, 0, -8}, Extras: `{"ks.prefab": "Prefab/Target"}`})
 	a.guard(group)
+	a.navigation(group)
+}
+
+// navigation adds what the checks of play go by.
+func (a *arena) navigation(gameplay ref) {
+	const goal = `{"ks.marker": "goal"}`
+	a.Add(node{Name: "Lookout", Parent: gameplay, Translation: xyz{0, 3, -4}, Extras: goal})
+	a.Add(node{Name: "LiftTop", Parent: gameplay, Translation: xyz{12, 3, -6.5}})
+	a.Add(node{Name: "LiftRide", Parent: gameplay, Translation: xyz{12, 0, -10.6}, Extras: `{"ks.link": {"to": "../LiftTop", "type": "lift"}}`})
+	// It catches whoever walks out of the gate.
+	a.Add(node{Name: "Abyss", Parent: gameplay, Translation: xyz{0, -3, -14.5},
+		Extras: `{"ks.collider": {"type": "box", "size": [8, 1, 4], "trigger": true}, "ks.filter": "zone"}`})
 }

@@ -24,9 +24,11 @@ func boxSurface(l Lengths) (vertices [][3]float32, triangles [][3]uint32) {
 	return vertices, triangles
 }
 
-// roundSurface joins rings from the top pole down.
-func roundSurface(l Lengths) (vertices [][3]float32, triangles [][3]uint32) {
-	const sides, bands = 16, 8
+func roundSurface(l Lengths) ([][3]float32, [][3]uint32) { return RoundSurface(l, 16) }
+
+// RoundSurface returns a sphere or a capsule with a multiple of four sides. It joins rings from the top pole down.
+func RoundSurface(l Lengths, sides int) (vertices [][3]float32, triangles [][3]uint32) {
+	bands := sides / 2
 	radius := float64(l.Radius)
 	reach := max(0, float64(float64(l.Height)/2)-radius) // from the centre to a cap's centre
 	ring := func(band int, y float64) {
@@ -46,13 +48,14 @@ func roundSurface(l Lengths) (vertices [][3]float32, triangles [][3]uint32) {
 		}
 	}
 	top := uint32(len(vertices))
-	bottom, lastRing := top+1, top-sides
+	around := uint32(sides)
+	bottom, lastRing := top+1, top-around
 	vertices = append(vertices, vec.V3{Y: reach + radius}.To32(), vec.V3{Y: -reach - radius}.To32())
-	for i := range uint32(sides) {
-		next := (i + 1) % sides
+	for i := range around {
+		next := (i + 1) % around
 		triangles = append(triangles, [3]uint32{top, i, next}, [3]uint32{bottom, lastRing + next, lastRing + i})
-		for upper := uint32(0); upper < lastRing; upper += sides {
-			lower := upper + sides
+		for upper := uint32(0); upper < lastRing; upper += around {
+			lower := upper + around
 			triangles = append(triangles,
 				[3]uint32{upper + i, lower + i, lower + next},
 				[3]uint32{upper + i, lower + next, upper + next})

@@ -28,3 +28,20 @@ func NearestOnTriangle(p, a, b, c V3) V3 {
 	}
 	return p.Sub(normal.Scale(p.Sub(a).Dot(normal) / normal.Dot(normal)))
 }
+
+// Leftness is positive if c is to the left of the line from a to b, as seen from above. It is twice the area of
+// the triangle's shadow.
+func Leftness(a, b, c V3) float64 {
+	return float64((b.Z-a.Z)*(c.X-a.X)) - float64((b.X-a.X)*(c.Z-a.Z))
+}
+
+// HeightOnTriangle returns the Y of the triangle abc straight above or below p, if it has a point there.
+func HeightOnTriangle(p, a, b, c V3) (y float64, ok bool) {
+	area := Leftness(a, b, c)
+	ofA, ofB, ofC := Leftness(b, c, p)/area, Leftness(c, a, p)/area, Leftness(a, b, p)/area
+	const rounding = -1e-9 // a point on an edge is on both of its triangles
+	if area == 0 || ofA < rounding || ofB < rounding || ofC < rounding {
+		return 0, false
+	}
+	return a.Y + float64(ofB*(b.Y-a.Y)) + float64(ofC*(c.Y-a.Y)), true
+}

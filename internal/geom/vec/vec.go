@@ -93,6 +93,9 @@ func (a V3) Unit() V3 {
 	return V3{a.X / l, a.Y / l, a.Z / l}
 }
 
+// Level returns a without its Y.
+func (a V3) Level() V3 { return V3{X: a.X, Z: a.Z} }
+
 // Abs returns the absolute value of each component.
 func (a V3) Abs() V3 { return V3{math.Abs(a.X), math.Abs(a.Y), math.Abs(a.Z)} }
 

@@ -29,6 +29,8 @@ type Project struct {
 	Rooms    []keys.Record
 	Rules    []Rule
 	Surfaces []Rule // which match the names of glTF materials
+	Agents   []keys.Record
+	Areas    []keys.Record
 	Scripts  *scripts.Registry
 	Sources  []string // the script sources that were read
 	Inputs   []sceneconfig.Input
@@ -82,6 +84,8 @@ func Load(file string, diags *diag.List) *Project {
 	p.Rooms = p.Settings.Records(keys.Rooms, diags)
 	p.Rules = readRules(p.Settings, diags)
 	p.Surfaces = readSurfaces(p.Settings, diags)
+	p.Agents, p.Areas = readAgents(p.Settings, diags), readAreas(p.Settings, diags)
+	p.Tables.Agents, p.Tables.Areas = namesOf(p.Agents), namesOf(p.Areas)
 	p.readPrefabs(diags)
 	p.Pools, p.Manifest = readPools(p.Settings, p.Dir(), seen, diags)
 	p.Digest = seen.Digest()

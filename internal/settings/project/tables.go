@@ -20,7 +20,7 @@ const MaxGroups = 32
 // Tables holds what settings refer to by name. The first filter and the first
 // material are the defaults.
 type Tables struct {
-	Groups []string
+	Groups, Agents, Areas []string
 	// These grow through AddFilter and AddMaterial.
 	Filters   []sceneconfig.Filter
 	Materials []sceneconfig.Material
@@ -51,6 +51,8 @@ func (x *nameIndex) find(name string) sceneconfig.Index {
 func (t *Tables) Clone() Tables {
 	return Tables{
 		Groups:    slices.Clone(t.Groups),
+		Agents:    t.Agents,
+		Areas:     t.Areas,
 		Filters:   slices.Clone(t.Filters),
 		Materials: slices.Clone(t.Materials),
 		filters:   maps.Clone(t.filters),
@@ -79,10 +81,15 @@ func (t *Tables) Material(name string) sceneconfig.Index { return t.materials.fi
 // sectionOf returns the key of the project file that declares what a key refers to, or nil.
 func sectionOf(k *keys.Key) *keys.Key {
 	switch k {
-	case keys.Filter, keys.ColliderFilter, keys.HitboxesFilter, keys.HitboxFilter, keys.RoomFilter:
+	case keys.Filter, keys.ColliderFilter, keys.HitboxesFilter, keys.HitboxFilter, keys.RoomFilter, keys.AgentFilter:
 		return keys.Filters
-	case keys.Material, keys.ColliderMaterial, keys.HitboxesMaterial, keys.HitboxMaterial, keys.RoomMaterial, keys.SurfaceMaterial:
+	case keys.Material, keys.ColliderMaterial, keys.HitboxesMaterial, keys.HitboxMaterial,
+		keys.RoomMaterial, keys.SurfaceMaterial, keys.AreaMaterials:
 		return keys.Materials
+	case keys.NavigationAgents:
+		return keys.Agents
+	case keys.NavigationArea:
+		return keys.Areas
 	}
 	return nil
 }
@@ -95,7 +102,8 @@ func (t *Tables) Allows(k *keys.Key, name string) bool {
 	case keys.Materials:
 		return t.Material(name) != sceneconfig.None
 	}
-	return true
+	names, section := t.Choices(k)
+	return section == nil || slices.Contains(names, name)
 }
 
 // Choices returns the names that a key may refer to, and the key of the project
@@ -106,6 +114,10 @@ func (t *Tables) Choices(k *keys.Key) (names []string, section *keys.Key) {
 		return t.FilterNames(), keys.Filters
 	case keys.Materials:
 		return t.MaterialNames(), keys.Materials
+	case keys.Agents:
+		return t.Agents, keys.Agents
+	case keys.Areas:
+		return t.Areas, keys.Areas
 	}
 	return nil, nil
 }

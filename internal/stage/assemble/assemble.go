@@ -133,6 +133,8 @@ func sceneFile(in *Input, otherSide resolve.Existence) *sceneconfig.Scene {
 	out.Requires = features(out)
 	if s.isForClients() {
 		s.keepForClients()
+	} else {
+		out.NavMeshes = navMeshes(in)
 	}
 	if in.Coordinates == Unity {
 		mirrorScene(out)

@@ -1,6 +1,7 @@
 package assemble
 
 import (
+	"ksbuild/internal/nav/tileset"
 	"ksbuild/internal/settings/keys"
 	"ksbuild/internal/settings/project"
 	"ksbuild/internal/settings/scripts"
@@ -29,6 +30,13 @@ func rooms(level *Scene, writer *scriptWriter) (out []sceneconfig.Room) {
 		}
 		project.Fill(&room, plain)
 		out = append(out, room)
+	}
+	return out
+}
+
+func navMeshes(in *Input) (out []sceneconfig.NavMesh) {
+	for _, agent := range in.level().Authored.Declared.Project.Agents {
+		out = append(out, sceneconfig.NavMesh{Agent: agent.Name, File: tileset.FileName(in.Name, agent.Name)})
 	}
 	return out
 }

@@ -4,6 +4,7 @@
 package author
 
 import (
+	"slices"
 	"sync"
 
 	"ksbuild/internal/diag"
@@ -73,6 +74,9 @@ func Run(in Input, diags *diag.List) *Result {
 	parts := a.layerParts()
 	for _, surface := range in.Project.Surfaces {
 		a.declared.checkNames(surface.Settings, diags)
+	}
+	for _, record := range slices.Concat(in.Project.Agents, in.Project.Areas) {
+		a.declared.checkNames(record.Settings, diags)
 	}
 
 	library := newLibrary(a, file, parts)

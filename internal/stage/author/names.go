@@ -15,17 +15,31 @@ func (d *Declarations) checkNames(settings keys.Set, diags *diag.List) {
 		if setting.Key == keys.Silence {
 			project.CheckSilence(setting, diags)
 		}
-		name, _ := setting.Value.(string)
-		if d.Project.Broken || d.Tables.Allows(setting.Key, name) {
-			continue
+		switch value := setting.Value.(type) {
+		case string:
+			d.checkName(setting, value, diags)
+		case []any:
+			for _, item := range value {
+				if name, isName := item.(string); isName {
+					d.checkName(setting, name, diags)
+				}
+			}
 		}
-		names, section := d.Tables.Choices(setting.Key)
-		problem := diags.Add(diag.UnknownName, setting.Place(), "%s: %q is not one of the project's %s",
-			setting.Path(), name, section.Name)
-		if near, ok := text.Nearest(name, names); ok {
-			problem.Fix("did you mean %q?", near)
-		} else if len(names) > 0 {
-			problem.Fix("declare it under `%s` in ksbuild.yaml, or use %s", section.Name, text.Or(names))
-		}
+	}
+}
+
+func (d *Declarations) checkName(setting *keys.Setting, name string, diags *diag.List) {
+	if d.Project.Broken || d.Tables.Allows(setting.Key, name) {
+		return
+	}
+	names, section := d.Tables.Choices(setting.Key)
+	problem := diags.Add(diag.UnknownName, setting.Place(), "%s: %q is not one of the project's %s",
+		setting.Path(), name, section.Name)
+	if near, ok := text.Nearest(name, names); ok {
+		problem.Fix("did you mean %q?", near)
+	} else if len(names) > 0 {
+		problem.Fix("declare it under `%s` in ksbuild.yaml, or use %s", section.Name, text.Or(names))
+	} else {
+		problem.Fix("declare it under `%s` in ksbuild.yaml", section.Name)
 	}
 }

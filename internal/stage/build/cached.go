@@ -25,7 +25,7 @@ func (b *Builder) Load(ctx context.Context, key cache.Key, accept func(data []by
 
 // Store puts new geometry in both caches.
 func (b *Builder) Store(ctx context.Context, key cache.Key, value encoding.BinaryMarshaler) {
-	if b.opts.ReadOnly || !b.hasCache() {
+	if b.opts.ReadOnly || !b.HasCache() {
 		return
 	}
 	data, err := value.MarshalBinary()
@@ -39,7 +39,8 @@ func (b *Builder) Store(ctx context.Context, key cache.Key, value encoding.Binar
 	}
 }
 
-func (b *Builder) hasCache() bool { return b.opts.Cache != nil || b.opts.Remote != nil }
+// HasCache reports whether Load can find anything.
+func (b *Builder) HasCache() bool { return b.opts.Cache != nil || b.opts.Remote != nil }
 
 func (b *Builder) loadLocal(key cache.Key, accept func(data []byte) bool) bool {
 	if b.opts.Cache == nil {

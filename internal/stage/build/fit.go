@@ -114,7 +114,7 @@ func (f *fitter) start(ctx context.Context, jobs []int) {
 	for _, j := range jobs {
 		f.fits[j] = fit
 		t := &task{job: j, source: source, mesh: mesh, request: f.jobs[j].Request}
-		if mesh != nil && f.hasCache() && worthCaching(mesh, t.request) {
+		if mesh != nil && f.HasCache() && worthCaching(mesh, t.request) {
 			t.key = new(cache.Key(sha256.Sum256(fmt.Appendf(nil, "collider %d %x %+v", collider.Version, digest(), t.request))))
 			if !f.loadLocal(*t.key, t.accept) && f.opts.Remote != nil {
 				f.ask(ctx, t)

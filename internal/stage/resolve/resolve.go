@@ -91,6 +91,9 @@ func (r *resolver) resolve(lo, hi int32) {
 		if e.Spec.Gravity {
 			e.Gravity = r.gravityVolume(e)
 		}
+		if e.Spec.Link {
+			r.addLink(e)
+		}
 		r.checkEntity(e)
 	}
 	r.checkEffects(lo, hi)

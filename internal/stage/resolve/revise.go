@@ -73,4 +73,5 @@ func (s *Scene) forget(lo, hi int32, revision *Revision) {
 		spec.problems = nil
 	}
 	s.Joints = slices.DeleteFunc(s.Joints, func(j Joint) bool { return j.Node >= lo && j.Node < hi })
+	s.AgentLinks = slices.DeleteFunc(s.AgentLinks, func(l AgentLink) bool { return l.From >= lo && l.From < hi })
 }

@@ -16,11 +16,12 @@ type Scene struct {
 	IsPrefab bool
 	Entities []Entity
 	// Owner has, for each node, the entity at or above it: an index, graph.None or LeftOut.
-	Owner     []int32
-	Jobs      []Job
-	Joints    []Joint
-	Skeletons []Skeleton
-	Spawns    []sceneconfig.PlayerSpawn
+	Owner      []int32
+	Jobs       []Job
+	Joints     []Joint
+	AgentLinks []AgentLink
+	Skeletons  []Skeleton
+	Spawns     []sceneconfig.PlayerSpawn
 	// Targets has the entity that each valid reference names.
 	Targets map[string]int32
 

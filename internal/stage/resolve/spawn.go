@@ -62,7 +62,8 @@ func (r *resolver) checkSpawn(i int32) {
 		if !isInstances {
 			break
 		}
-		if s.Key != keys.Prefab && s.Key != keys.Silence && !s.Key.In(keys.AutoSpawn) {
+		isOfThePlace := s.Key == keys.Prefab || s.Key == keys.Silence || s.Key == keys.NavigationAgents
+		if !isOfThePlace && !s.Key.In(keys.AutoSpawn) {
 			r.reportSetting(diag.NoEffect, i, s, "%s does nothing: each player gets the prefab as it is", s.Path()).
 				Fix("make a variant of the prefab")
 		}

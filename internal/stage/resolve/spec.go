@@ -39,7 +39,7 @@ type Spec struct {
 	Overrides bool // it has physics or precision settings
 	GivesMass bool // a mass property is set, so it is published even for a body that is not dynamic
 	// These say which groups of settings it has.
-	Joint, Gravity, Network, AutoSpawn, Hitboxes bool
+	Joint, Gravity, Network, AutoSpawn, Hitboxes, Link bool
 
 	marksSolid bool // one of its marked colliders is solid
 	// problems is what checkEntity found, with places relative to the node.
@@ -83,6 +83,7 @@ func (r *resolver) compile(settings keys.Set) Spec {
 		Network:    settings.Has(keys.Network),
 		AutoSpawn:  settings.Has(keys.AutoSpawn),
 		Hitboxes:   settings.Has(keys.Hitboxes),
+		Link:       hasLink(settings),
 	}
 	if settings.Has(keys.Hitbox) {
 		s.Hitbox = r.compileHitbox(settings)
@@ -94,7 +95,8 @@ func (r *resolver) compile(settings keys.Set) Spec {
 	if prefab := r.declared.Prefabs.Find(settings.Word(keys.Prefab)); prefab != nil {
 		s.Prefab = prefab.ID
 	}
-	s.Entity = s.Body != "" || s.ID != 0 || s.Prefab != 0 || s.Gravity || s.Network || s.Curve || s.Marker != ""
+	isPlace := s.Curve || s.Marker != "" || s.Link
+	s.Entity = s.Body != "" || s.ID != 0 || s.Prefab != 0 || s.Gravity || s.Network || isPlace
 	for _, name := range settings.Names(keys.Collider) {
 		c := r.compileCollider(name, settings.Member(keys.Collider, name))
 		if name == "" {

@@ -3,10 +3,12 @@ package write
 import (
 	"io"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"ksbuild/internal/format"
 	"ksbuild/internal/format/geometry"
+	"ksbuild/internal/nav/tileset"
 	"ksbuild/internal/store/atomicfile"
 	"ksbuild/internal/store/ledger"
 )
@@ -55,15 +57,15 @@ func (f *file) commit() error {
 type stagedFiles struct {
 	geometry, pools, client, scene *file
 	clientGeometry, clientScene    *file // nil without a scene for clients
-	locks                          []*file
+	navMeshes, locks               []*file
 }
 
 // published returns the files of the output folder, in the order to put them in place.
 func (s *stagedFiles) published() []*file {
 	if s.clientScene == nil {
-		return []*file{s.geometry, s.pools, s.client, s.scene}
+		return append(slices.Clip(s.navMeshes), s.geometry, s.pools, s.client, s.scene)
 	}
-	return []*file{s.geometry, s.clientGeometry, s.pools, s.client, s.clientScene, s.scene}
+	return append(slices.Clip(s.navMeshes), s.geometry, s.clientGeometry, s.pools, s.client, s.clientScene, s.scene)
 }
 
 // discard removes those that have not been put in place.
@@ -101,6 +103,10 @@ func stage(in *Input) *stagedFiles {
 			}
 		},
 	)
+	for _, mesh := range in.NavMeshes {
+		path := filepath.Join(in.Dir, tileset.FileName(mesh.Scene, mesh.Agent.Name))
+		files.navMeshes = append(files.navMeshes, start(path, text(mesh.Encode())))
+	}
 	if scene := in.ClientScene; scene != nil {
 		path := filepath.Join(in.Dir, scene.Geometry.File)
 		files.clientGeometry = start(path, func(w io.Writer) error { return geometry.Write(w, scene) })

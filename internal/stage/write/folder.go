@@ -49,7 +49,7 @@ type folder struct {
 	// These are from when the mutex was taken.
 	location location
 	manifest *manifest
-	geometry func() map[string][]string
+	binaries func() map[string][]string
 }
 
 func (all *Folders) folder(dir string) *folder {
@@ -113,7 +113,7 @@ func (f *folder) take(ctx context.Context) error {
 	f.location = locate(f.dir)
 	f.manifest = readManifest(f.dir)
 	f.manifest.replayJournal()
-	f.geometry = sync.OnceValue(func() map[string][]string { return listGeometry(f.dir) })
+	f.binaries = sync.OnceValue(func() map[string][]string { return listBinaries(f.dir) })
 	return nil
 }
 
@@ -204,6 +204,7 @@ func (all *Folders) RemoveGone(
 			return removed, err
 		}
 		f.removeGeometry(name, geometry.Ending)
+		f.removeNavMeshes(name, nil)
 		f.manifest.remove(name)
 		removed = append(removed, name)
 	}

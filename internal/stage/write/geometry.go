@@ -16,14 +16,14 @@ import (
 // hashLength is that of the dot and the hash between a scene's name and the ending of its geometry.
 const hashLength = 9
 
-var geometryEnding = regexp.MustCompile(`\.[0-9a-f]{8}(\.client)?\.geom$`)
+var binaryEnding = regexp.MustCompile(`\.([0-9a-f]{8}(\.client)?\.geom|[^.]+\.navmesh)$`)
 
-// listGeometry returns the files in a folder that are named like geometry, by their scene's name.
-func listGeometry(dir string) map[string][]string {
+// listBinaries returns the files in a folder that are named like geometry or a navigation mesh, by their scene's name.
+func listBinaries(dir string) map[string][]string {
 	byScene := map[string][]string{}
 	entries, _ := os.ReadDir(dir) // what cannot be listed stays
 	for _, entry := range entries {
-		if at := geometryEnding.FindStringIndex(entry.Name()); at != nil && entry.Type().IsRegular() {
+		if at := binaryEnding.FindStringIndex(entry.Name()); at != nil && entry.Type().IsRegular() {
 			scene := entry.Name()[:at[0]]
 			byScene[scene] = append(byScene[scene], entry.Name())
 		}
@@ -34,7 +34,7 @@ func listGeometry(dir string) map[string][]string {
 // removeGeometry removes a scene's geometry files with an ending, but for some. A file counts as
 // one only if its content has the hash in its name.
 func (f *folder) removeGeometry(name, ending string, keep ...string) {
-	for _, file := range f.geometry()[name] {
+	for _, file := range f.binaries()[name] {
 		if file[len(name)+hashLength:] != ending {
 			continue
 		}

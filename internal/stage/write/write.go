@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"ksbuild/internal/diag"
+	"ksbuild/internal/nav/tileset"
 	"ksbuild/internal/settings/project"
 	"ksbuild/internal/store/atomicfile"
 	"ksbuild/internal/store/ledger"
@@ -33,7 +34,8 @@ type Input struct {
 	// ClientScene is nil if there is to be none. One from an earlier publish is then removed.
 	ClientScene *sceneconfig.Scene
 	Pools       []project.Pool
-	Locks       []Lock // the level's and its parts'; nil when they are not to be written
+	NavMeshes   []*tileset.Set // those that Scene names
+	Locks       []Lock         // the level's and its parts'; nil when they are not to be written
 
 	Source  Source
 	Dir     string
@@ -175,6 +177,9 @@ func (p *publisher) commit(files *stagedFiles) Result {
 		}
 		result.Bytes += f.size
 		result.Changed = result.Changed || f.staged != nil
+	}
+	if files.scene.staged != nil { // it may name fewer agents than before
+		p.folder.removeNavMeshes(p.Scene.Name, p.Scene.NavMeshes)
 	}
 	return result
 }

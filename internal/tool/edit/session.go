@@ -65,6 +65,7 @@ func readSidecar(path string) (f sidecarFile) {
 
 // Open reads a scene. It may have errors, or even be unreadable.
 func Open(ctx context.Context, scene, projectFile string, opts pipeline.Options) *Session {
+	opts.WithoutNavigation = true // see Surveyor
 	s := &Session{Scene: scene, ProjectFile: projectFile, Options: opts}
 	s.Loaded = s.Loader()(ctx)
 	s.text = s.from
@@ -84,8 +85,10 @@ func (s *Session) Dirty() bool { return s.isTidied || !bytes.Equal(s.text, s.dis
 
 // Loader returns a function that reads everything from disk again, with the unsaved
 // edits on top. It may run on any goroutine; give its result to Adopt.
-func (s *Session) Loader() func(context.Context) *Loaded {
-	scene, projectFile, opts, path := s.Scene, s.ProjectFile, s.Options, s.SidecarPath()
+func (s *Session) Loader() func(context.Context) *Loaded { return s.loader(s.Options) }
+
+func (s *Session) loader(opts pipeline.Options) func(context.Context) *Loaded {
+	scene, projectFile, path := s.Scene, s.ProjectFile, s.SidecarPath()
 	var known, edited []byte
 	if s.Loaded != nil {
 		known, edited = s.disk.text, s.text

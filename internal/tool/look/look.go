@@ -28,6 +28,13 @@ var Styles = []Style{
 	Curve:   {"curve", [3]uint8{240, 228, 66}},
 	Spawn:   {"spawn", [3]uint8{0, 158, 115}},
 	Goal:    {"goal", [3]uint8{213, 94, 0}},
+
+	Link:      {"link", [3]uint8{0, 114, 178}},
+	Walkable:  {"walkable", [3]uint8{86, 180, 233}},
+	CutOff:    {"cut off", [3]uint8{230, 159, 0}},
+	InArea:    {"area", [3]uint8{0, 158, 115}},
+	UnderDoor: {"door", [3]uint8{204, 121, 167}},
+	Problem:   {"problem", [3]uint8{220, 20, 60}},
 }
 
 // Indexes in Styles.
@@ -38,6 +45,12 @@ const (
 	Curve
 	Spawn
 	Goal
+	Link // the first style of navigation
+	Walkable
+	CutOff // from every spawn
+	InArea
+	UnderDoor
+	Problem
 )
 
 // StyleOf returns a collider's index in Styles.

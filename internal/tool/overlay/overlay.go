@@ -11,6 +11,7 @@ import (
 
 	"ksbuild/internal/geom/shapes"
 	"ksbuild/internal/geom/vec"
+	"ksbuild/internal/nav/route"
 	"ksbuild/internal/tool/look"
 	"ksbuild/sceneconfig"
 )
@@ -40,8 +41,8 @@ type drawing struct {
 }
 
 // Write writes a line of JSON that lists the layers. After it come the vertices,
-// triangles and edges of each, as little-endian float32 and uint32.
-func Write(w io.Writer, s *sceneconfig.Scene) error {
+// triangles and edges of each, as little-endian float32 and uint32. navigation may be nil.
+func Write(w io.Writer, s *sceneconfig.Scene, navigation *route.Mesh) error {
 	type entry struct {
 		Name      string `json:"name"`
 		Colour    [3]int `json:"colour"`
@@ -50,13 +51,20 @@ func Write(w io.Writer, s *sceneconfig.Scene) error {
 		Edges     int    `json:"edges"`
 	}
 	d, entries := draw(s), []entry{}
+	if navigation != nil {
+		d.addNavigation(navigation)
+	}
 	layers := slices.DeleteFunc(d.layers, func(l layer) bool { return l.vertices == nil })
 	for _, l := range layers {
 		colour := [3]int{int(l.Colour[0]), int(l.Colour[1]), int(l.Colour[2])}
 		entries = append(entries, entry{l.Name, colour, len(l.vertices), len(l.triangles), len(l.edges)})
 	}
+	agents := []string{}
+	for _, mesh := range s.NavMeshes {
+		agents = append(agents, mesh.Agent)
+	}
 	out := bufio.NewWriter(w)
-	err := json.NewEncoder(out).Encode(map[string]any{"layers": entries, "leftOut": d.leftOut})
+	err := json.NewEncoder(out).Encode(map[string]any{"layers": entries, "leftOut": d.leftOut, "agents": agents})
 	for _, l := range layers {
 		for _, numbers := range []any{l.vertices, l.triangles, l.edges} {
 			err = errors.Join(err, binary.Write(out, binary.LittleEndian, numbers))
@@ -100,6 +108,20 @@ func (d *drawing) addEntity(e *sceneconfig.Entity) {
 	}
 	if e.Marker != "" {
 		d.addLine(look.MarkerOf(e))
+	}
+}
+
+func (d *drawing) addNavigation(m *route.Mesh) {
+	for _, g := range look.Grounds(m) {
+		d.add(g.Style, &layer{vertices: g.Vertices, triangles: g.Triangles, edges: g.Rim}, vec.Identity)
+	}
+	for _, line := range look.Links(m) {
+		d.addLine(line)
+	}
+	for _, problem := range m.Problems {
+		for _, line := range look.Marks(problem) {
+			d.addLine(line)
+		}
 	}
 }
 

@@ -25,6 +25,7 @@ type collector struct {
 	by    Colouring
 
 	objects, planes, lines []object
+	labels                 []label
 	count                  int
 	styles                 []int  // how many things have each style
 	materials              []bool // whether each is shown

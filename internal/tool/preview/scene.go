@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"ksbuild/internal/geom/vec"
+	"ksbuild/internal/nav/route"
 	"ksbuild/sceneconfig"
 )
 
@@ -17,9 +18,10 @@ type Options struct {
 	View          string // a key of Views
 	Entity        string // a path, a unique name or an ID: only that entity and those below it
 	By            Colouring
-	Time          *float64 // seconds into the clips; nil for the scene at rest
-	Clips         []string // those that play; nil for all
-	Cut           *Cut     // nil for none
+	Time          *float64    // seconds into the clips; nil for the scene at rest
+	Clips         []string    // those that play; nil for all
+	Cut           *Cut        // nil for none
+	Navigation    *route.Mesh // nil for none
 }
 
 // PNG draws a scene's colliders, hitboxes, clips, curves and markers, with a legend and a scale.
@@ -33,7 +35,11 @@ func PNG(s *sceneconfig.Scene, opts Options) ([]byte, error) {
 		return nil, err
 	}
 	all := collect(s, chosen, moment, opts)
-	objects, keys := all.objects, all.keys()
+	keys := all.keys()
+	if opts.Navigation != nil {
+		keys = all.addNavigation(opts.Navigation)
+	}
+	objects := all.objects
 	if opts.Cut != nil {
 		var note key
 		objects, note = cutWithNote(objects, *opts.Cut)
@@ -63,7 +69,7 @@ func PNG(s *sceneconfig.Scene, opts Options) ([]byte, error) {
 		objects = append(objects, line)
 	}
 	img := render(objects, camera, w, h)
-	if err := legend(img, em, keys, camera.Scale); err != nil {
+	if err := annotate(img, em, keys, all.labels, camera); err != nil {
 		return nil, err
 	}
 	var out bytes.Buffer

@@ -3,11 +3,12 @@
 package dialect
 
 import (
+	"strings"
+
 	"ksbuild/internal/diag"
 	"ksbuild/internal/settings/keys"
 	"ksbuild/internal/settings/tree"
 	"ksbuild/internal/stage/read/graph"
-	"strings"
 )
 
 var fromName = &keys.Origin{Layer: keys.FromHint, Doc: &tree.Doc{Pointer: "/name"}}

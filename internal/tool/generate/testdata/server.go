@@ -7,9 +7,10 @@ import (
 	"reflect"
 	"strings"
 
-	"ksbuild/sceneconfig"
 	"server/arena"
 	"server/odd"
+
+	"ksbuild/sceneconfig"
 )
 
 func load(file string) *sceneconfig.Scene {
