@@ -110,13 +110,13 @@ func (c *checker) stretchOf(cause *cause, t *trip) []vec.V3 {
 	for first > 0 && !c.isNear(points[first], t.reached) {
 		first--
 	}
-	extra := int(3 * c.agent.Radius / c.agent.CellSize)
+	const extra = 3 * pointsInRadius
 	return points[max(0, first-extra):min(last+extra+1, len(points))]
 }
 
 // nearby is too short to reach from one agent's mesh through a wall to another's.
 func (c *checker) nearby() route.Reach {
-	return route.Reach{Across: c.agent.Radius, Up: float64(c.Baked.Climb), Down: float64(c.Baked.Climb)}
+	return route.Reach{Across: float64(0.75 * c.agent.Radius), Up: float64(c.Baked.Climb), Down: float64(c.Baked.Climb)}
 }
 
 func (c *checker) isNear(point vec.V3, polygons []bool) bool {
@@ -124,7 +124,10 @@ func (c *checker) isNear(point vec.V3, polygons []bool) bool {
 	return ok
 }
 
-// pointsAlong returns points of a path that are a cell apart, and on its mesh.
+// pointsInRadius spaces the points of a stretch so that no thin wall fits between the probes at two of them.
+const pointsInRadius = 8
+
+// pointsAlong returns points of a path that are close together, and on its mesh.
 func (c *checker) pointsAlong(q *route.Query, path []route.Waypoint) (points []vec.V3) {
 	for i, from := range path {
 		points = append(points, from.Point)
@@ -132,7 +135,7 @@ func (c *checker) pointsAlong(q *route.Query, path []route.Waypoint) (points []v
 			continue
 		}
 		way, at := path[i+1].Point.Sub(from.Point), from.Position
-		steps := math.Ceil(way.Level().Len() / c.agent.CellSize)
+		steps := math.Ceil(way.Level().Len() / c.agent.Radius * pointsInRadius)
 		for step := 1.0; step < steps; step++ {
 			at = q.Move(at, from.Point.Add(way.Scale(step/steps)))
 			points = append(points, at.Point)

@@ -8,6 +8,8 @@ import (
 	"ksbuild/internal/diag"
 	"ksbuild/internal/diag/text"
 	"ksbuild/internal/geom/vec"
+	"ksbuild/internal/nav/route"
+	"ksbuild/internal/nav/tileset"
 	"ksbuild/internal/sys/parallel"
 )
 
@@ -24,11 +26,8 @@ type brink struct {
 func (c *checker) checkLeaks(reached []bool) {
 	brinks := slices.Concat(parallel.Chunks(c.Level.Workers, len(reached), func(lo, hi int) (found []brink) {
 		for i := lo; i < hi && c.ctx.Err() == nil; i++ {
-			if !reached[i] {
-				continue
-			}
-			for from, to := range c.mesh.Polygons[i].Walls() {
-				found = c.appendBrinks(found, from, to)
+			if reached[i] {
+				found = c.appendBrinks(found, &c.mesh.Polygons[i])
 			}
 		}
 		return found
@@ -67,7 +66,7 @@ func (c *checker) reportLeak(leak []brink, smaller [][]brink) {
 	}
 	c.report(diag.Leak, path, what, finding{middle.fall, why, fix})
 	problem := &c.problems[len(c.problems)-1]
-	const brinksToAPoint = 8
+	const brinksToAPoint = 16
 	for _, brinks := range append([][]brink{leak}, smaller...) {
 		for i := 0; i < len(brinks); i += brinksToAPoint {
 			problem.Points = append(problem.Points, brinks[i].fall)
@@ -75,15 +74,24 @@ func (c *checker) reportLeak(leak []brink, smaller [][]brink) {
 	}
 }
 
-func (c *checker) appendBrinks(brinks []brink, from, to vec.V3) []brink {
-	along := to.Sub(from)
-	outward := vec.V3{X: -along.Z, Z: along.X}.Unit()
-	tries := math.Ceil(along.Len() / (c.agent.Radius / 4))
-	for i := 0.5; i < tries; i++ {
-		start := from.Add(along.Scale(i / tries))
-		if fall, ok := c.fallFrom(start, outward); ok {
-			brinks = append(brinks, brink{start, fall, along.Len() / tries})
+func (c *checker) appendBrinks(brinks []brink, p *route.Polygon) []brink {
+	try := func(start, outward vec.V3, length float64) {
+		if fall, ok := c.fallFrom(start, outward.Level().Unit()); ok {
+			brinks = append(brinks, brink{start, fall, length})
 		}
+	}
+	for edge, beyond := range p.Source.Beyond {
+		if beyond != tileset.Wall {
+			continue
+		}
+		from, to := p.Edge(edge)
+		_, next := p.Edge((edge + 1) % len(p.Corners))
+		along := to.Sub(from)
+		tries := math.Ceil(along.Len() / c.agent.Radius * pointsInRadius)
+		for i := 0.5; i < tries; i++ {
+			try(from.Add(along.Scale(i/tries)), vec.V3{X: -along.Z, Z: along.X}, along.Len()/tries)
+		}
+		try(to, along.Unit().Add(to.Sub(next).Unit()), 0) // in a narrow doorway the mesh comes to a point
 	}
 	return brinks
 }
@@ -91,23 +99,42 @@ func (c *checker) appendBrinks(brinks []brink, from, to vec.V3) []brink {
 // fallFrom returns a place that the agent can walk to from the edge of the mesh, and below which it meets nothing.
 // A door is in no one's way, since it opens.
 func (c *checker) fallFrom(start, outward vec.V3) (fall vec.V3, ok bool) {
-	radius := c.agent.Radius
-	trunk := func(distance float64) vec.V3 { return start.Add(outward.Scale(distance)) }
-	// The ledge is a radius away. One ray settles nearly every edge.
-	if _, isCaught := c.physics.ray(raised(trunk(2*radius), c.agent.Step), down, endless, anything); isCaught {
+	if !c.seesVoid(start, outward) {
 		return fall, false
 	}
-	slim := float64(0.92 * radius) // the mesh may be a little nearer to a wall than the agent can
-	free := float64(3 * radius)
-	if wall, isBlocked := c.physics.sweep(c.physics.trunk(start, slim), outward, free, walls); isBlocked {
-		free = wall.distance
-	}
-	for distance := float64(1.75 * radius); distance < free; distance += float64(radius / 8) {
-		if _, isCaught := c.physics.sweep(c.physics.trunk(trunk(distance), slim), down, endless, anything); !isCaught {
-			return trunk(distance), true
+	const strides, clearance = 28, 0.001
+	slim := float64(0.92 * c.agent.Radius) // the mesh may be a little nearer to a wall than the agent can
+	stride := float64(c.agent.Radius / 8)
+	feet, heading := start, outward
+	for range strides {
+		wall, isBlocked := c.physics.sweep(c.physics.trunk(feet, slim), heading, stride, walls)
+		if isBlocked { // it slides, as in a doorway that it enters at a slant
+			feet = feet.Add(heading.Scale(max(0, wall.distance-clearance)))
+			normal := wall.normal.Level().Unit()
+			heading = heading.Sub(normal.Scale(heading.Dot(normal) - clearance)).Unit()
+			if wall.distance == 0 || heading.Dot(outward) < 0.5 {
+				return fall, false
+			}
+			continue
+		}
+		feet = feet.Add(heading.Scale(stride))
+		if _, isCaught := c.physics.sweep(c.physics.trunk(feet, slim), down, endless, anything); !isCaught {
+			return feet, true
 		}
 	}
 	return fall, false
+}
+
+// seesVoid settles nearly every edge with a few rays. A ledge is a radius from the mesh, so they go down twice as far out.
+func (c *checker) seesVoid(start, outward vec.V3) bool {
+	aside := vec.V3{X: outward.Z, Z: -outward.X}
+	for _, slant := range [3]float64{0, -0.5, 0.5} {
+		beyond := start.Add(outward.Add(aside.Scale(slant)).Scale(2 * c.agent.Radius))
+		if _, isCaught := c.physics.ray(raised(beyond, c.agent.Step), down, endless, anything); !isCaught {
+			return true
+		}
+	}
+	return false
 }
 
 // cluster groups brinks that chains of short hops join. A hop is from a cube of some size to one that touches it.

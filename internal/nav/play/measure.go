@@ -9,26 +9,29 @@ import (
 	"ksbuild/world"
 )
 
-// narrowest finds the narrowest gap along a stretch, if the agent is wider.
+// narrowest finds the narrowest gap that a stretch passes through, if the agent is wider.
 func (c *checker) narrowest(stretch []vec.V3) (f finding, ok bool) {
+	const directions = 16
 	needed := float64(2 * c.agent.Radius)
 	least := needed
-	for i := 1; i < len(stretch); i++ {
-		ahead := stretch[i].Sub(stretch[i-1]).Level().Unit()
-		for _, aside := range [2]vec.V3{{X: ahead.Z, Z: -ahead.X}, {X: -ahead.Z, Z: ahead.X}} {
-			near, far, isGap := c.gapBeside(stretch[i], aside)
+	for _, feet := range stretch {
+		for i := range directions {
+			sin, cos := vec.Circle(i, directions)
+			near, far, isGap := c.gapBeside(feet, vec.V3{X: cos, Z: sin})
 			width := far.point.Sub(near.point).Level().Len()
-			if !isGap || width >= least {
+			viaFeet := feet.Sub(near.point).Level().Len() + feet.Sub(far.point).Level().Len()
+			if !isGap || width >= least || viaFeet > 1.05*width {
 				continue
 			}
 			place := "at " + near.entity.Path
 			if far.entity != near.entity {
 				place = "between " + min(near.entity.Path, far.entity.Path) + " and " + max(near.entity.Path, far.entity.Path)
 			}
-			middle := near.point.Add(far.point).Scale(0.5)
-			middle.Y = stretch[i].Y
-			why := fmt.Sprintf("the gap %s is %s and %s needs %s", place, metres(width), c.agent.Name, metres(needed))
-			f, least, ok = finding{middle, why, "widen the gap, or give what closes it a collider that fits it better"}, width, true
+			f.at = near.point.Add(far.point).Scale(0.5)
+			f.at.Y = feet.Y
+			f.why = fmt.Sprintf("the gap %s is %s and %s needs %s", place, metres(width), c.agent.Name, metres(needed))
+			f.fix = "widen the gap, or give what closes it a collider that fits it better"
+			least, ok = width, true
 		}
 	}
 	return f, ok
@@ -37,7 +40,7 @@ func (c *checker) narrowest(stretch []vec.V3) (f finding, ok bool) {
 // gapBeside returns the wall to one side of some feet, and the one that faces it.
 func (c *checker) gapBeside(feet, aside vec.V3) (near, far hit, ok bool) {
 	const clearance = 0.001 // m
-	reach, radius := float64(2*c.agent.Radius), c.agent.Radius/8
+	reach, radius := float64(2*c.agent.Radius), float64(c.agent.Radius/pointsInRadius)
 	near, ok = c.physics.sweep(c.physics.trunk(feet, radius), aside, reach, walls)
 	if !ok || near.distance == 0 {
 		return near, far, false
@@ -60,7 +63,7 @@ func (c *checker) groundAlong(stretch []vec.V3) (grounds []hit) {
 
 // lowest finds the lowest ceiling along a stretch, if the agent is taller.
 func (c *checker) lowest(stretch []vec.V3) (f finding, ok bool) {
-	least, radius := c.agent.Height, c.agent.CellSize
+	least, radius := c.agent.Height, float64(c.agent.Radius/pointsInRadius)
 	for _, ground := range c.groundAlong(stretch) {
 		ball := world.Sphere(raised(ground.point, c.agent.Step+radius).To64(), radius)
 		roof, isCovered := c.physics.sweep(ball, up, c.agent.Height, walls)

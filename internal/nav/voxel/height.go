@@ -25,12 +25,15 @@ func (b *Baker) isFlat(floors []int32) bool {
 
 // misfit returns the ground of the region at hand under a point, and by how many tolerances a height misses it.
 func (b *Baker) misfit(p Point, y float64) (ground vertex, excess float64) {
-	i := b.owners[int(p.Z)/grain*b.width+int(p.X)/grain]
-	if i == none {
-		return vertex{}, 0
+	// A point of the outline may be over a column beside the region's.
+	for _, off := range [...]Point{{}, offsets[0], offsets[3], offsets[1], offsets[2]} {
+		column := p.scale(1.0 / grain).add(off)
+		if i := b.owners[int(column.Z)*b.width+int(column.X)]; i != none {
+			ground = vertex{Point: p, y: b.floors[i].y}
+			return ground, math.Abs(float64(ground.y)-y) / (heightTolerance * b.CellSize)
+		}
 	}
-	ground = vertex{Point: p, y: b.floors[i].y}
-	return ground, math.Abs(float64(ground.y)-y) / (heightTolerance * b.CellSize)
+	return vertex{}, 0
 }
 
 // relief is the vertices of a polygon's triangles.
@@ -115,11 +118,14 @@ func (b *Baker) worstInside(u, v, w vertex) (worst vertex, most float64) {
 	const spacing = sampleCells * grain
 	first := func(lo float64) float64 { return float64(math.Floor(lo/spacing)*spacing) + grain/2 }
 	area := leftness(u.Point, v.Point, w.Point)
+	// A point just inside an edge would make a sliver that stands on end.
+	clearOf := func(from, to vertex) float64 { return float64(to.sub(from.Point).length() * grain) }
+	leastU, leastV, leastW := clearOf(v, w), clearOf(w, u), clearOf(u, v)
 	for z, lastZ := first(min(u.Z, v.Z, w.Z)), max(u.Z, v.Z, w.Z); z < lastZ; z += spacing {
 		for x, lastX := first(min(u.X, v.X, w.X)), max(u.X, v.X, w.X); x < lastX; x += spacing {
 			p := Point{x, z}
 			ofU, ofV, ofW := leftness(v.Point, w.Point, p), leftness(w.Point, u.Point, p), leftness(u.Point, v.Point, p)
-			if ofU <= 0 || ofV <= 0 || ofW <= 0 {
+			if ofU <= leastU || ofV <= leastV || ofW <= leastW {
 				continue
 			}
 			y := (float64(ofU*float64(u.y)) + float64(ofV*float64(v.y)) + float64(ofW*float64(w.y))) / area
