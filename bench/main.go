@@ -20,7 +20,7 @@ type row struct {
 	name       string
 	ours, peer string  // the two measurements, with their units
 	value      float64 // the ratio, or a plain figure where there is no peer
-	unit       string  // "x" or "MB"
+	unit       string  // "x", "%" or "MB"
 	atLeast    float64 // the target; a row with neither bound is detail
 	atMost     float64
 }
@@ -29,6 +29,11 @@ type row struct {
 type env struct {
 	shared string // the folder of outside test files
 	tmp    string // an empty folder, removed afterwards
+}
+
+func (e env) hasShared() bool {
+	_, err := os.Stat(e.shared)
+	return err == nil
 }
 
 // suites is filled by each suite's file.

@@ -26,15 +26,16 @@ type playedLevel struct {
 	world      *world.World
 }
 
-// worldSuite measures package world on one thread, on the dungeon and the outpost, as authored and cooked.
+// worldSuite measures package world on one thread, on each played level, as authored and cooked.
 func worldSuite(e env) (rows []row, err error) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	ksbuild, buildErr := e.ksbuild()
 	peers, peersErr := e.rayPeers()
-	if err := errors.Join(buildErr, peersErr, e.writePlayedLevels()); err != nil {
+	names, levelsErr := e.writePlayedLevels()
+	if err := errors.Join(buildErr, peersErr, levelsErr); err != nil {
 		return nil, err
 	}
-	for _, name := range []string{"dungeon", "outpost"} {
+	for _, name := range names {
 		for _, cook := range []bool{false, true} {
 			l, err := e.play(ksbuild, name, cook)
 			if err != nil {
@@ -51,11 +52,8 @@ func worldSuite(e env) (rows []row, err error) {
 	return rows, nil
 }
 
-func (e env) writePlayedLevels() error {
-	dungeon, err := os.ReadFile(filepath.Join(e.shared, "scenes", "dungeon.glb"))
-	if err != nil {
-		return err
-	}
+// writePlayedLevels returns their names: a generated town and, with the outside files, the dungeon and the outpost.
+func (e env) writePlayedLevels() (names []string, err error) {
 	var kit gltftest.Builder
 	const walker = `{"ks.body": "character", "ks.collider": {"type": "capsule", "radius": 0.3, "height": 1.8}}`
 	kit.Add(gltftest.Node{Name: "Walker", Extras: walker})
@@ -63,11 +61,16 @@ func (e env) writePlayedLevels() error {
 	const project = `
 prefabs: {Walker: {file: kit.glb}}
 rules: [{match: "{Grass,Fern,Weed}*", set: {collider.twoSided: true}}]`
-	return errors.Join(
-		e.buildOutpost(),
+	err = errors.Join(
+		writeTown(e.tmp),
 		kit.Write(filepath.Join(e.tmp, "kit.glb")),
-		os.WriteFile(filepath.Join(e.tmp, "dungeon.glb"), dungeon, 0o666),
 		os.WriteFile(filepath.Join(e.tmp, "ksbuild.yaml"), []byte(project), 0o666))
+	if err != nil || !e.hasShared() {
+		return []string{"town"}, err
+	}
+	dungeon, err := os.ReadFile(filepath.Join(e.shared, "scenes", "dungeon.glb"))
+	err = errors.Join(err, e.buildOutpost(), os.WriteFile(filepath.Join(e.tmp, "dungeon.glb"), dungeon, 0o666))
+	return []string{"town", "dungeon", "outpost"}, err
 }
 
 func (e env) play(ksbuild, name string, cook bool) (l *playedLevel, err error) {

@@ -25,11 +25,16 @@ const (
 )
 
 func (e env) rayPeers() (string, error) {
-	program := filepath.Join(e.tmp, "rays")
-	output, err := exec.Command("g++", "-O2", "-o", program, "bench/peers/rays.cpp", "-I/usr/include/bullet",
-		"-lBulletCollision", "-lLinearMath", "-lembree3").CombinedOutput()
-	if err != nil {
-		return "", fmt.Errorf("the peers need g++, libbullet-dev and libembree-dev: %w\n%s", err, output)
+	return e.compilePeer("rays", "libbullet-dev and libembree-dev",
+		"-I/usr/include/bullet", "-lBulletCollision", "-lLinearMath", "-lembree3")
+}
+
+// compilePeer builds peers/NAME.cpp, which needs some of Debian's packages, and returns the program.
+func (e env) compilePeer(name, packages string, flags ...string) (string, error) {
+	program := filepath.Join(e.tmp, name)
+	args := append([]string{"-O2", "-std=c++17", "-o", program, "bench/peers/" + name + ".cpp"}, flags...)
+	if output, err := exec.Command("g++", args...).CombinedOutput(); err != nil {
+		return "", fmt.Errorf("the peers need g++ and %s: %w\n%s", packages, err, output)
 	}
 	return program, nil
 }

@@ -1,5 +1,5 @@
 // Casts a file of rays at a file of colliders in Bullet or in Embree, one at a time on one thread.
-// It prints the best seconds for a ray, and how many rays hit.
+// bench/world_rays.go writes the file. It prints the best seconds for a ray, and how many rays hit.
 //
 // usage: rays bullet|embree FILE ROUNDS
 #include <btBulletCollisionCommon.h>
@@ -16,8 +16,7 @@
 #include <string>
 #include <vector>
 
-// The file has a count and then the items of each list. bench/world_rays.go writes it.
-using Point = std::array<float, 3>;
+#include "input.h"
 
 struct Ray {
     Point origin, direction;
@@ -44,18 +43,6 @@ struct Level {
     std::vector<Collider> colliders;
     std::vector<Ray> rays;
 };
-
-template <class T> static T readOne(std::istream &in) {
-    T value{};
-    in.read(reinterpret_cast<char *>(&value), sizeof value);
-    return value;
-}
-
-template <class T> static std::vector<T> readList(std::istream &in) {
-    std::vector<T> list(readOne<uint32_t>(in));
-    std::generate(list.begin(), list.end(), [&] { return readOne<T>(in); });
-    return list;
-}
 
 static Level readLevel(std::istream &in) {
     Level level;

@@ -127,7 +127,11 @@ func (q *Query) Leading(to ...int32) []bool {
 func (q *Query) Random(source *rand.Rand, from Position) Position {
 	polygons := q.flood(q.allowsExit, from.Polygon)
 	number := polygons[pick(source, len(polygons), func(i int) float64 { return q.Polygons[polygons[i]].Size() })]
-	p := &q.Polygons[number]
+	return Position{number, q.Polygons[number].Random(source)}
+}
+
+// Random returns a point of the polygon's surface.
+func (p *Polygon) Random(source *rand.Rand) vec.V3 {
 	k := 1 + pick(source, len(p.Corners)-2, func(i int) float64 {
 		return vec.Leftness(p.Corners[0], p.Corners[i+1], p.Corners[i+2])
 	})
@@ -135,8 +139,7 @@ func (q *Query) Random(source *rand.Rand, from Position) Position {
 	if u+v > 1 { // the other half of the parallelogram
 		u, v = 1-u, 1-v
 	}
-	point := between(p.Corners[0], p.Corners[k], u).Add(p.Corners[k+1].Sub(p.Corners[0]).Scale(v))
-	return Position{number, p.Nearest(point)}
+	return p.Nearest(between(p.Corners[0], p.Corners[k], u).Add(p.Corners[k+1].Sub(p.Corners[0]).Scale(v)))
 }
 
 // pick draws one of some things, each as likely as its weight says.
