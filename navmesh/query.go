@@ -2,7 +2,6 @@ package navmesh
 
 import (
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -140,10 +139,8 @@ func (q *Query) SetCost(area string, cost float64) error {
 		return fmt.Errorf("navmesh: there is no area %q; the areas are %v", area, q.query.Areas)
 	case !(cost >= 1):
 		return fmt.Errorf("navmesh: a cost of %v is below 1; raise the other areas' instead", cost)
-	case cost > tileset.Farthest:
-		cost = math.Inf(1)
 	}
-	q.query.Costs[i] = cost
+	q.query.Costs[i] = min(cost, route.Forbidden)
 	return nil
 }
 

@@ -2,8 +2,10 @@ package pipeline_test
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -22,6 +24,7 @@ var nodeContexts = []string{
 	`body: dynamic, body.inertia: [1, 1, 2]`,
 	`body: dynamic`,
 	`body: character`,
+	`body: kinematic`,
 	`collider: box`,
 	`body: dynamic, collider: box, collider.size: [1, 0.01, 1]`,
 	`collider: cylinder, collider.radius: 1, collider.height: 3`,
@@ -78,10 +81,15 @@ func guesses(k *keys.Key) []string {
 	return []string{"Other", "Third", "default", `""`, "[Other]", "[]"}
 }
 
+func isOfNavigation(setting string) bool {
+	return strings.HasPrefix(setting, keys.Navigation.Name+".") || strings.HasPrefix(setting, keys.Link.Name+".")
+}
+
 // A row in the key table that no stage reads would pass every check and be published as nothing.
 func TestEverySettingReachesThePublishedFiles(t *testing.T) {
 	path := stagetest.Files{
 		"ksbuild.yaml": "filters: {Other: {}}\nmaterials: {Other: {}}\nrooms: {Main: {allowPlayerSpawning: true}}",
+		"agents.yaml":  "agents: {Other: {}, Third: {}}\nareas: {Other: 2, Third: 3}",
 		"level.glb": `
 Subject mesh=ring s=1,2,1
   body
@@ -89,14 +97,21 @@ Subject mesh=ring s=1,2,1
 Other mesh=cube t=5,0,0 extras={"ks.body": "dynamic"}
 Template mesh=cube extras={"ks.definePrefab": "Other"}
 Third mesh=cube t=9,0,0
+Ground mesh=cube t=5,-1,0 s=14,1,6
+Pad mesh=cube t=2,0,2
 Light clip=Other:translation:LINEAR:0=0,0,0;1=0,1,0
 Guard t=0,0,9
   Hips limb=0.4,1,0.3 clip=Other:translation:LINEAR:0=0,0,0;1=0,1,0
     Head t=0,1,0 limb=0.2,0.3,0.2
   Skin skin=Hips
 `}.Write(t)
-	proj, _ := project.Of(path, "")
+	plain, _ := project.Of(path, "")
+	withAgents, _ := project.Of(path, filepath.Join(filepath.Dir(path), "agents.yaml"))
 	publish := func(sidecar string, cook bool) []byte { // nil after an error
+		proj := plain
+		if strings.Contains(sidecar, "Pad") {
+			proj = withAgents
+		}
 		r := pipeline.Run(t.Context(), path, proj, pipeline.Options{Sidecar: []byte(sidecar), Cook: &cook})
 		defer r.Close()
 		var files bytes.Buffer
@@ -104,6 +119,9 @@ Guard t=0,0,9
 			check(t, format.Write(&files, r.Published, nil))
 			check(t, format.Write(&files, r.Client, nil))
 			check(t, json.NewEncoder(&files).Encode(r.Pools))
+			for _, mesh := range r.Navigation {
+				files.Write(mesh.Encode())
+			}
 		}
 		return files.Bytes()
 	}
@@ -136,6 +154,9 @@ Guard t=0,0,9
 		switch {
 		case strings.HasPrefix(setting, keys.Hitboxes.Name):
 			return fmt.Sprintf("entities: {Guard: {%s}}", setting)
+		case isOfNavigation(setting):
+			const link = "link: Third, navigation.area: Other"
+			return fmt.Sprintf("rules: [{match: Pad, set: {%s, %s}}]\nentities: {Pad: {%s}}", link, cmp.Or(context, "marker: goal"), setting)
 		case strings.HasPrefix(setting, keys.Hitbox.Name):
 			return fmt.Sprintf("entities: {Guard: {hitboxes: true}, Guard/Hips: {%s}}", setting)
 		}

@@ -216,6 +216,10 @@ export const OBJECTS = {
     indexCount: { kind: "integer", min: 1, max: 1000000000000000, required: true },
     faces: { kind: "list", item: { kind: "object", name: "Faces" }, default: [] },
   },
+  NavMesh: {
+    agent: { kind: "string", default: "" },
+    file: { kind: "string", default: "" },
+  },
   Network: {
     existence: { kind: "string", words: ["both","server"], default: "" },
     permanent: { kind: "boolean", default: false },
@@ -347,6 +351,7 @@ export const OBJECTS = {
     requires: { kind: "list", item: { kind: "string" }, default: [] },
     forClients: { kind: "boolean", default: false },
     geometry: { kind: "object", name: "GeometryFile" },
+    navMeshes: { kind: "list", item: { kind: "object", name: "NavMesh" }, default: [] },
     groups: { kind: "list", item: { kind: "string" }, default: [] },
     filters: { kind: "list", item: { kind: "object", name: "Filter" }, default: [] },
     materials: { kind: "list", item: { kind: "object", name: "Material" }, default: [] },

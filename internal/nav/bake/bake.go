@@ -7,7 +7,6 @@ import (
 	"encoding"
 	"errors"
 	"fmt"
-	"sync"
 
 	"ksbuild/internal/geom/vec"
 	"ksbuild/internal/nav/route"
@@ -99,31 +98,19 @@ func (g *grid) emptySet() *tileset.Set {
 	return &tileset.Set{Info: tileset.Info{Agent: g.Agent}, TileSize: float32(g.TileSize()), Climb: float32(g.Climb())}
 }
 
-// workbench is the memory that one tile is baked in.
-type workbench struct {
-	voxel.Baker
-	input voxel.Input
-	bytes []byte
-}
-
-var workbenches = sync.Pool{New: func() any { return new(workbench) }}
-
 // bake returns a tile from the cache, or else bakes and stores it. An entry is a set of that one tile.
 func (g *grid) bake(ctx context.Context, s *square) (tileset.Tile, error) {
 	w := workbenches.Get().(*workbench)
 	defer workbenches.Put(w)
 	tile := tileset.Tile{X: s.x, Z: s.z}
-	if !g.gather(&w.input, s) {
+	if s.countTriangles() > maxTriangles {
 		return tile, errors.New("there are too many triangles")
 	}
-	if len(w.input.Triangles) == 0 {
-		return tile, nil
-	}
 	if g.level.Cache == nil {
-		return w.Bake(g.Settings, &w.input)
+		return w.bake(g.Settings, s)
 	}
 
-	key := w.key(g.Settings)
+	key := w.key(g.Settings, s)
 	accept := func(data []byte) bool {
 		entry, err := tileset.Decode(data)
 		if err != nil || len(entry.Tiles) != 1 || entry.Tiles[0].X != s.x || entry.Tiles[0].Z != s.z {
@@ -135,7 +122,7 @@ func (g *grid) bake(ctx context.Context, s *square) (tileset.Tile, error) {
 	if g.level.Cache.Load(ctx, key, accept) {
 		return tile, nil
 	}
-	tile, err := w.Bake(g.Settings, &w.input)
+	tile, err := w.bake(g.Settings, s)
 	entry := g.emptySet()
 	entry.Tiles = []tileset.Tile{tile}
 	if err == nil && entry.Fits() {

@@ -1,7 +1,12 @@
 package bake
 
 import (
+	"cmp"
 	"math"
+	"slices"
+	"sync"
+
+	"github.com/zeebo/xxh3"
 
 	"ksbuild/internal/geom/shapes"
 	"ksbuild/internal/geom/vec"
@@ -15,8 +20,8 @@ type surface struct {
 	vertices  [][3]float32
 	triangles [][3]uint32
 	lo, hi    vec.V3
-	faces     []sceneconfig.Faces
 	isConvex  bool
+	digest    func() xxh3.Uint128
 }
 
 // collider is a static one that the agent meets.
@@ -25,8 +30,16 @@ type collider struct {
 	place  vec.Affine
 	lo, hi vec.V3 // in the level
 	entity uint32
-	// material is that of the faces which name none.
-	material sceneconfig.Index
+	runs   []run
+	// placed has the vertices in the level, for a collider that is dealt out triangle by triangle.
+	placed [][3]float32
+}
+
+// run is the triangles of a collider, up to an end, that mean the same to the agent.
+type run struct {
+	end      int64
+	area     uint8
+	twoSided bool
 }
 
 // volume is a voxel.Volume with the box around it.
@@ -73,11 +86,17 @@ func contentsOf(level *Level) *contents {
 }
 
 func (all *contents) placed(e *sceneconfig.Entity, c *sceneconfig.Collider) collider {
-	out := collider{surface: all.surfaceOf(c.Shape), place: look.Transform(e, c), entity: e.ID, material: c.Material}
-	if out.material == sceneconfig.None {
-		out.material = all.level.Scene.Rooms[0].Material
-	}
+	scene := all.level.Scene
+	out := collider{surface: all.surfaceOf(c.Shape), place: look.Transform(e, c), entity: e.ID}
 	out.measure()
+	faces, end := scene.FacesOf(&scene.Shapes[c.Shape]), int64(0)
+	if faces == nil {
+		faces = []sceneconfig.Faces{{Count: int64(len(out.triangles)), Material: sceneconfig.None}}
+	}
+	for _, f := range faces {
+		end += f.Count
+		out.runs = append(out.runs, run{end, all.level.areaOf(cmp.Or(f.Entity, e.ID), look.MaterialOf(c, f)), f.TwoSided})
+	}
 	return out
 }
 
@@ -95,7 +114,8 @@ func (all *contents) surfaceOf(index sceneconfig.Index) *surface {
 	scene := all.level.Scene
 	shape := &scene.Shapes[index]
 	kind := shapes.Named(shape.Type)
-	s := &surface{faces: scene.FacesOf(shape), isConvex: kind.Convex}
+	s := &surface{isConvex: kind.Convex}
+	s.digest = sync.OnceValue(s.hash)
 	if kind.Round {
 		s.vertices, s.triangles = shapes.RoundSurface(shapes.Lengths{Radius: shape.Radius, Height: shape.Height}, sidesFor(shape.Radius))
 	} else {
@@ -157,25 +177,23 @@ func (all *contents) addPlanes(planes []collider) {
 	}
 }
 
-// corners returns those of a triangle, in the level.
-func (c *collider) corners(triangle int32) (corners [3][3]float32) {
-	for k, vertex := range c.triangles[triangle] {
-		c.place.Apply(vec.From32(c.vertices[vertex])).Put32(&corners[k])
+// appendPlaced appends the collider's vertices, in the level.
+func (c *collider) appendPlaced(placed [][3]float32) [][3]float32 {
+	placed = slices.Grow(placed, len(c.vertices))
+	for _, vertex := range c.vertices {
+		p := c.place.Apply(vec.From32(vertex))
+		placed = append(placed, [3]float32{float32(p.X), float32(p.Y), float32(p.Z)})
 	}
-	return corners
+	return placed
 }
 
-// areaOf returns the area of some faces of a collider.
-func (l *Level) areaOf(c *collider, faces sceneconfig.Faces) uint8 {
-	entity, material := c.entity, c.material
-	if faces.Entity != 0 {
-		entity = faces.Entity
-	}
-	if faces.Material != sceneconfig.None {
-		material = faces.Material
-	}
+// areaOf returns the area of an entity's faces with a material, which may be None for the room's.
+func (l *Level) areaOf(entity uint32, material sceneconfig.Index) uint8 {
 	if area, ok := l.EntityAreas[entity]; ok {
 		return area
+	}
+	if material == sceneconfig.None {
+		material = l.Scene.Rooms[0].Material
 	}
 	return l.MaterialAreas[material]
 }

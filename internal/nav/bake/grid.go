@@ -10,7 +10,6 @@ import (
 	"ksbuild/internal/geom/vec"
 	"ksbuild/internal/nav/tileset"
 	"ksbuild/internal/nav/voxel"
-	"ksbuild/sceneconfig"
 )
 
 // Limits. See docs/limits.md.
@@ -48,7 +47,7 @@ type square struct {
 	volumes []voxel.Volume
 }
 
-// share is the triangles of a collider that may be near a square.
+// share is the triangles of a collider that may be near a square: all, or some of one that is placed.
 type share struct {
 	collider  *collider
 	triangles []int32 // nil for all
@@ -79,7 +78,7 @@ func newGrid(level *Level, settings voxel.Settings) (*grid, error) {
 		}
 	}
 	for _, v := range g.volumes {
-		g.eachSquareNear(v.lo, v.hi, func(s *square) { s.volumes = append(s.volumes, v.Volume) })
+		g.eachSquare(g.tilesOver(v.lo, v.hi, g.Margin()), func(s *square) { s.volumes = append(s.volumes, v.Volume) })
 	}
 	return g, nil
 }
@@ -99,21 +98,33 @@ func (g *grid) chooseTileCells() {
 	}
 }
 
-// tilesOver returns the first and the last tile that a box comes within a margin of, by X and Z.
-func (g *grid) tilesOver(lo, hi vec.V3, margin float64) (first, last [2]int32) {
-	const most = 1 << 30
-	size := g.TileSize()
-	tile := func(x float64) int32 { return int32(max(-most, min(math.Floor(x/size), most))) }
-	return [2]int32{tile(lo.X - margin), tile(lo.Z - margin)}, [2]int32{tile(hi.X + margin), tile(hi.Z + margin)}
+// tileRange is a rectangle of tiles.
+type tileRange struct{ firstX, firstZ, lastX, lastZ int32 }
+
+func (r tileRange) join(other tileRange) tileRange {
+	return tileRange{min(r.firstX, other.firstX), min(r.firstZ, other.firstZ), max(r.lastX, other.lastX), max(r.lastZ, other.lastZ)}
+}
+
+// tilesOver returns the tiles that a box comes within a margin of.
+func (g *grid) tilesOver(lo, hi vec.V3, margin float64) tileRange {
+	const most = 1 << 29
+	perMetre := 1 / g.TileSize()
+	tile := func(x float64) int32 {
+		if x *= perMetre; !(math.Abs(x) < most) {
+			x = math.Copysign(most, x)
+		}
+		return int32(math.Floor(x))
+	}
+	return tileRange{tile(lo.X - margin), tile(lo.Z - margin), tile(hi.X + margin), tile(hi.Z + margin)}
 }
 
 // findSquares makes a square for each tile that a collider's box is over, unless there are more than some number.
 func (g *grid) findSquares(most int) bool {
 	g.byPlace = map[[2]int32]*square{}
 	for i := range g.colliders {
-		first, last := g.tilesOver(g.colliders[i].lo, g.colliders[i].hi, 0)
-		for z := first[1]; z <= last[1]; z++ {
-			for x := first[0]; x <= last[0]; x++ {
+		r := g.tilesOver(g.colliders[i].lo, g.colliders[i].hi, 0)
+		for z := r.firstZ; z <= r.lastZ; z++ {
+			for x := r.firstX; x <= r.lastX; x++ {
 				if g.byPlace[[2]int32{x, z}] == nil {
 					g.byPlace[[2]int32{x, z}] = &square{x: x, z: z}
 				}
@@ -126,19 +137,18 @@ func (g *grid) findSquares(most int) bool {
 	return true
 }
 
-// eachSquareNear visits the squares that a box can matter to.
-func (g *grid) eachSquareNear(lo, hi vec.V3, visit func(*square)) {
-	first, last := g.tilesOver(lo, hi, g.Margin())
-	if (float64(last[0])-float64(first[0]))*(float64(last[1])-float64(first[1])) > maxTiles { // such as a sea
+// eachSquare visits those that there are in a range.
+func (g *grid) eachSquare(r tileRange, visit func(*square)) {
+	if int64(r.lastX-r.firstX+1)*int64(r.lastZ-r.firstZ+1) > maxTiles { // such as a sea
 		for _, s := range g.squares {
-			if s.x >= first[0] && s.x <= last[0] && s.z >= first[1] && s.z <= last[1] {
+			if r.join(tileRange{s.x, s.z, s.x, s.z}) == r {
 				visit(s)
 			}
 		}
 		return
 	}
-	for z := first[1]; z <= last[1]; z++ {
-		for x := first[0]; x <= last[0]; x++ {
+	for z := r.firstZ; z <= r.lastZ; z++ {
+		for x := r.firstX; x <= r.lastX; x++ {
 			if s := g.byPlace[[2]int32{x, z}]; s != nil {
 				visit(s)
 			}
@@ -150,64 +160,34 @@ func (g *grid) eachSquareNear(lo, hi vec.V3, visit func(*square)) {
 func (g *grid) deal(c *collider) {
 	const fewTriangles = 32
 	if len(c.triangles) <= fewTriangles || c.hi.Sub(c.lo).Level().Largest() <= g.TileSize() {
-		g.eachSquareNear(c.lo, c.hi, func(s *square) {
+		g.eachSquare(g.tilesOver(c.lo, c.hi, g.Margin()), func(s *square) {
 			s.shares = append(s.shares, share{collider: c})
 			g.listed++
 		})
 		return
 	}
-	for i := int32(0); int(i) < len(c.triangles) && g.listed <= maxListed; i++ {
-		corners := c.corners(i)
-		lo, hi := vec.Bounds(corners[:])
-		g.eachSquareNear(lo, hi, func(s *square) {
-			if len(s.shares) == 0 || s.shares[len(s.shares)-1].collider != c {
-				s.shares = append(s.shares, share{collider: c})
-			}
-			last := &s.shares[len(s.shares)-1]
-			last.triangles = append(last.triangles, i)
-			g.listed++
-		})
+	c.placed = c.appendPlaced(nil)
+	// Each vertex is near some tiles, and a triangle is near all from its corners' first to their last.
+	ranges, margin := make([]tileRange, len(c.placed)), g.Margin()
+	for i, vertex := range c.placed {
+		ranges[i] = g.tilesOver(vec.From32(vertex), vec.From32(vertex), margin)
 	}
-}
-
-// gather sets in to what is near a square, and reports whether that is within the limit.
-func (g *grid) gather(in *voxel.Input, s *square) bool {
-	*in = voxel.Input{X: s.x, Z: s.z, Triangles: in.Triangles[:0], Volumes: s.volumes}
-	corner := vec.V3{X: float64(s.x), Z: float64(s.z)}.Scale(g.TileSize())
-	lo := corner.Sub(vec.One.Scale(g.Margin())).To32()
-	hi := corner.Add(vec.One.Scale(g.TileSize() + g.Margin())).To32()
-	isNear := func(t *[3][3]float32, axis int) bool {
-		a, b, c := t[0][axis], t[1][axis], t[2][axis]
-		return (a >= lo[axis] || b >= lo[axis] || c >= lo[axis]) && (a <= hi[axis] || b <= hi[axis] || c <= hi[axis])
+	var near []*share // of the triangle before, which is seldom far
+	before := tileRange{firstX: 1}
+	for i := 0; i < len(c.triangles) && g.listed <= maxListed; i++ {
+		t := &c.triangles[i]
+		if tiles := ranges[t[0]].join(ranges[t[1]]).join(ranges[t[2]]); tiles != before {
+			near, before = near[:0], tiles
+			g.eachSquare(tiles, func(s *square) {
+				if len(s.shares) == 0 || s.shares[len(s.shares)-1].collider != c {
+					s.shares = append(s.shares, share{collider: c})
+				}
+				near = append(near, &s.shares[len(s.shares)-1])
+			})
+		}
+		for _, s := range near {
+			s.triangles = append(s.triangles, int32(i))
+		}
+		g.listed += len(near)
 	}
-	solids := int32(0)
-	for _, share := range s.shares {
-		c, count := share.collider, len(share.triangles)
-		if share.triangles == nil {
-			count = len(c.triangles)
-		}
-		if len(in.Triangles)+count > maxTriangles {
-			return false
-		}
-		t := voxel.Triangle{Area: g.level.areaOf(c, sceneconfig.Faces{Material: sceneconfig.None})}
-		if c.isConvex {
-			solids++
-			t.Solid = solids
-		}
-		faces, facesEnd := c.faces, int64(0)
-		for k := range count {
-			i := int32(k)
-			if share.triangles != nil {
-				i = share.triangles[k]
-			}
-			for ; len(faces) > 0 && int64(i) >= facesEnd; faces = faces[1:] {
-				facesEnd += faces[0].Count
-				t.Area, t.TwoSided = g.level.areaOf(c, faces[0]), faces[0].TwoSided
-			}
-			if t.Corners = c.corners(i); isNear(&t.Corners, 0) && isNear(&t.Corners, 2) {
-				in.Triangles = append(in.Triangles, t)
-			}
-		}
-	}
-	return true
 }

@@ -61,14 +61,14 @@ func (c *checker) anchorsNear(m *Marker, point vec.V3, depth float64) (anchors [
 	if e := c.Level.Scene.Entity(m.Entity); e != nil && slices.ContainsFunc(e.Colliders, blocks) {
 		reach.Across += ownSize
 	}
-	for at := range c.mesh.Around(point, reach) {
+	c.mesh.EachAround(point, reach, func(at route.Position) {
 		eye := raised(at.Point, float64(0.9*c.agent.Height))
 		target := raised(point, c.agent.Step)
 		wall, isHidden := c.physics.between(eye, target)
 		if !isHidden || wall.entity.ID == m.Entity || wall.point.Sub(target).Len() < graze {
 			anchors = append(anchors, at)
 		}
-	}
+	})
 	slices.SortStableFunc(anchors, func(a, b route.Position) int {
 		return cmp.Compare(a.Point.Sub(point).Len(), b.Point.Sub(point).Len())
 	})
@@ -81,16 +81,16 @@ func (c *checker) anchorsNear(m *Marker, point vec.V3, depth float64) (anchors [
 // insideMesh finds a marker that sees only the backs of one collider's triangles. The ground in there looks walkable.
 func (c *checker) insideMesh(m *Marker) (f finding, isInside bool) {
 	from := raised(m.Position, c.agent.Step)
-	var around hit
-	for i, direction := range []vec.V3{up, {X: 1}, {X: -1}, {Z: 1}, {Z: -1}} {
-		back, isMet := c.physics.ray(from, direction, endless, walls)
-		if !isMet || i > 0 && back.entity != around.entity {
+	around, isCovered := c.physics.ray(from, up, endless, walls)
+	if !isCovered {
+		return f, false
+	}
+	for _, direction := range []vec.V3{up, {X: 1}, {X: -1}, {Z: 1}, {Z: -1}} {
+		back, isMet := c.physics.ray(from, direction, endless, onlyHolderOf(around.collider, walls))
+		_, isFront := c.physics.ray(from, direction, back.distance+0.001, onlyHolderOf(around.collider, fronts))
+		if !isMet || isFront {
 			return f, false
 		}
-		if _, isFront := c.physics.ray(from, direction, back.distance+0.001, fronts); isFront {
-			return f, false
-		}
-		around = back
 	}
 	if !m.IsSpawn && around.entity.ID == m.Entity {
 		return f, false

@@ -106,12 +106,13 @@ func addWalker(scene *sceneconfig.Scene, agent tileset.Agent) {
 // hit is a world.Hit in this package's terms.
 type hit struct {
 	entity        *sceneconfig.Entity
+	collider      *sceneconfig.Collider
 	distance      float64
 	point, normal vec.V3
 }
 
 func hitOf(h world.Hit, ok bool) (hit, bool) {
-	return hit{h.Entity, h.Distance, vec.From64(h.Point), vec.From64(h.Normal)}, ok
+	return hit{h.Entity, h.Collider, h.Distance, vec.From64(h.Point), vec.From64(h.Normal)}, ok
 }
 
 // isSteeper reports whether the surface slopes by more than some degrees.
@@ -129,6 +130,20 @@ var (
 	walls    = world.Filter{Groups: fixed, BackFaces: true} // some engines stop at the back of a triangle
 	anything = world.Filter{Groups: fixed | moving | triggers, Triggers: true}
 )
+
+// onlyHolderOf returns a filter that meets no other body than the one with a collider.
+func onlyHolderOf(collider *sceneconfig.Collider, filter world.Filter) world.Filter {
+	filter.Skip = func(b *world.Body) bool {
+		colliders := b.Entity().Colliders
+		for i := range colliders {
+			if &colliders[i] == collider {
+				return false
+			}
+		}
+		return true
+	}
+	return filter
+}
 
 // endless is the distance of a query without a limit.
 const endless = 0

@@ -34,8 +34,8 @@ type Polygon struct {
 
 // Exit is a way out of a polygon: a part of an edge, or a link.
 type Exit struct {
-	To   int32
-	Edge int32 // or none, for a link
+	From, To int32
+	Edge     int32 // or none, for a link
 	// Right and Left are the ends of the opening, as one who leaves sees them. A link leads from Right to Left.
 	Right, Left vec.V3
 	Link        *tileset.Link
@@ -111,7 +111,7 @@ func (m *Mesh) joinEdges(t *tile) {
 	for i := range t.Polygons {
 		p := &m.Polygons[t.first+int32(i)]
 		for edge, beyond := range p.Source.Beyond {
-			exit := Exit{Edge: int32(edge)}
+			exit := Exit{From: t.first + int32(i), Edge: int32(edge)}
 			exit.Right, exit.Left = p.Edge(edge)
 			if number, isInside := beyond.Polygon(); isInside {
 				exit.To = t.first + int32(number)
@@ -180,7 +180,7 @@ func (m *Mesh) addLink(link *tileset.Link) {
 	to, hasEnd := m.Nearest(vec.From32(link.To), reach, nil)
 	add := func(from, to Position) {
 		p := &m.Polygons[from.Polygon]
-		p.Exits = append(p.Exits, Exit{To: to.Polygon, Edge: none, Right: from.Point, Left: to.Point, Link: link})
+		p.Exits = append(p.Exits, Exit{From: from.Polygon, To: to.Polygon, Edge: none, Right: from.Point, Left: to.Point, Link: link})
 	}
 	if hasStart && hasEnd {
 		add(from, to)

@@ -1,7 +1,6 @@
 package route
 
 import (
-	"iter"
 	"math"
 
 	"ksbuild/internal/geom/vec"
@@ -14,14 +13,14 @@ type Reach struct{ Across, Up, Down float64 }
 // Nearest returns the nearest position within reach of a point that accept, unless it is nil, agrees to.
 func (m *Mesh) Nearest(point vec.V3, reach Reach, accept func(Position) bool) (nearest Position, ok bool) {
 	least := math.Inf(1)
-	for at := range m.Around(point, reach) {
+	m.EachAround(point, reach, func(at Position) {
 		off := at.Point.Sub(point)
 		// Ground within a step counts as level, so that a point over stairs is not drawn to their side.
 		off.Y = max(0, math.Abs(off.Y)-float64(m.Climb))
 		if distSq := off.Dot(off); distSq < least && (accept == nil || accept(at)) {
 			nearest, least, ok = at, distSq, true
 		}
-	}
+	})
 	return nearest, ok
 }
 
@@ -34,47 +33,39 @@ func (m *Mesh) Find(place tileset.Place) (Position, bool) {
 	return m.Nearest(vec.From32(*place.Point), Reach{Across: rounding, Up: float64(m.Climb), Down: float64(m.Climb)}, nil)
 }
 
-// Around gives the nearest position, as seen from above, of each polygon that has it within reach of a point.
-func (m *Mesh) Around(point vec.V3, reach Reach) iter.Seq[Position] {
+// EachAround visits the nearest position, as seen from above, of each polygon that has it within reach of a point.
+func (m *Mesh) EachAround(point vec.V3, reach Reach, visit func(Position)) {
 	lo := point.Sub(vec.V3{X: reach.Across, Y: reach.Down, Z: reach.Across})
 	hi := point.Add(vec.V3{X: reach.Across, Y: reach.Up, Z: reach.Across})
-	return func(yield func(Position) bool) {
-		for t := range m.tilesIn(lo, hi) {
-			for i := t.first; i < t.first+int32(len(t.Polygons)); i++ {
-				p := &m.Polygons[i]
-				if p.lo.X > hi.X || p.hi.X < lo.X || p.lo.Z > hi.Z || p.hi.Z < lo.Z || p.lo.Y > hi.Y || p.hi.Y < lo.Y {
-					continue
-				}
-				at := p.Nearest(point)
-				isInReach := at.Y >= lo.Y && at.Y <= hi.Y && at.Sub(point).Level().Len() <= reach.Across
-				if isInReach && !yield(Position{i, at}) {
-					return
-				}
+	m.eachTileIn(lo, hi, func(t *tile) {
+		for i := t.first; i < t.first+int32(len(t.Polygons)); i++ {
+			p := &m.Polygons[i]
+			if p.lo.X > hi.X || p.hi.X < lo.X || p.lo.Z > hi.Z || p.hi.Z < lo.Z || p.lo.Y > hi.Y || p.hi.Y < lo.Y {
+				continue
+			}
+			if at := p.Nearest(point); at.Y >= lo.Y && at.Y <= hi.Y && at.Sub(point).Level().Len() <= reach.Across {
+				visit(Position{i, at})
 			}
 		}
-	}
+	})
 }
 
-// tilesIn gives at least the tiles that a box touches.
-func (m *Mesh) tilesIn(lo, hi vec.V3) iter.Seq[*tile] {
-	return func(yield func(*tile) bool) {
-		origin, size := vec.From32(m.Origin), float64(m.TileSize)
-		firstX, lastX := math.Floor((lo.X-origin.X)/size), math.Floor((hi.X-origin.X)/size)
-		firstZ, lastZ := math.Floor((lo.Z-origin.Z)/size), math.Floor((hi.Z-origin.Z)/size)
-		isFew := (lastX-firstX+1)*(lastZ-firstZ+1) <= float64(len(m.Tiles)) && max(-firstX, -firstZ, lastX, lastZ) < 1<<30
-		if !isFew {
-			for i := range m.Tiles {
-				if !yield(m.tiles[[2]int32{m.Tiles[i].X, m.Tiles[i].Z}]) {
-					return
-				}
-			}
-			return
+// eachTileIn visits at least the tiles that a box touches.
+func (m *Mesh) eachTileIn(lo, hi vec.V3, visit func(*tile)) {
+	origin, size := vec.From32(m.Origin), float64(m.TileSize)
+	firstX, lastX := math.Floor((lo.X-origin.X)/size), math.Floor((hi.X-origin.X)/size)
+	firstZ, lastZ := math.Floor((lo.Z-origin.Z)/size), math.Floor((hi.Z-origin.Z)/size)
+	isFew := (lastX-firstX+1)*(lastZ-firstZ+1) <= float64(len(m.Tiles)) && max(-firstX, -firstZ, lastX, lastZ) < 1<<30
+	if !isFew {
+		for i := range m.Tiles {
+			visit(m.tiles[[2]int32{m.Tiles[i].X, m.Tiles[i].Z}])
 		}
-		for z := firstZ; z <= lastZ; z++ {
-			for x := firstX; x <= lastX; x++ {
-				if t := m.tiles[[2]int32{int32(x), int32(z)}]; t != nil && !yield(t) {
-					return
-				}
+		return
+	}
+	for z := firstZ; z <= lastZ; z++ {
+		for x := firstX; x <= lastX; x++ {
+			if t := m.tiles[[2]int32{int32(x), int32(z)}]; t != nil {
+				visit(t)
 			}
 		}
 	}

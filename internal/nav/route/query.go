@@ -11,7 +11,7 @@ import (
 // Query is the choices and the memory of one searcher. It is for one goroutine at a time.
 type Query struct {
 	*Mesh
-	// Costs has what a metre in each area counts as. Each is at least 1, and infinite for an area to keep out of.
+	// Costs has what a metre in each area counts as. Each is at least 1, and at most Forbidden.
 	Costs [tileset.MaxAreas]float64
 	// Avoided has the kinds of link not to take.
 	Avoided tileset.Flags
@@ -47,16 +47,20 @@ func (q *Query) SetDoor(entity uint32, isOpen bool) {
 
 // Allows reports whether a polygon may be entered.
 func (q *Query) Allows(polygon int32) bool {
-	p := &q.Polygons[polygon]
-	isClosed := len(q.closed) > 0 && slices.ContainsFunc(p.Source.Doors, func(door uint32) bool { return q.closed[door] })
-	return !isClosed && q.Costs[p.Area] < unreached
+	return q.Costs[q.Polygons[polygon].Area] < Forbidden && !q.isClosed(polygon)
 }
 
+func (q *Query) isClosed(polygon int32) bool {
+	isClosed := func(door uint32) bool { return q.closed[door] }
+	return len(q.closed) > 0 && slices.ContainsFunc(q.Polygons[polygon].Source.Doors, isClosed)
+}
+
+// allowsExit lets one who is where no one may be get out of there.
 func (q *Query) allowsExit(exit *Exit) bool {
-	if link := exit.Link; link != nil && (link.Kind&q.Avoided != 0 || q.Costs[link.Area] >= unreached) {
+	if link := exit.Link; link != nil && (link.Kind&q.Avoided != 0 || q.Costs[link.Area] >= Forbidden) {
 		return false
 	}
-	return q.Allows(exit.To)
+	return q.Allows(exit.To) || !q.Allows(exit.From)
 }
 
 // begin forgets the last search.

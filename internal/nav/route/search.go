@@ -5,10 +5,11 @@ import (
 	"slices"
 
 	"ksbuild/internal/geom/vec"
+	"ksbuild/internal/nav/tileset"
 )
 
-// unreached is more than any cost.
-const unreached = math.MaxFloat64
+// Forbidden is the cost of an area to keep out of. It is finite, so that the way out of one has a length.
+const Forbidden = tileset.Farthest
 
 // node is the best way into a polygon so far.
 type node struct {

@@ -13,7 +13,7 @@ import (
 // Encode returns the file of a set that Fits.
 func (s *Set) Encode() []byte {
 	n := s.numbering()
-	data := appendValues(nil, setHeader{
+	data := appendValues(make([]byte, 0, s.guessBytes()), setHeader{
 		Magic:       setMagic,
 		Version:     setVersion,
 		Tiles:       int32(len(s.Tiles)),
@@ -24,17 +24,26 @@ func (s *Set) Encode() []byte {
 		MaxPolygons: 1 << n.polygonBits,
 	})
 	landings := s.landings()
+	var tile []byte
 	for i := range s.Tiles {
 		t := &s.Tiles[i]
 		r := s.records(t)
 		r.header.Slots += landings[[2]int32{t.X, t.Z}]
 		slots := make([]byte, r.header.Slots*slotBytes)
-		tile := appendValues(nil,
+		tile = appendValues(tile[:0],
 			r.header, r.vertices, r.polygons, slots, r.details, r.detailVertices, r.detailTriangles, r.tree, r.links)
 		data = appendValues(data, tileEntry{n.reference(i, 0), int32(len(tile))}, tile)
 	}
 	text, _ := json.Marshal(trailer{s.Info, s.doors(n)}) // its numbers are finite
 	return appendValues(data, text, footer{uint32(len(text)), trailerMagic})
+}
+
+// guessBytes spares the file from being copied as it grows.
+func (s *Set) guessBytes() (bytes int) {
+	for i := range s.Tiles {
+		bytes += 200 * (1 + len(s.Tiles[i].Polygons) + len(s.Tiles[i].Links))
+	}
+	return bytes
 }
 
 // MarshalBinary is Encode, for a cache.

@@ -16,7 +16,7 @@ func (s *Settings) dropReach() float64 { return float64(3*s.Radius) + float64(2*
 
 // addDrops adds links for the places where the agent can walk off a ledge, and lands within its limit.
 func (b *Baker) addDrops(tile *tileset.Tile) {
-	if b.Drop <= b.climb() && !b.Balances {
+	if b.Drop <= b.step && !b.Balances {
 		return
 	}
 	for _, p := range tile.Polygons {
@@ -64,13 +64,13 @@ func (b *Baker) hasDropNear(tile *tileset.Tile, start vec.V3, outward Point) boo
 
 // isOverLedge is a quick test that spares most edges the exact one: beyond a ledge, a column is empty at the agent's height.
 func (b *Baker) isOverLedge(start, outward Point, y float64) bool {
-	distance := b.radius + 2
+	distance := b.radius + 1.5
 	if b.Balances {
 		distance = 1
 	}
 	p := start.add(outward.scale(distance))
 	for i := b.heads[int(p.Z)*b.width+int(p.X)]; i != none; i = b.fragments[i].next {
-		if f := &b.fragments[i]; float64(f.top) > y-b.climb() && float64(f.bottom) < y+b.Height {
+		if f := &b.fragments[i]; float64(f.top) > y-b.step && float64(f.bottom) < y+b.Height {
 			return false
 		}
 	}
@@ -79,27 +79,28 @@ func (b *Baker) isOverLedge(start, outward Point, y float64) bool {
 
 // landing returns the height at which the agent lands if it walks a way at a height, and falls at its end.
 func (b *Baker) landing(way segment, y float64) (ground float64, ok bool) {
-	ground, ok = b.groundBelow(way.to, y+b.climb())
-	isFall := y-ground > b.climb() || b.Balances
-	if !ok || !isFall || y-ground > max(b.Drop, b.climb()) {
+	ground, ok = b.groundBelow(way.to, y+b.step)
+	isFall := y-ground > b.step || b.Balances
+	if !ok || !isFall || y-ground > max(b.Drop, b.step) {
 		return 0, false
 	}
-	clearance := max(b.climb(), float64(b.radius*b.rise())) // the ground may slope under the agent
+	clearance := max(b.step, float64(b.radius*b.rise())) // the ground may slope under the agent
 	fall := segment{way.to, way.to}
-	return ground, b.isFree(way, y+b.climb(), y+b.Height) && b.isFree(fall, ground+clearance, y+b.Height)
+	return ground, b.isFree(way, y+b.step, y+b.Height) && b.isFree(fall, ground+clearance, y+b.Height)
 }
 
 // groundBelow returns the height of the highest face below a point, and whether it can be walked on.
 func (b *Baker) groundBelow(p Point, y float64) (ground float64, isWalkable bool) {
 	ground = math.Inf(-1)
-	for i := range b.faces {
-		f := &b.faces[i]
-		if p.X < f.lo.X || p.X > f.hi.X || p.Z < f.lo.Z || p.Z > f.hi.Z {
+	x, z := float32(p.X), float32(p.Z)
+	for i := range b.boxes {
+		if around := &b.boxes[i]; x < around.loX || x > around.hiX || z < around.loZ || z > around.hiZ {
 			continue
 		}
-		height, isOver := vec.HeightOnTriangle(vec.V3{X: p.X, Z: p.Z}, f.corners[0], f.corners[1], f.corners[2])
-		if isOver && height <= y && (height > ground || height == ground && f.isWalkable) {
-			ground, isWalkable = height, f.isWalkable
+		f := &b.faces[i]
+		height, isOver := vec.HeightOnTriangle(vec.V3{X: p.X, Z: p.Z}, f[0], f[1], f[2])
+		if isOver && height <= y && (height > ground || height == ground && b.traits[i].isWalkable) {
+			ground, isWalkable = height, b.traits[i].isWalkable
 		}
 	}
 	return ground, isWalkable
@@ -108,16 +109,20 @@ func (b *Baker) groundBelow(p Point, y float64) (ground float64, isWalkable bool
 // isFree reports whether the agent can go along a way, and meet no face between two heights.
 func (b *Baker) isFree(way segment, bottom, top float64) bool {
 	radius := b.radius - slack
-	lo := Point{min(way.from.X, way.to.X) - radius, min(way.from.Z, way.to.Z) - radius}
-	hi := Point{max(way.from.X, way.to.X) + radius, max(way.from.Z, way.to.Z) + radius}
+	swept := box{
+		float32(min(way.from.X, way.to.X) - radius), float32(max(way.from.X, way.to.X) + radius),
+		float32(min(way.from.Z, way.to.Z) - radius), float32(max(way.from.Z, way.to.Z) + radius),
+		float32(bottom), float32(top),
+	}
 	var p piece
-	for i := range b.faces {
-		f := &b.faces[i]
-		if f.hi.Y <= bottom || f.lo.Y >= top || f.hi.X < lo.X || f.lo.X > hi.X || f.hi.Z < lo.Z || f.lo.Z > hi.Z {
+	for i := range b.boxes {
+		around := &b.boxes[i]
+		isApart := around.hiX < swept.loX || around.loX > swept.hiX || around.hiZ < swept.loZ || around.loZ > swept.hiZ
+		if isApart || around.hiY <= swept.loY || around.loY >= swept.hiY {
 			continue
 		}
-		p.setTriangle(f.corners[0], f.corners[1], f.corners[2])
-		p.clip(axisY, bottom, top)
+		p.set(&b.faces[i])
+		p.clip(axisY, bottom, top, around.loY, around.hiY)
 		for k := range p.count {
 			if p.edge(k).distSqTo(way) < radius*radius {
 				return false

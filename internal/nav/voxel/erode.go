@@ -16,15 +16,18 @@ func (b *Baker) erode() {
 	b.obstacles, b.queue = b.obstacles[:0], b.queue[:0]
 	for i := range b.floors {
 		f := &b.floors[i]
-		for d, other := range f.links {
-			if other == none && f.region != removed {
+		if f.region == removed || min(f.links[0], f.links[1], f.links[2], f.links[3]) != none {
+			continue
+		}
+		for d, other := range &f.links {
+			if other == none {
 				b.findObstacle(int32(i), direction(d))
 			}
 		}
 	}
 	for next := 0; next < len(b.queue); next++ {
 		f := &b.floors[b.queue[next]]
-		for _, other := range f.links {
+		for _, other := range &f.links {
 			if other != none && b.floors[other].obstacle != f.obstacle {
 				b.offer(other, f.obstacle)
 			}
@@ -56,13 +59,13 @@ func (b *Baker) findObstacle(i int32, d direction) {
 		return
 	}
 	y, middle := float64(f.y), f.middle()
-	found, isWall := b.nearestEdge(column, y+b.climb(), y+b.Height, middle, false)
+	found, isWall := b.nearestEdge(column, y+b.step, y+b.Height, middle, false)
 	if !isWall && b.Balances {
 		return
 	}
 	if !isWall {
 		beyond := middle.add(offsets[d])
-		rim, hasRim := b.nearestEdge(b.columnOf(f), y-b.climb(), y+b.climb(), beyond, true)
+		rim, hasRim := b.nearestEdge(b.columnOf(f), y-b.step, y+b.step, beyond, true)
 		if !hasRim {
 			rim = segment{middle, middle}
 		}
@@ -75,26 +78,31 @@ func (b *Baker) findObstacle(i int32, d direction) {
 
 // nearestEdge returns the nearest edge to a point of what a column holds between two heights.
 func (b *Baker) nearestEdge(column int, bottom, top float64, to Point, onlyWalkable bool) (nearest segment, ok bool) {
-	const rounding = 1e-6 // a face on the column's side is in it
+	const rounding = 1e-3 // a face on the column's side is in it
 	x, z := float64(column%b.width), float64(column/b.width)
 	leastSq := math.Inf(1)
 	var p piece
 	for i := b.heads[column]; i != none; i = b.fragments[i].next {
 		fragment := &b.fragments[i]
-		f := &b.faces[fragment.face]
-		if float64(fragment.top) <= bottom || float64(fragment.bottom) >= top || onlyWalkable && !f.isWalkable {
+		isLevel := float64(fragment.top) > bottom && float64(fragment.bottom) < top
+		if !isLevel || onlyWalkable && !b.traits[fragment.face].isWalkable {
 			continue
 		}
-		p.setTriangle(f.corners[0], f.corners[1], f.corners[2])
-		p.clip(axisX, x-rounding, x+1+rounding)
-		p.clip(axisZ, z-rounding, z+1+rounding)
-		if float64(fragment.bottom) < bottom || float64(fragment.top) > top {
-			p.clip(axisY, bottom, top)
+		around := &b.boxes[fragment.face]
+		if around.distSq(to) >= leastSq {
+			continue
 		}
+		p.set(&b.faces[fragment.face])
+		p.clip(axisX, x-rounding, x+1+rounding, around.loX, around.hiX)
+		p.clip(axisZ, z-rounding, z+1+rounding, around.loZ, around.hiZ)
+		p.clip(axisY, bottom, top, fragment.bottom, fragment.top)
 		for k := range p.count {
 			if distSq := p.edge(k).distSq(to); distSq < leastSq {
 				nearest, leastSq, ok = p.edge(k), distSq, true
 			}
+		}
+		if leastSq <= 0.25 { // nothing in the next column is nearer than its side
+			break
 		}
 	}
 	return nearest, ok

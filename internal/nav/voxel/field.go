@@ -1,15 +1,20 @@
 package voxel
 
 import (
-	"cmp"
 	"math"
 	"slices"
 )
 
-// direction leads from a column to one beside it. Each is a right turn from the one before, as seen from below.
+// direction leads from a column to one beside it. Each is a left turn from the one before, as seen from above.
 type direction int
 
-const directions direction = 4
+const (
+	towardMinX direction = iota
+	towardMaxZ
+	towardMaxX
+	towardMinZ
+	directions
+)
 
 var offsets = [directions]Point{{-1, 0}, {0, 1}, {1, 0}, {0, -1}}
 
@@ -23,6 +28,8 @@ type floor struct {
 	links      [directions]int32 // the floors that the agent can step to, or none
 	x, z       int16
 	ground     int32 // in field.grounds
+	// isStacked says that another storey may be near. One that is would reach over this column, if only with eroded floors.
+	isStacked bool
 
 	// The nearest obstacle, if there is one near, and the square of its distance in cells.
 	obstacle int32
@@ -34,6 +41,7 @@ type floor struct {
 const (
 	unassigned = -1 - iota
 	removed
+	outside // the tile, in the field's border
 )
 
 func (f *floor) middle() Point { return Point{float64(f.x) + 0.5, float64(f.z) + 0.5} }
@@ -53,10 +61,27 @@ type field struct {
 	spans   []span // of the column at hand
 }
 
-// span is a stretch of a column that is solid.
+// span is a stretch of a column that is solid, or has no room for the agent.
 type span struct {
 	bottom, top float32
-	face        *face
+	// The highest face in it that can be walked on, if it has any.
+	walkableTop float32
+	area        uint8
+}
+
+const noTop = -math.MaxFloat32
+
+// join makes a span cover another too. A tie goes to the higher area, so that a patch which lies flush with the ground counts.
+func (s *span) join(other *span) {
+	if other.bottom < s.bottom {
+		s.bottom = other.bottom
+	}
+	if other.top > s.top {
+		s.top = other.top
+	}
+	if other.walkableTop > s.walkableTop || other.walkableTop == s.walkableTop && other.area > s.area {
+		s.walkableTop, s.area = other.walkableTop, other.area
+	}
 }
 
 func (b *Baker) columnOf(f *floor) int { return int(f.z)*b.width + int(f.x) }
@@ -67,77 +92,95 @@ func (b *Baker) beside(f *floor, d direction) (column int, ok bool) {
 	return z*b.width + x, uint(x) < uint(b.width) && uint(z) < uint(b.width)
 }
 
+// headroom returns the least room that the agent needs, in metres.
+func (b *Baker) headroom() float32 {
+	const rounding = 0.001 // a lintel of just the agent's height is one that it passes
+	return float32(b.Height - rounding)
+}
+
+// findFloors takes the top of each span that has walkable ground within a step of it. So a kerb, or the foot of a steep
+// bank, is stood on too.
 func (b *Baker) findFloors() {
 	b.floors = b.floors[:0]
 	b.starts = resized(b.starts, len(b.heads)+1)
-	climb := float32(b.climb())
+	climb, headroom := float32(b.step), b.headroom()
+	keepsEdges := b.Balances || b.radius < 2 // the floors on both sides of a ledge may then stay
+	empty := floor{links: [directions]int32{none, none, none, none}, obstacle: none, distSq: math.MaxFloat32}
 	for z := range b.width {
 		for x := range b.width {
 			column := z*b.width + x
 			b.starts[column] = int32(len(b.floors))
-			if b.heads[column] != none {
-				b.addFloors(b.spansOf(column), int16(x), int16(z), climb)
+			b.findSpans(column, headroom)
+			empty.isStacked, empty.region = len(b.spans) > 1 || keepsEdges, outside
+			if uint(x-b.border) < uint(b.TileCells) && uint(z-b.border) < uint(b.TileCells) {
+				empty.region = unassigned
+			}
+			for i := range b.spans {
+				s := &b.spans[i]
+				if s.top-s.walkableTop > climb {
+					continue
+				}
+				b.floors = append(b.floors, empty)
+				f := &b.floors[len(b.floors)-1]
+				f.x, f.z, f.ground = int16(x), int16(z), int32(s.area)
+				f.y, f.ceiling = s.top, math.MaxFloat32
+				if i+1 < len(b.spans) {
+					f.ceiling = b.spans[i+1].bottom
+				}
 			}
 		}
 	}
 	b.starts[len(b.heads)] = int32(len(b.floors))
 }
 
-// spansOf returns a span for each fragment of a column, from the lowest bottom up.
-func (b *Baker) spansOf(column int) []span {
-	spans := b.spans[:0]
-	for i := b.heads[column]; i != none; {
-		// A convex solid is filled: each of its fragments reaches down to the lowest.
-		first, solid := len(spans), b.faces[b.fragments[i].face].solid
-		bottom := b.fragments[i].bottom
-		for isSameSolid := true; isSameSolid; {
-			f := &b.fragments[i]
-			spans = append(spans, span{top: f.top, face: &b.faces[f.face]})
-			bottom = min(bottom, f.bottom)
-			i = f.next
-			isSameSolid = i != none && solid != 0 && b.faces[b.fragments[i].face].solid == solid
+// findSpans sets spans to those of a column, from the lowest up. All fragments of a convex solid make one, which fills it.
+func (b *Baker) findSpans(column int, headroom float32) {
+	b.spans = b.spans[:0]
+	var open span
+	solid := int32(none)
+	for i := b.heads[column]; i != none; i = b.fragments[i].next {
+		f := &b.fragments[i]
+		traits := b.traits[f.face]
+		s := span{f.bottom, f.top, noTop, traits.area}
+		if traits.isWalkable {
+			s.walkableTop = f.top
 		}
-		for k := first; k < len(spans); k++ {
-			spans[k].bottom = bottom
+		isNear := s.bottom-open.top < headroom && open.bottom-s.top < headroom
+		switch {
+		case solid == none:
+			open = s
+		case isNear || solid == traits.solid && solid != 0:
+			open.join(&s)
+		default:
+			b.addSpan(open, headroom)
+			open = s
 		}
+		solid = traits.solid
 	}
-	b.spans = spans
-	byBottom := func(a, b span) int { return cmp.Compare(a.bottom, b.bottom) }
-	if len(spans) > 2 || len(spans) == 2 && spans[0].bottom > spans[1].bottom {
-		slices.SortStableFunc(spans, byBottom)
-	}
-	return spans
-}
-
-// addFloors adds those of one column. What is lower than a step above walkable ground, such as a kerb or
-// the foot of a steep bank, is stood on too.
-func (b *Baker) addFloors(spans []span, x, z int16, climb float32) {
-	const rounding = 0.001 // m; a lintel of just the agent's height is one that it passes
-	height := float32(b.Height - rounding)
-	top := spans[0].top
-	var walkable *span // the highest so far
-	for i := range spans {
-		s := &spans[i]
-		top = max(top, s.top)
-		if s.face.isWalkable && (walkable == nil || s.isAbove(walkable)) {
-			walkable = s
-		}
-		ceiling := float32(math.MaxFloat32)
-		if i+1 < len(spans) {
-			ceiling = spans[i+1].bottom
-		}
-		if ceiling-top >= height && walkable != nil && top-walkable.top <= climb {
-			b.floors = append(b.floors, floor{
-				y: top, ceiling: ceiling, x: x, z: z, ground: int32(walkable.face.area),
-				links: [directions]int32{none, none, none, none}, obstacle: none, distSq: math.MaxFloat32, region: unassigned,
-			})
-		}
+	if solid != none {
+		b.addSpan(open, headroom)
 	}
 }
 
-// isAbove breaks a tie by area, so that a patch which lies flush with the plain ground counts.
-func (s *span) isAbove(other *span) bool {
-	return s.top > other.top || s.top == other.top && s.face.area > other.face.area
+// addSpan puts a span in its place, joined with those that leave no room between them.
+func (f *field) addSpan(s span, headroom float32) {
+	first := 0
+	for first < len(f.spans) && s.bottom-f.spans[first].top >= headroom {
+		first++
+	}
+	if first == len(f.spans) {
+		f.spans = append(f.spans, s)
+		return
+	}
+	end := first
+	for ; end < len(f.spans) && f.spans[end].bottom-s.top < headroom; end++ {
+		s.join(&f.spans[end])
+	}
+	if end == first+1 {
+		f.spans[first] = s
+	} else {
+		f.spans = slices.Replace(f.spans, first, end, s)
+	}
 }
 
 // applyVolumes gives each floor its ground.
@@ -155,7 +198,7 @@ func (b *Baker) applyVolume(v *Volume) {
 	const flush = 0.01 // m; an area whose top is level with the ground still marks it
 	reach, leastTop := 0.0, -flush
 	if v.Door != 0 {
-		reach, leastTop = b.radius, b.climb()
+		reach, leastTop = b.radius, b.step
 	}
 	outline := make([]Point, len(v.Outline))
 	lo, hi := Point{math.Inf(1), math.Inf(1)}, Point{math.Inf(-1), math.Inf(-1)}
@@ -199,34 +242,34 @@ func (b *Baker) groundIn(v *Volume, g ground) int32 {
 
 // connect links the floors that the agent can step between, and removes those that it cannot stand on.
 func (b *Baker) connect() {
-	const rounding = 0.001 // as in addFloors
-	climb, height := float32(b.climb()), float32(b.Height-rounding)
-	for i := range b.floors {
-		f := &b.floors[i]
-		for _, d := range [2]direction{1, 2} { // the other two are linked from the other side
-			column, ok := b.beside(f, d)
-			if !ok {
-				continue
-			}
-			for j := b.starts[column]; j < b.starts[column+1]; j++ {
-				other := &b.floors[j]
-				isInStep := other.y-f.y <= climb && f.y-other.y <= climb
-				if isInStep && f.ceiling-other.y >= height && other.ceiling-f.y >= height {
-					f.links[d], other.links[d.opposite()] = j, int32(i)
-				}
+	climb, height := float32(b.step), b.headroom()
+	floors, starts := b.floors, b.starts
+	link := func(i int, d direction, column int) {
+		f := &floors[i]
+		for j := starts[column]; j < starts[column+1]; j++ {
+			other := &floors[j]
+			isInStep := other.y-f.y <= climb && f.y-other.y <= climb
+			if isInStep && f.ceiling-other.y >= height && other.ceiling-f.y >= height {
+				f.links[d], other.links[d.opposite()] = j, int32(i)
 			}
 		}
 	}
-
 	b.queue = b.queue[:0]
 	steepest := climb + float32(b.rise())
-	for i := range b.floors {
-		if f := &b.floors[i]; b.grounds[f.ground].area == Blocked || b.isSteeper(f, steepest) {
+	for i := range floors { // in their order, each is linked from behind before it links on
+		f := &floors[i]
+		if int(f.z)+1 < b.width {
+			link(i, towardMaxZ, b.columnOf(f)+b.width)
+		}
+		if int(f.x)+1 < b.width {
+			link(i, towardMaxX, b.columnOf(f)+1)
+		}
+		if b.grounds[f.ground].area == Blocked || b.isSteeper(f, steepest) {
 			b.queue = append(b.queue, int32(i))
 		}
 	}
 	for _, i := range b.queue {
-		b.remove(&b.floors[i])
+		b.remove(&floors[i])
 	}
 }
 

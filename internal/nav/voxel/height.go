@@ -26,7 +26,7 @@ func (b *Baker) isFlat(floors []int32) bool {
 // misfit returns the ground of the region at hand under a point, and by how many tolerances a height misses it.
 func (b *Baker) misfit(p Point, y float64) (ground vertex, excess float64) {
 	// A point of the outline may be over a column beside the region's.
-	for _, off := range [...]Point{{}, offsets[0], offsets[3], offsets[1], offsets[2]} {
+	for _, off := range [...]Point{{}, offsets[towardMinX], offsets[towardMinZ], offsets[towardMaxZ], offsets[towardMaxX]} {
 		column := p.scale(1.0 / grain).add(off)
 		if i := b.owners[int(column.Z)*b.width+int(column.X)]; i != none {
 			ground = vertex{Point: p, y: b.floors[i].y}

@@ -54,10 +54,10 @@ func (b *Baker) trace(regions []region) {
 	b.traced = resized(b.traced, len(b.floors))
 	clear(b.traced)
 	for r := range regions {
-		for _, i := range regions[r].floors {
+		for _, i := range regions[r].rim {
 			for d := range directions {
-				if s := (side{i, d}); b.isOnOutline(s) && b.traced[i]&(1<<d) == 0 {
-					regions[r].loops = append(regions[r].loops, b.loopFrom(s))
+				if b.traced[i]&(1<<d) == 0 && b.isOnOutline(side{i, d}) {
+					regions[r].loops = append(regions[r].loops, b.loopFrom(side{i, d}))
 				}
 			}
 		}
@@ -75,7 +75,7 @@ func (b *Baker) frontierOf(s side) frontier {
 	switch {
 	case i == none:
 		return frontier{}
-	case b.isInTile(&b.floors[i]):
+	case b.floors[i].region != outside:
 		return frontier{isOpen: true, other: b.floors[i].region}
 	}
 	return frontier{isOpen: true, border: borders[s.direction], other: b.floors[i].ground}

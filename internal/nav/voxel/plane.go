@@ -103,55 +103,54 @@ func isWithin(outline []Point, p Point, distance float64) bool {
 
 // piece is a convex part of a triangle. Each cut adds a corner at most.
 type piece struct {
-	corners [10]vec.V3
+	corners [9]vec.V3
 	count   int
 }
 
-func (p *piece) setTriangle(a, b, c vec.V3) {
-	p.corners[0], p.corners[1], p.corners[2] = a, b, c
-	p.count = 3
-}
+func (p *piece) set(f *face) { p.count = copy(p.corners[:], f[:]) }
 
-func (p *piece) add(corner vec.V3) {
-	if p.count < len(p.corners) {
-		p.corners[p.count] = corner
-		p.count++
+// clip keeps the part of the piece where a coordinate is between two values. The face's is between two others.
+func (p *piece) clip(axis int, lo, hi float64, faceLo, faceHi float32) {
+	if float64(faceLo) < lo {
+		p.cut(axis, lo, 1)
+	}
+	if float64(faceHi) > hi {
+		p.cut(axis, hi, -1)
 	}
 }
 
-// split cuts the piece where a coordinate has a value.
-func (p *piece) split(axis int, at float64, below, above *piece) {
-	below.count, above.count = 0, 0
+// cut keeps the part of the piece where a coordinate is beyond a value: above it for a sign of 1, and below for -1.
+func (p *piece) cut(axis int, at, sign float64) {
 	if p.count == 0 {
 		return
 	}
-	from := p.corners[p.count-1]
-	fromBeyond := from.At(axis) - at
-	for _, to := range p.corners[:p.count] {
-		toBeyond := to.At(axis) - at
+	old, count := p.corners, p.count
+	p.count = 0
+	from := old[count-1]
+	fromBeyond := float64((from.At(axis) - at) * sign)
+	for _, to := range old[:count] {
+		toBeyond := float64((to.At(axis) - at) * sign)
 		if fromBeyond*toBeyond < 0 {
-			crossing := from.Add(to.Sub(from).Scale(fromBeyond / (fromBeyond - toBeyond)))
-			below.add(crossing)
-			above.add(crossing)
-		}
-		if toBeyond <= 0 {
-			below.add(to)
+			p.add(from.Add(to.Sub(from).Scale(fromBeyond / (fromBeyond - toBeyond))))
 		}
 		if toBeyond >= 0 {
-			above.add(to)
+			p.add(to)
 		}
 		from, fromBeyond = to, toBeyond
 	}
 }
 
-// clip keeps the part of the piece where a coordinate is between two values.
-func (p *piece) clip(axis int, lo, hi float64) {
-	var rest, waste piece
-	p.split(axis, lo, &waste, &rest)
-	rest.split(axis, hi, p, &waste)
+func (p *piece) add(corner vec.V3) {
+	if p.count < len(p.corners) { // rounding can bend a piece
+		p.corners[p.count] = corner
+		p.count++
+	}
 }
 
 // edge returns one of the piece's, as it is seen from above.
 func (p *piece) edge(i int) segment {
-	return segment{flat(p.corners[i]), flat(p.corners[(i+1)%p.count])}
+	if i == 0 {
+		return segment{flat(p.corners[p.count-1]), flat(p.corners[0])}
+	}
+	return segment{flat(p.corners[i-1]), flat(p.corners[i])}
 }

@@ -5,15 +5,12 @@ import "slices"
 // region is linked floors of one ground, of which none is above another. It may have holes.
 type region struct {
 	floors []int32
+	rim    []int32 // the floors that are on its outlines
 	loops  []loop
 }
 
 // leastFloors is the size of the smallest island that is kept.
 const leastFloors = 4
-
-func (b *Baker) isInTile(f *floor) bool {
-	return uint(int(f.x)-b.border) < uint(b.TileCells) && uint(int(f.z)-b.border) < uint(b.TileCells)
-}
 
 // findRegions gives each floor of the tile itself a region.
 func (b *Baker) findRegions() (regions []region) {
@@ -21,16 +18,16 @@ func (b *Baker) findRegions() (regions []region) {
 	fill(b.owners, none)
 	b.queue = slices.Grow(b.queue[:0], len(b.floors)) // the regions' floors are parts of it
 	for i := range b.floors {
-		if f := &b.floors[i]; f.region != unassigned || !b.isInTile(f) {
+		if b.floors[i].region != unassigned {
 			continue
 		}
-		floors := b.flood(int32(i), int32(len(regions)))
-		b.disown(floors)
-		if !b.isScrap(floors) {
-			regions = append(regions, region{floors: floors})
+		r := b.flood(int32(i), int32(len(regions)))
+		b.disown(r.floors)
+		if !b.isScrap(r.floors) {
+			regions = append(regions, r)
 			continue
 		}
-		for _, scrap := range floors {
+		for _, scrap := range r.floors {
 			b.floors[scrap].region = removed
 		}
 	}
@@ -38,36 +35,40 @@ func (b *Baker) findRegions() (regions []region) {
 }
 
 // flood grows a region from one floor. It leaves its floors in owners.
-func (b *Baker) flood(seed, number int32) []int32 {
+func (b *Baker) flood(seed, number int32) (r region) {
 	first := len(b.queue)
-	add := func(i int32) {
-		b.floors[i].region = number
-		b.owners[b.columnOf(&b.floors[i])] = i
-		b.queue = append(b.queue, i)
-	}
-	add(seed)
-	for next := first; next < len(b.queue); next++ {
-		f := &b.floors[b.queue[next]]
-		for _, i := range f.links {
+	floors, queue := b.floors, append(b.queue, seed)
+	floors[seed].region = number
+	b.owners[b.columnOf(&floors[seed])] = seed
+	for next := first; next < len(queue); next++ {
+		f := &floors[queue[next]]
+		inner := 0
+		for _, i := range &f.links {
 			if i == none {
 				continue
 			}
-			other := &b.floors[i]
-			if other.region == unassigned && other.ground == f.ground && b.isInTile(other) && !b.meetsOtherStorey(other) {
-				add(i)
+			other := &floors[i]
+			if other.region == unassigned && other.ground == f.ground && (!other.isStacked || !b.meetsOtherStorey(other)) {
+				other.region = number
+				b.owners[b.columnOf(other)] = i
+				queue = append(queue, i)
+			}
+			if other.region == number {
+				inner++
 			}
 		}
+		if inner < len(f.links) {
+			r.rim = append(r.rim, queue[next])
+		}
 	}
-	return b.queue[first:]
+	b.queue, r.floors = queue, queue[first:]
+	return r
 }
 
 // meetsOtherStorey reports whether the region at hand has a floor in or around another's column that is
 // not on the same storey. Its outline would then touch itself where the floors do not.
 func (b *Baker) meetsOtherStorey(f *floor) bool {
 	column := b.columnOf(f)
-	if b.starts[column+1]-b.starts[column] == 1 && !b.Balances {
-		return false // another storey would reach over this column, if only with the floors that were eroded
-	}
 	if b.owners[column] != none {
 		return true
 	}

@@ -90,6 +90,7 @@ type Baker struct {
 	border, width int
 	origin        Point   // in metres
 	radius        float64 // the agent's, in cells
+	step          float64 // Settings.climb
 
 	raster
 	field
@@ -105,8 +106,8 @@ const none = -1
 // Bake returns a tile. Its links are drops, whose landings are not yet known to be on the mesh.
 func (b *Baker) Bake(settings Settings, in *Input) (tileset.Tile, error) {
 	b.Settings, b.in = settings, in
-	b.radius = b.Radius / b.CellSize
-	b.border = int(math.Ceil(b.radius)) + 3
+	b.radius, b.step = b.Radius/b.CellSize, b.climb()
+	b.border = int(math.Ceil(b.radius)) + 2
 	b.width = b.TileCells + 2*b.border
 	first := func(tile int32) float64 { return float64(float64(int(tile)*b.TileCells-b.border) * b.CellSize) }
 	b.origin = Point{first(in.X), first(in.Z)}

@@ -11,7 +11,7 @@ import (
 // Trip is a start and an end.
 type Trip [2][3]float32
 
-// Across returns some trips on what the largest polygon leads to. Every tenth is between any two polygons instead.
+// Across returns some trips on what the largest polygon leads to. Every tenth has one end elsewhere.
 func Across(m *route.Mesh, count int) (trips []Trip) {
 	var largest route.Position
 	for i := range m.Polygons {
@@ -20,14 +20,16 @@ func Across(m *route.Mesh, count int) (trips []Trip) {
 		}
 	}
 	q, random := m.NewQuery(), rand.New(rand.NewPCG(3, 3))
+	var cutOff []vec.V3
+	for i, isReached := range q.Reached(largest.Polygon) {
+		if p := &m.Polygons[i]; !isReached {
+			cutOff = append(cutOff, p.Nearest(p.Middle()))
+		}
+	}
 	for i := range count {
-		var trip Trip
-		for end := range trip {
-			trip[end] = q.Random(random, largest).Point.To32()
-			if i%10 == 0 {
-				p := &m.Polygons[random.IntN(len(m.Polygons))]
-				trip[end] = p.Nearest(p.Middle()).To32()
-			}
+		trip := Trip{q.Random(random, largest).Point.To32(), q.Random(random, largest).Point.To32()}
+		if i%10 == 0 && cutOff != nil {
+			trip[i/10%2] = cutOff[random.IntN(len(cutOff))].To32()
 		}
 		trips = append(trips, trip)
 	}

@@ -1449,6 +1449,39 @@ public sealed partial class Mesh
     }
 }
 
+/// <summary>NavMesh names the file, beside the scene's, that holds the navigation mesh of an agent. Package
+/// navmesh reads it.</summary>
+public sealed partial class NavMesh
+{
+    /// <summary>The key <c>agent</c>.</summary>
+    public string Agent { get; private set; } = "";
+
+    /// <summary>The key <c>file</c>.</summary>
+    public string File { get; private set; } = "";
+
+    internal NavMesh() { }
+
+    internal NavMesh(ref SceneReader r)
+    {
+        r.EnterObject();
+        while (r.NextKey())
+        {
+            switch (r.Key)
+            {
+                case "agent":
+                    Agent = r.String();
+                    break;
+                case "file":
+                    File = r.String();
+                    break;
+                default:
+                    r.Skip();
+                    break;
+            }
+        }
+    }
+}
+
 /// <summary>Network is how an entity is synced.</summary>
 public sealed partial class Network
 {
@@ -2367,6 +2400,9 @@ public sealed partial class Scene
     /// <summary>The key <c>geometry</c>.</summary>
     public GeometryFile Geometry { get; private set; } = new();
 
+    /// <summary>The key <c>navMeshes</c>. One for each of the project's agents.</summary>
+    public ImmutableArray<NavMesh> NavMeshes { get; private set; } = [];
+
     /// <summary>The key <c>groups</c>. The names of the filter bits, from bit 0.</summary>
     public ImmutableArray<string> Groups { get; private set; } = [];
 
@@ -2462,6 +2498,9 @@ public sealed partial class Scene
                     break;
                 case "geometry":
                     Geometry = new GeometryFile(ref r);
+                    break;
+                case "navMeshes":
+                    NavMeshes = r.IsNull ? [] : r.List(static (ref SceneReader r) => new NavMesh(ref r));
                     break;
                 case "groups":
                     Groups = r.IsNull ? [] : r.List(static (ref SceneReader r) => r.String());
@@ -3276,6 +3315,7 @@ internal static class Description
     internal static int LengthOf(Scene scene, string table) => table switch
     {
         "requires" => scene.Requires.Length,
+        "navMeshes" => scene.NavMeshes.Length,
         "groups" => scene.Groups.Length,
         "filters" => scene.Filters.Length,
         "materials" => scene.Materials.Length,
