@@ -87,11 +87,23 @@ func (u *user) send(msg tea.Msg) {
 			u.t.Fatalf("after %v, a frame of %d lines for %dx%d has %q:\n%s", msg, len(lines), u.width, u.height, line, screen)
 		}
 	}
-	if cmd != nil {
-		next := cmd()
-		if _, u.quits = next.(tea.QuitMsg); !u.quits {
-			u.send(next)
+	u.run(cmd)
+}
+
+func (u *user) run(cmd tea.Cmd) {
+	u.t.Helper()
+	if cmd == nil {
+		return
+	}
+	switch next := cmd().(type) {
+	case tea.QuitMsg:
+		u.quits = true
+	case tea.BatchMsg:
+		for _, cmd := range next {
+			u.run(cmd)
 		}
+	default:
+		u.send(next)
 	}
 }
 
@@ -256,6 +268,18 @@ func TestMouse(t *testing.T) {
 	click(8, 5, "▾ Walls")
 	click(8, 5, "▸ Walls")
 	click(15, 0, "Practice")
+}
+
+func TestTheMapAndTheProblemsFollowNavigation(t *testing.T) {
+	u := arena(t)
+	u.press("6", "Player: +─ link +─ walkable")
+	withMesh := u.screen()
+	u.press("n", "■ static")
+	if strings.Count(u.screen(), " ") <= strings.Count(withMesh, " ") {
+		t.Error("the mesh adds nothing to the map")
+	}
+	u.press("n/Abyss\r:ignore=true\r5", "Player can fall out of the level")
+	u.press("u", "│ None")
 }
 
 func TestPublishedIsReadOnly(t *testing.T) {

@@ -5,7 +5,7 @@ import math
 import bpy
 import numpy
 from ksbuild_blender import binary, controls, forms, layout, overlay, properties, publish
-from level import LevelTest, collection, cube, rigid
+from level import LevelTest, collection, cube, empty, rigid
 
 
 class Forms(LevelTest):
@@ -114,6 +114,19 @@ scripts:
         (layer,) = overlay.read(binary.program(), str(publish.state.report.output)).layers
         self.assert_near([*numpy.min(layer.vertices, 0), *numpy.max(layer.vertices, 0)], [0, 1.5, 1.5, 2, 2.5, 4.5])
         self.assertEqual((layer.name, len(layer.edges), len(layer.triangles)), ("dynamic", 12, 12))
+
+    def test_the_overlay_shows_navigation(self):
+        self.write("ksbuild.yaml", "agents: {Player: {}, Giant: {radius: 3, height: 9}}")
+        cube("Floor", (0, 0, -1)).scale = (4, 4, 1)
+        empty("Start", settings={"marker": "spawn"})
+        self.publish()
+        read = lambda agent: overlay.read(binary.program(), str(publish.state.report.output), agent)  # noqa: E731
+        layers = {layer.name: layer for layer in read("").layers}
+        self.assertEqual((read("").agents, "problem" in layers), (["Player", "Giant"], True))
+        floor, walkable = (numpy.max(layers[name].vertices, 0) for name in ("static", "walkable"))
+        self.assert_near(walkable, [floor[0] - 0.4, floor[1] - 0.4, floor[2] + 0.16], within=0.05)
+        giant = [numpy.max(layer.vertices) for layer in read("Giant").layers if layer.name == "walkable"]
+        self.assertLess(max(giant, default=0), walkable[0] - 1)
 
     def test_a_script_with_every_kind_of_control(self):
         lift, gate = cube("Lift"), cube("Gate", (3, 0, 0))

@@ -102,7 +102,12 @@ func (x *explainer) shows(k *keys.Key, name string) bool {
 		return true
 	}
 	subject := x.subject(name)
-	return k.WhyIdle(&subject) == ""
+	return k.WhyIdle(&subject) == "" && !IsUnused(x.authored.Declared, k)
+}
+
+// IsUnused reports whether a key is for something that the project does not have.
+func IsUnused(declared *author.Declarations, k *keys.Key) bool {
+	return k.In(keys.Navigation) && len(declared.Project.Agents) == 0
 }
 
 func (x *explainer) addRow(k *keys.Key, name string) {
@@ -182,5 +187,5 @@ func Choices(declared *author.Declarations, key *keys.Key, t *value.Type) (names
 		return append([]string{""}, declared.Project.Scripts.AssetNames(t)...), true
 	}
 	names, section := declared.Tables.Choices(key)
-	return names, section != nil
+	return names, section != nil && names != nil
 }

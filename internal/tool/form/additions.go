@@ -33,7 +33,7 @@ func additions(declared *author.Declarations, rows []explain.Row, subject keys.S
 		addition := Addition{Label: titles(group.Path), Help: group.Help, Key: group.Path, Named: group.Each != nil}
 		first := firstSetting(group)
 		switch {
-		case first == nil:
+		case first == nil || explain.IsUnused(declared, group):
 		case addition.Named:
 			addition.Value = blank(first.Type)
 			out = append(out, addition)
