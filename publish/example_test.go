@@ -30,5 +30,5 @@ func ExampleRun() {
 	}
 	fmt.Println(scene.Name, "has", len(scene.Entities), "entities")
 	os.RemoveAll(out)
-	// Output: arena has 56 entities
+	// Output: arena has 59 entities
 }

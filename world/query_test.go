@@ -164,7 +164,7 @@ func playedArena(t testing.TB) *world.World {
 func TestResultsAreTheSameEverywhere(t *testing.T) {
 	w := playedArena(t)
 	got := fmt.Sprintf("%.8x %.8x %v", ask(w.Rewind(9), 1), ask(w.Rewind(1.37), 1), w.BodyAt("Gameplay/Player").Pose().Position)
-	const want = "bf9b3cc3f930d0b6 beab44e5b5801fea [-8.999999999999988 1.0799999758601189 7.499999999999928]"
+	const want = "e230f896a505dc8c 5115c3a694b5e493 [-8.999999999999988 1.0799999758601189 7.499999999999928]"
 	if got != want {
 		t.Errorf("got %s\nwant %s", got, want)
 	}

@@ -186,7 +186,7 @@ static double lengthOf(const dtNavMeshQuery &query, const std::array<Point, 2> &
     const float reach[3] = {0.5f, 0.5f, 0.5f};
     const dtQueryFilter filter;
     dtPolyRef ends[2] = {};
-    Point points[2];
+    Point points[2] = {};
     for (int i = 0; i < 2; i++) query.findNearestPoly(trip[i].data(), reach, &filter, &ends[i], points[i].data());
     int polygons = 0, count = 0;
     query.findPath(ends[0], ends[1], points[0].data(), points[1].data(), &filter, corridor, &polygons, most);

@@ -103,7 +103,7 @@ const (
 	Wall Neighbour = 0
 
 	border     Neighbour = 0x8000
-	TowardMaxX           = border | 0
+	TowardMaxX           = border
 	TowardMaxZ           = border | 2
 	TowardMinX           = border | 4
 	TowardMinZ           = border | 6

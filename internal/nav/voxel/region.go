@@ -37,7 +37,8 @@ func (b *Baker) findRegions() (regions []region) {
 // flood grows a region from one floor. It leaves its floors in owners.
 func (b *Baker) flood(seed, number int32) (r region) {
 	first := len(b.queue)
-	floors, queue := b.floors, append(b.queue, seed)
+	b.queue = append(b.queue, seed)
+	floors, queue := b.floors, b.queue
 	floors[seed].region = number
 	b.owners[b.columnOf(&floors[seed])] = seed
 	for next := first; next < len(queue); next++ {
