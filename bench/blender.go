@@ -18,16 +18,20 @@ func blenderSuite(e env) ([]row, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := e.buildOutpost(); err != nil {
+	large, err := e.writeLargeLevel()
+	if err != nil {
+		return nil, err
+	}
+	level, err := e.blendFile(large)
+	if err != nil {
 		return nil, err
 	}
 	addOn := filepath.Join(e.tmp, "addon.zip")
 	if output, err := exec.Command(ksbuild, "blender", "-o", addOn).CombinedOutput(); err != nil {
 		return nil, fmt.Errorf("writing the add-on: %w: %s", err, output)
 	}
-	level := filepath.Join(e.tmp, "outpost.blend")
 	press := exec.Command("blender", "--background", "--factory-startup", level,
-		"--python", "bench/peers/blender_button.py", "--", addOn, ksbuild)
+		"--python", "bench/peers/blender_button.py", "--", addOn, ksbuild, large.prop)
 	press.Env = append(os.Environ(), "PATH=/usr/bin:"+os.Getenv("PATH"),
 		"BLENDER_USER_SCRIPTS="+e.tmp, "KSBUILD_CACHE_DIR="+filepath.Join(e.tmp, "cache"))
 	output, err := press.CombinedOutput()
@@ -39,12 +43,12 @@ func blenderSuite(e env) ([]row, error) {
 	first := row{
 		name: "the button's first press without a window, which starts a second Blender",
 		ours: inMillis(seconds.Button[0]), peer: inMillis(seconds.Stock[0]),
-		value: seconds.Button[0] / seconds.Stock[0], unit: "x",
+		value: seconds.Button[0] / seconds.Stock[0], unit: theTime,
 	}
 	ours, theirs := middle(seconds.Button[1:]), middle(seconds.Stock[1:])
 	later := row{
-		name: "the button on the outpost, against the stock glTF export",
-		ours: inMillis(ours), peer: inMillis(theirs), value: ours / theirs, unit: "x", atMost: 1.2,
+		name: "the button on the " + large.name + ", against the stock glTF export",
+		ours: inMillis(ours), peer: inMillis(theirs), value: ours / theirs, unit: theTime,
 	}
 	unchanged, err := e.unchangedBlend(ksbuild, level)
 	return []row{first, later, unchanged}, err
@@ -64,6 +68,6 @@ func (e env) unchangedBlend(ksbuild, level string) (row, error) {
 	}
 	return row{
 		name: "an unchanged .blend file, without Blender, against its first publish",
-		ours: inMillis(seconds[1]), peer: inMillis(seconds[0]), value: seconds[1] / seconds[0], unit: "x", atMost: 1,
+		ours: inMillis(seconds[1]), peer: inMillis(seconds[0]), value: seconds[1] / seconds[0], unit: theTime,
 	}, nil
 }

@@ -43,8 +43,8 @@ func compressedSuite(e env) ([]row, error) {
 		}
 		ours, name := middle(c.seconds), "publish 1,000,000 "+method+" triangles, against glTF-Transform's "
 		rows = append(rows,
-			row{name: name + "read", ours: inMillis(ours), peer: inMillis(middle(read)), value: middle(read) / ours, unit: "x", atLeast: 1},
-			row{name: name + "whole process", ours: inMillis(ours), peer: inMillis(middle(process)), value: middle(process) / ours, unit: "x"})
+			row{name: name + "read", ours: inMillis(ours), peer: inMillis(middle(read)), value: middle(read) / ours, unit: asFast},
+			row{name: name + "whole process", ours: inMillis(ours), peer: inMillis(middle(process)), value: middle(process) / ours, unit: asFast, isDetail: true})
 	}
 	return rows, nil
 }

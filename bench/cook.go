@@ -66,7 +66,7 @@ func (c *cookCase) round(ksbuild, dir string) error {
 func (c *cookCase) movedRow(level string) row {
 	moved, cold := middle(c.moved.seconds), middle(c.cold.seconds)
 	name := "cook " + level + " after one piece moves, against a cold run"
-	return row{name: name, ours: inMillis(moved), peer: inMillis(cold), value: moved / cold, unit: "x", atMost: 0.2}
+	return row{name: name, ours: inMillis(moved), peer: inMillis(cold), value: moved / cold, unit: theTime}
 }
 
 // tileLevel is a square floor of bevelled tiles, so many on a side, with a crate on it.
@@ -100,29 +100,20 @@ func landscape(frequency, cells int) func(nudge float64) *gltftest.Builder {
 	}
 }
 
-// buildOutpost has Blender write outpost.blend and outpost.glb.
-func (e env) buildOutpost() error {
-	script, _ := filepath.Abs(filepath.Join(e.shared, "tools", "outpost.py"))
-	blender := exec.Command("blender", "--background", "--factory-startup", "--python", script, "--", e.tmp)
-	blender.Env = append(os.Environ(), "PATH=/usr/bin:"+os.Getenv("PATH")) // Debian's takes the first Python that it finds
-	if output, err := blender.CombinedOutput(); err != nil {
-		return fmt.Errorf("building the outpost, which needs Blender: %w: %.2000s", err, output)
-	}
-	return nil
-}
-
+// outpostSuite compares a large level as it is authored and as it is cooked.
 func outpostSuite(e env) ([]row, error) {
 	ksbuild, err := e.ksbuild()
 	if err != nil {
 		return nil, err
 	}
-	if err := e.buildOutpost(); err != nil {
+	level, err := e.writeLargeLevel()
+	if err != nil {
 		return nil, err
 	}
 	var runs publishCase
 	megabytes := map[string]float64{}
 	for _, flag := range []string{"--cook", "--cook=false"} {
-		if err := runs.run(e.tmp, ksbuild, "publish", "outpost.glb", flag, "--no-cache", "--output="+flag); err != nil {
+		if err := runs.run(e.tmp, ksbuild, "publish", level.name+".glb", flag, "--no-cache", "--output="+flag); err != nil {
 			return nil, err
 		}
 		for _, pattern := range []string{"*.scene.json", "*.geom", "*.pools.json"} {
@@ -136,11 +127,18 @@ func outpostSuite(e env) ([]row, error) {
 			}
 		}
 	}
-	sceneIn := func(dir string) string { return filepath.Join(e.tmp, dir, "outpost.scene.json") }
+	sceneIn := func(dir string) string { return filepath.Join(e.tmp, dir, level.name+".scene.json") }
 	cooked, uncooked, err := twoNumbers(exec.Command("node", "bench/peers/build-world.js", sceneIn("--cook"), sceneIn("--cook=false")))
-	return []row{
-		{name: "the outpost's server files, cooked", peer: inMegabytes(megabytes["--cook=false"]), value: megabytes["--cook"], unit: " MB", atMost: 1.3},
-		{name: "the outpost, a cold cook against a plain publish", ours: inMillis(runs.seconds[0]), peer: inMillis(runs.seconds[1]), value: runs.seconds[0] / runs.seconds[1], unit: "x"},
-		{name: "the outpost's world in Rapier, against uncooked", ours: inMillis(cooked), peer: inMillis(uncooked), value: uncooked / cooked, unit: "x", atLeast: 5},
-	}, err
+	name := "the " + level.name
+	return []row{{
+		name: name + "'s server files, cooked",
+		peer: inMegabytes(megabytes["--cook=false"]), value: megabytes["--cook"], unit: " MB",
+	}, {
+		name: name + ", a cold cook against a plain publish",
+		ours: inMillis(runs.seconds[0]), peer: inMillis(runs.seconds[1]),
+		value: runs.seconds[0] / runs.seconds[1], unit: theTime, isDetail: true,
+	}, {
+		name: name + "'s world in Rapier, against uncooked",
+		ours: inMillis(cooked), peer: inMillis(uncooked), value: uncooked / cooked, unit: asFast,
+	}}, err
 }

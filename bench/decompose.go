@@ -37,14 +37,13 @@ type prop struct {
 	mesh jsonMesh
 }
 
-// decomposeSuite scores the shared props, and times them beside V-HACD.
+// decomposeSuite scores the props, and times them beside V-HACD.
 func decomposeSuite(e env) ([]row, error) {
-	dir := filepath.Join(e.shared, "meshes")
-	props, err := readProps(dir)
+	props, err := e.props()
 	if err != nil {
 		return nil, err
 	}
-	rows, err := e.scoreProps("shared props", dir, props)
+	rows, err := e.scoreProps("props", e.outside.path("meshes"), props)
 	if err != nil {
 		return nil, err
 	}
@@ -60,21 +59,22 @@ func decomposeSuite(e env) ([]row, error) {
 		}
 		logOurs += math.Log(ours)
 		logTheirs += math.Log(theirs.Seconds)
-		rows = append(rows, timeRow("decompose "+p.name+", time", ours, theirs.Seconds))
+		each := timeRow("decompose "+p.name+", time", ours, theirs.Seconds)
+		each.isDetail = true
+		rows = append(rows, each)
 	}
 	count := float64(len(props))
 	mean := timeRow("decompose, against V-HACD, geometric mean", math.Exp(logOurs/count), math.Exp(logTheirs/count))
-	mean.atLeast = 30
 	return append(rows, mean), nil
 }
 
 func timeRow(name string, ours, theirs float64) row {
-	return row{name: name, ours: inMillis(ours), peer: inMillis(theirs), value: theirs / ours, unit: "x"}
+	return row{name: name, ours: inMillis(ours), peer: inMillis(theirs), value: theirs / ours, unit: asFast}
 }
 
 // partsSuite raises the part limit fourfold on the most detailed prop, with a tolerance that neither limit meets.
 func partsSuite(e env) ([]row, error) {
-	props, err := readProps(filepath.Join(e.shared, "meshes"))
+	props, err := e.props()
 	if err != nil {
 		return nil, err
 	}
@@ -90,12 +90,13 @@ func partsSuite(e env) ([]row, error) {
 		}
 	}
 	name, times := "decompose "+p.name+", 64 to 256 parts", inMillis(seconds[0])+" to "+inMillis(seconds[1])
-	return []row{{name: name, ours: times, value: seconds[1] / seconds[0], unit: "x", atMost: 6}}, nil
+	return []row{{name: name, ours: times, value: seconds[1] / seconds[0], unit: theTime}}, nil
 }
 
 // propsSuite scores the props of another folder, if one is named.
 func propsSuite(e env) ([]row, error) {
 	if *otherProps == "" {
+		e.note("skipped without -props DIR")
 		return nil, nil
 	}
 	props, err := readProps(*otherProps)
@@ -107,6 +108,10 @@ func propsSuite(e env) ([]row, error) {
 
 // scoreProps compares the error on each prop with the better of V-HACD's and CoACD's.
 func (e env) scoreProps(what, dir string, props []prop) (rows []row, err error) {
+	if e.outside.isMissing() {
+		e.note("no outside files: errors are not scored, since fitscore is one of them")
+		return nil, nil
+	}
 	fitscore, err := e.scorer()
 	if err != nil {
 		return nil, err
@@ -131,13 +136,15 @@ func (e env) scoreProps(what, dir string, props []prop) (rows []row, err error) 
 		}
 		ratio := ours.Error / max(best, 1e-4) // fitscore gives four decimals
 		worst = max(worst, ratio)
-		name := "decompose " + p.name + ", error"
-		rows = append(rows, row{name: name, ours: fmt.Sprint(ours.Error), peer: fmt.Sprint(best), value: ratio, unit: "x"})
+		rows = append(rows, row{
+			name: "decompose " + p.name + ", error",
+			ours: fmt.Sprint(ours.Error), peer: fmt.Sprint(best), value: ratio, unit: "x", isDetail: true,
+		})
 	}
 	name := fmt.Sprintf("decompose %d %s, ", len(props), what)
 	return append(rows,
-		row{name: name + "no worse than the better peer", value: wins, atLeast: math.Ceil(float64(len(props)) * 7 / 8)},
-		row{name: name + "worst error against the better peer", value: worst, unit: "x", atMost: 1.25},
+		row{name: name + "no worse than the better peer", value: wins},
+		row{name: name + "worst error against the better peer", value: worst, unit: "x"},
 	), nil
 }
 

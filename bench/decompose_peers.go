@@ -70,7 +70,7 @@ type scorer string
 
 func (e env) scorer() (scorer, error) {
 	path := filepath.Join(e.tmp, "fitscore.exe")
-	cmd := exec.Command("go", "build", "-C", filepath.Join(e.shared, "tools", "fitscore"), "-o", path, ".")
+	cmd := exec.Command("go", "build", "-C", e.outside.path("tools", "fitscore"), "-o", path, ".")
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building fitscore: %w: %s", err, output)
 	}

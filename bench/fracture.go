@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"path/filepath"
 	"time"
 
 	"ksbuild/collider/fracture"
@@ -20,10 +19,13 @@ func fractureSuite(e env) ([]row, error) {
 	if err != nil {
 		return nil, err
 	}
-	first.atMost = 100
 	rows := []row{first}
+	if e.outside.isMissing() {
+		e.note("no outside files: artists' props are skipped")
+		return rows, nil
+	}
 	for _, name := range []string{"spot", "fish", "keyring"} {
-		f, err := gltf.Open(filepath.Join(e.shared, "meshes", name+".glb"), gltf.Options{})
+		f, err := gltf.Open(e.outside.path("meshes", name+".glb"), gltf.Options{})
 		if err != nil {
 			return nil, err
 		}
@@ -57,6 +59,7 @@ func fractureRow(name string, m *fracture.Mesh) (row, error) {
 	}
 	r := hullRow(fmt.Sprintf("fracture: %s, %d triangles, into 50 pieces, in hull builds", name, len(m.Triangles)), ours.Seconds(), peer.Seconds())
 	r.value = 1 / r.value
+	r.unit = theTime
 	return r, nil
 }
 

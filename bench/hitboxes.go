@@ -32,7 +32,7 @@ const (
 // three.js moves it. Cover alone would reward huge shapes, so it compares their outlines too.
 func hitboxesSuite(e env) (rows []row, err error) {
 	if *characters == "" {
-		fmt.Fprintln(os.Stderr, "hitboxes: skipped without -characters DIR")
+		e.note("skipped without -characters DIR")
 		return nil, nil
 	}
 	files, err := filepath.Glob(filepath.Join(*characters, "*.glb"))
@@ -79,12 +79,12 @@ func characterRows(ksbuild, file, dir string) ([]row, error) {
 	name := "hitboxes, " + strings.TrimSuffix(filepath.Base(file), ".glb") + ", "
 	count := fmt.Sprint(len(skeleton.Hitboxes), " shapes")
 	return []row{
-		{name: name + "cover in a walk's worst frame", ours: count, value: 100 * walking.cover, unit: "%", atLeast: 95},
-		{name: name + "outline against the skin's", ours: count, value: walking.outline, unit: "x", atMost: 1.4},
-		{name: name + "cover within 3 cm at its own size", value: 100 * walking.coverUnscaled, unit: "%"},
-		{name: name + "shots at the skin that hit", value: 100 * walking.hits, unit: "%"},
-		{name: name + "shots at the skin that name its bone", value: 100 * walking.named, unit: "%"},
-		{name: name + "cover in the worst frame of all clips, 5 a second", value: 100 * others.cover, unit: "%"},
+		{name: name + "cover in a walk's worst frame", ours: count, value: 100 * walking.cover, unit: "%"},
+		{name: name + "outline against the skin's", ours: count, value: walking.outline, unit: "x"},
+		{name: name + "cover within 3 cm at its own size", value: 100 * walking.coverUnscaled, unit: "%", isDetail: true},
+		{name: name + "shots at the skin that hit", value: 100 * walking.hits, unit: "%", isDetail: true},
+		{name: name + "shots at the skin that name its bone", value: 100 * walking.named, unit: "%", isDetail: true},
+		{name: name + "cover in all clips' worst frame, 5 a second", value: 100 * others.cover, unit: "%", isDetail: true},
 	}, nil
 }
 

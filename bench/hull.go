@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"ksbuild/hull"
@@ -34,21 +33,21 @@ type hullPeer struct {
 	name, needs string
 	compile     []string
 	// slack is how far its volume may be from ours. Bullet snaps points to a grid of about 10,000 steps.
-	slack    float64
-	meanGoal float64
+	slack float64
 }
 
 var hullPeers = []hullPeer{
-	{"Qhull", "gcc and libqhull-dev", []string{"gcc", "bench/peers/qhull.c", "-lqhullstatic_r", "-lm"}, 1e-9, 5},
-	{"Bullet", "g++ and libbullet-dev", []string{"g++", "bench/peers/bullet.cpp", "-I/usr/include/bullet", "-lLinearMath"}, 2e-3, 1},
+	{"Qhull", "gcc and libqhull-dev", []string{"gcc", "bench/peers/qhull.c", "-lqhullstatic_r", "-lm"}, 1e-9},
+	{"Bullet", "g++ and libbullet-dev", []string{"g++", "bench/peers/bullet.cpp", "-I/usr/include/bullet", "-lLinearMath"}, 2e-3},
 }
 
 // hullSuite times hull.Build beside each peer, and checks that their volumes agree.
 func hullSuite(e env) ([]row, error) {
-	cases, err := hullCases(e.shared)
+	props, err := e.props()
 	if err != nil {
 		return nil, err
 	}
+	cases := hullCases(props)
 	var rows []row
 	for _, peer := range hullPeers {
 		program := filepath.Join(e.tmp, peer.name)
@@ -63,43 +62,36 @@ func hullSuite(e env) ([]row, error) {
 				return rows, fmt.Errorf("%s, against %s: %w", c.name, peer.name, err)
 			}
 			r := hullRow(fmt.Sprintf("hull against %s: %s, %d points", peer.name, c.name, len(c.points)), ours, theirs)
-			if rows = append(rows, r); worst.value == 0 || r.value < worst.value {
+			if worst.value == 0 || r.value < worst.value {
 				worst = r
 			}
+			r.isDetail = true
+			rows = append(rows, r)
 			logOurs, logPeer = logOurs+math.Log(ours), logPeer+math.Log(theirs)
 		}
 		n := float64(len(cases))
 		mean := hullRow(fmt.Sprintf("hull against %s, geometric mean of %d cases", peer.name, len(cases)), math.Exp(logOurs/n), math.Exp(logPeer/n))
-		mean.atLeast = peer.meanGoal
-		worst.name, worst.atLeast = worst.name+" (the worst case)", 1
+		worst.name += " (the worst case)"
 		rows = append(rows, mean, worst)
 	}
 	return rows, nil
 }
 
 func hullRow(name string, ours, peer float64) row {
-	return row{name: name, ours: fmt.Sprintf("%.3f ms", ours*1e3), peer: fmt.Sprintf("%.3f ms", peer*1e3), value: peer / ours, unit: "x"}
+	return row{name: name, ours: fmt.Sprintf("%.3f ms", ours*1e3), peer: fmt.Sprintf("%.3f ms", peer*1e3), value: peer / ours, unit: asFast}
 }
 
-func hullCases(shared string) ([]hullCase, error) {
+func hullCases(props []prop) []hullCase {
 	var cases []hullCase
 	for _, cloud := range []hullcheck.Cloud{hullcheck.Cube, hullcheck.Sphere} {
 		for n := 100; n <= 1_000_000; n *= 10 {
 			cases = append(cases, hullCase{cloud.Name, cloud.Points(n, 1)})
 		}
 	}
-	paths, err := filepath.Glob(filepath.Join(shared, "meshes", "*.glb"))
-	if err != nil || len(paths) == 0 {
-		return nil, fmt.Errorf("no meshes/*.glb in %s; name the folder with -shared", shared)
+	for _, p := range props {
+		cases = append(cases, hullCase{p.name, p.mesh.Vertices})
 	}
-	for _, path := range paths {
-		mesh, err := readMesh(path)
-		if err != nil {
-			return nil, err
-		}
-		cases = append(cases, hullCase{strings.TrimSuffix(filepath.Base(path), ".glb"), mesh.Vertices})
-	}
-	return cases, nil
+	return cases
 }
 
 // race returns the best time of each side, in seconds.

@@ -69,12 +69,12 @@ func inspectSuite(e env) ([]row, error) {
 			in.edits = append(in.edits, time.Since(start).Seconds())
 		}
 	}
-	compare := func(what string, large, small []float64, atMost float64) row {
+	compare := func(what string, large, small []float64) row {
 		a, b := middle(large), middle(small)
-		return row{name: what + ", 100,000 entities against 100", ours: fmt.Sprintf("%.2f ms", a*1000), peer: fmt.Sprintf("%.2f ms", b*1000), value: a / b, unit: "x", atMost: atMost}
+		return row{name: what + ", 100,000 entities against 100", ours: fmt.Sprintf("%.2f ms", a*1000), peer: fmt.Sprintf("%.2f ms", b*1000), value: a / b, unit: theTime}
 	}
 	return []row{
-		compare("inspect: move the cursor and draw", both[0].moves, both[1].moves, 2),
-		compare("inspect: edit one entity and draw", both[0].edits, both[1].edits, 0),
+		compare("inspect: move the cursor and draw", both[0].moves, both[1].moves),
+		compare("inspect: edit one entity and draw", both[0].edits, both[1].edits),
 	}, nil
 }

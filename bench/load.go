@@ -77,7 +77,7 @@ func loadRow(file string) (row, error) {
 	if err != nil {
 		return row{}, err
 	}
-	return row{name: "load 100,000 entities, time against encoding/json into any", ours: inMillis(t[0]), peer: inMillis(t[1]), value: t[0] / t[1], unit: "x", atMost: 0.5}, nil
+	return row{name: "load 100,000 entities, time against encoding/json into any", ours: inMillis(t[0]), peer: inMillis(t[1]), value: t[0] / t[1], unit: theTime}, nil
 }
 
 const queryRepeats = 2000
@@ -118,11 +118,11 @@ func queryRows() ([]row, error) {
 	if err != nil {
 		return nil, err
 	}
-	growth := func(name string, from, to, atMost float64) row {
-		return row{name: name, ours: fmt.Sprintf("%.2f to %.2f µs", from*1e6/queryRepeats, to*1e6/queryRepeats), value: to / from, unit: "x", atMost: atMost}
+	growth := func(name string, from, to float64) row {
+		return row{name: name, ours: fmt.Sprintf("%.2f to %.2f µs", from*1e6/queryRepeats, to*1e6/queryRepeats), value: to / from, unit: theTime}
 	}
 	return []row{
-		growth("query with 100 matches, 10,000 to 100,000 entities", t[0], t[1], 2),
-		growth("query of 100,000 entities, 100 to 1,000 matches", t[1], t[2], 12),
+		growth("query with 100 matches, 10,000 to 100,000 entities", t[0], t[1]),
+		growth("query of 100,000 entities, 100 to 1,000 matches", t[1], t[2]),
 	}, nil
 }

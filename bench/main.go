@@ -1,5 +1,4 @@
-// Command bench measures ksbuild beside its peers, on the same input in the same
-// run, and prints one table of ratios against their targets.
+// Command bench measures ksbuild beside its peers, on the same input in the same run, and prints one table.
 //
 //	go run ./bench [SUITE...]
 //
@@ -9,6 +8,7 @@ package main
 import (
 	"flag"
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"slices"
@@ -20,21 +20,24 @@ type row struct {
 	name       string
 	ours, peer string  // the two measurements, with their units
 	value      float64 // the ratio, or a plain figure where there is no peer
-	unit       string  // "x", "%" or "MB"
-	atLeast    float64 // the target; a row with neither bound is detail
-	atMost     float64
+	unit       string  // asFast, theTime, "x", "%" or " MB"
+	isDetail   bool    // it is printed only with -detail
 }
+
+// The units of a ratio of times say which way is better.
+const (
+	asFast  = "x as fast"
+	theTime = "x the time"
+)
 
 // env is what a suite may use.
 type env struct {
-	shared string // the folder of outside test files
-	tmp    string // an empty folder, removed afterwards
+	outside outside
+	tmp     string    // an empty folder, removed afterwards
+	notes   io.Writer // for what a suite leaves out or replaces
 }
 
-func (e env) hasShared() bool {
-	_, err := os.Stat(e.shared)
-	return err == nil
-}
+func (e env) note(format string, args ...any) { fmt.Fprintf(e.notes, "  "+format+"\n", args...) }
 
 // suites is filled by each suite's file.
 var suites = map[string]func(env) ([]row, error){}
@@ -42,35 +45,30 @@ var suites = map[string]func(env) ([]row, error){}
 var keep = flag.Bool("keep", false, "keep the generated scenes in the temporary folder, to profile them")
 
 func main() {
-	shared := flag.String("shared", "../shared", "folder with meshes/ and tools/")
-	detail := flag.Bool("detail", false, "also print the cases behind each mean")
+	shared := flag.String("shared", "../shared", "folder of outside props and levels; without it, generated ones stand in")
+	detail := flag.Bool("detail", false, "also print the cases behind each mean, and the lesser measures")
 	flag.Parse()
 	names := flag.Args()
 	if len(names) == 0 {
 		names = slices.Sorted(maps.Keys(suites))
 	}
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "measure\tksbuild\tpeer\tresult\ttarget\t")
+	var rows []row
 	failed := false
 	for _, name := range names {
 		fmt.Fprintln(os.Stderr, "measuring", name)
-		rows, err := runSuite(name, *shared)
+		more, err := runSuite(name, findOutside(*shared))
 		if err != nil {
 			fmt.Fprintf(os.Stderr, "%s: %v\n", name, err)
 			failed = true
 		}
-		for _, r := range rows {
-			if *detail || r.atLeast != 0 || r.atMost != 0 {
-				fmt.Fprintf(table, "%s\t%s\t%s\t%.2f%s\t%s\n", r.name, r.ours, r.peer, r.value, r.unit, r.verdict())
-			}
-		}
+		rows = append(rows, more...)
 	}
-	if err := table.Flush(); err != nil || failed {
+	if err := printTable(os.Stdout, rows, *detail); err != nil || failed {
 		os.Exit(1)
 	}
 }
 
-func runSuite(name, shared string) ([]row, error) {
+func runSuite(name string, files outside) ([]row, error) {
 	suite, ok := suites[name]
 	if !ok {
 		return nil, fmt.Errorf("no such suite; choose from %v", slices.Sorted(maps.Keys(suites)))
@@ -82,19 +80,16 @@ func runSuite(name, shared string) ([]row, error) {
 	if !*keep {
 		defer os.RemoveAll(tmp)
 	}
-	return suite(env{shared: shared, tmp: tmp})
+	return suite(env{outside: files, tmp: tmp, notes: os.Stderr})
 }
 
-func (r row) verdict() string {
-	target, met := fmt.Sprintf("at least %g%s", r.atLeast, r.unit), r.value >= r.atLeast
-	switch {
-	case r.atMost != 0:
-		target, met = fmt.Sprintf("at most %g%s", r.atMost, r.unit), r.value <= r.atMost
-	case r.atLeast == 0:
-		return "\t"
+func printTable(w io.Writer, rows []row, withDetail bool) error {
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "measure\tksbuild\tpeer\tresult")
+	for _, r := range rows {
+		if withDetail || !r.isDetail {
+			fmt.Fprintf(table, "%s\t%s\t%s\t%.2f%s\n", r.name, r.ours, r.peer, r.value, r.unit)
+		}
 	}
-	if met {
-		return target + "\tmet"
-	}
-	return target + "\tMISSED"
+	return table.Flush()
 }

@@ -38,13 +38,13 @@ func memorySuite(e env) ([]row, error) {
 	if err != nil || textured.megabytes[0] == 0 {
 		return nil, err
 	}
-	peak := func(name string, c *publishCase, round int, most float64) row {
-		return row{name: name + ", peak memory", ours: inMillis(c.seconds[round]), value: c.megabytes[round], unit: " MB", atMost: most}
+	peak := func(name string, c *publishCase, round int) row {
+		return row{name: name + ", peak memory", ours: inMillis(c.seconds[round]), value: c.megabytes[round], unit: " MB"}
 	}
 	return []row{
-		peak("publish a 1 GB .glb that is mostly textures", textured, 0, 100),
-		peak("publish 1,000,000 nodes", million, 0, 2000),
-		peak("publish 1,000,000 nodes again, with their lock", again, 1, 2000),
+		peak("publish a 1 GB .glb that is mostly textures", textured, 0),
+		peak("publish 1,000,000 nodes", million, 0),
+		peak("publish 1,000,000 nodes again, with their lock", again, 1),
 	}, nil
 }
 

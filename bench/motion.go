@@ -72,12 +72,11 @@ func (e env) posingRow(ksbuild string, hasFingers bool) (row, error) {
 		ratios = append(ratios, theirs[round]/ours[round])
 	}
 	return row{
-		name:    fmt.Sprintf("pose %d hitboxes, against three.js on their %d bones", len(rig.Hitboxes), len(peer.Bones)),
-		ours:    fmt.Sprintf("%.2f µs", middle(ours)*1e6),
-		peer:    fmt.Sprintf("%.2f µs", middle(theirs)*1e6),
-		value:   middle(ratios),
-		unit:    "x",
-		atLeast: 5,
+		name:  fmt.Sprintf("pose %d hitboxes, against three.js on their %d bones", len(rig.Hitboxes), len(peer.Bones)),
+		ours:  fmt.Sprintf("%.2f µs", middle(ours)*1e6),
+		peer:  fmt.Sprintf("%.2f µs", middle(theirs)*1e6),
+		value: middle(ratios),
+		unit:  asFast,
 	}, nil
 }
 

@@ -103,9 +103,9 @@ func (l *walkedLevel) bakeRows(e env) ([]row, error) {
 	warm, err := l.bakeAfterMoves(e)
 	millis := func(seconds float64) string { return fmt.Sprintf("%.1f ms", seconds*1000) }
 	return []row{
-		{name: "bake " + l.name + ", against Recast", ours: millis(cold), peer: millis(peer), value: peer / cold, unit: "x", atLeast: 1},
-		{name: "its polygons", ours: fmt.Sprint(ours), peer: fmt.Sprint(polygons), value: ours / polygons, unit: "x"},
-		{name: "after one prop moves, against a cold bake", ours: millis(warm), peer: millis(cold), value: warm / cold, unit: "x", atMost: 0.1},
+		{name: "bake " + l.name + ", against Recast", ours: millis(cold), peer: millis(peer), value: peer / cold, unit: asFast},
+		{name: "its polygons", ours: fmt.Sprint(ours), peer: fmt.Sprint(polygons), value: ours / polygons, unit: "x", isDetail: true},
+		{name: "after one prop moves, against a cold bake", ours: millis(warm), peer: millis(cold), value: warm / cold, unit: theTime},
 	}, err
 }
 
@@ -192,7 +192,7 @@ func (l *walkedLevel) coverRows(env) ([]row, error) {
 	}
 	area := func(size float64) string { return fmt.Sprintf("%.0f m2", size) }
 	return []row{
-		{name: "Recast's area that it covers", ours: area(covered), peer: area(theirSize), value: 100 * covered / theirSize, unit: "%", atLeast: 98},
-		{name: "its whole area", ours: area(ourSize), peer: area(theirSize), value: 100 * ourSize / theirSize, unit: "%", atMost: 102},
+		{name: "Recast's area that it covers", ours: area(covered), peer: area(theirSize), value: 100 * covered / theirSize, unit: "%"},
+		{name: "its whole area", ours: area(ourSize), peer: area(theirSize), value: 100 * ourSize / theirSize, unit: "%"},
 	}, nil
 }

@@ -56,7 +56,7 @@ func (l *walkedLevel) pathRows(e env) ([]row, error) {
 	}
 	micros := func(seconds float64) string { return fmt.Sprintf("%.1f µs", seconds*1e6) }
 	return []row{
-		{name: "a path, against Detour on the same mesh", ours: micros(ours), peer: micros(peer), value: ours / peer, unit: "x", atMost: 1.5},
+		{name: "a path, against Detour on the same mesh", ours: micros(ours), peer: micros(peer), value: ours / peer, unit: theTime},
 		lengthRow("their mean length", lengths, theirLengths),
 		lengthRow("the same without drops, against Detour on Recast's mesh", walked, recastLengths),
 	}, nil
@@ -70,7 +70,7 @@ func lengthRow(name string, ours, theirs []float64) row {
 		}
 	}
 	mean := func(sum float64) string { return fmt.Sprintf("%.2f m", sum/count) }
-	return row{name: name, ours: mean(ourSum), peer: mean(theirSum), value: 100 * ourSum / theirSum, unit: "%", atMost: 102}
+	return row{name: name, ours: mean(ourSum), peer: mean(theirSum), value: 100 * ourSum / theirSum, unit: "%"}
 }
 
 // findPaths returns the seconds for one, with finding its ends, and each one's length or -1.

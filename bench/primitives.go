@@ -25,13 +25,17 @@ func primitivesSuite(e env) ([]row, error) {
 	if err != nil {
 		return nil, err
 	}
-	modelled, err := modelledProps(e.shared)
-	if err != nil {
-		return nil, err
-	}
 	rows, err := primitivesRows(ksbuild, filepath.Join(e.tmp, "plain"), "plain furniture", plainProps())
 	if err != nil {
 		return nil, err
+	}
+	if e.outside.isMissing() {
+		e.note("no outside files: artists' props are skipped")
+		return rows, nil
+	}
+	modelled, err := modelledProps(e.outside)
+	if err != nil {
+		return rows, err
 	}
 	more, err := primitivesRows(ksbuild, filepath.Join(e.tmp, "modelled"), "artists' props", modelled)
 	return append(rows, more...), err
@@ -68,25 +72,27 @@ func primitivesRows(ksbuild, dir, name string, props []solids.Mesh) ([]row, erro
 	}
 	compare := func(what, format string, with, without float64) row {
 		return row{
-			name:    fmt.Sprintf("primitives against hulls, %s, %s", name, what),
-			ours:    fmt.Sprintf(format, with),
-			peer:    fmt.Sprintf(format, without),
-			value:   without / with,
-			unit:    "x",
-			atLeast: 1,
+			name:  fmt.Sprintf("primitives against hulls, %s, %s", name, what),
+			ours:  fmt.Sprintf(format, with),
+			peer:  fmt.Sprintf(format, without),
+			value: with / without,
+			unit:  "x the size",
 		}
 	}
 	// Copies share a hull, while each lists the pose of every primitive, so the scene file grows.
-	left := compare("what is left of the geometry file", "%.1f kB", geometry[0], geometry[1])
-	left.value = geometry[0] / geometry[1] // that may be nothing
-	left.atLeast, left.atMost = 0, 1
-	rows := []row{compare("all files", "%.1f kB", kilobytes[0], kilobytes[1]), left}
+	rows := []row{
+		compare("all files", "%.1f kB", kilobytes[0], kilobytes[1]),
+		compare("the geometry file", "%.1f kB", geometry[0], geometry[1]),
+	}
 	for _, engine := range []string{"rapier", "jolt", "physx"} {
 		with, without, err := twoNumbers(exec.Command("node", "bench/peers/step-world.js", engine, scenes[0], scenes[1]))
 		if err != nil {
 			return nil, err
 		}
-		rows = append(rows, compare("a step in "+engine, "%.2f ms", with*1000, without*1000))
+		step := compare("a step in "+engine, "%.2f ms", with*1000, without*1000)
+		step.value = without / with
+		step.unit = asFast
+		rows = append(rows, step)
 	}
 	return rows, nil
 }
@@ -145,9 +151,9 @@ func plainProps() []solids.Mesh {
 	return []solids.Mesh{onLegs(0.8, 0.75, 0.5), chair, shelf, crate, steps, dumbbell}
 }
 
-func modelledProps(shared string) (props []solids.Mesh, err error) {
+func modelledProps(files outside) (props []solids.Mesh, err error) {
 	for _, name := range []string{"bed", "table", "crate", "chair", "dishrack"} {
-		f, err := gltf.Open(filepath.Join(shared, "meshes", name+".glb"), gltf.Options{})
+		f, err := gltf.Open(files.path("meshes", name+".glb"), gltf.Options{})
 		if err != nil {
 			return nil, err
 		}

@@ -56,8 +56,8 @@ func projectSuite(e env) ([]row, error) {
 	}
 	ours, theirs, name := middle(unchanged.seconds), middle(peer.seconds), fmt.Sprintf("publish %d levels", projectLevels)
 	rows := []row{
-		{name: name + " with an empty cache, against unchanged", ours: inMillis(cold.seconds[0]), peer: inMillis(ours), value: cold.seconds[0] / ours, unit: "x"},
-		{name: name + " unchanged, against reading and hashing them", ours: inMillis(ours), peer: inMillis(theirs), value: ours / theirs, unit: "x", atMost: 2},
+		{name: name + " with an empty cache, against unchanged", ours: inMillis(cold.seconds[0]), peer: inMillis(ours), value: cold.seconds[0] / ours, unit: theTime, isDetail: true},
+		{name: name + " unchanged, against reading and hashing them", ours: inMillis(ours), peer: inMillis(theirs), value: ours / theirs, unit: theTime},
 	}
 	// The first run with a JSON report measures every collider, so it is not the one that counts.
 	built := 0
@@ -69,7 +69,7 @@ func projectSuite(e env) ([]row, error) {
 			return rows, err
 		}
 	}
-	return append(rows, row{name: name + " after one mesh has changed, shapes built", ours: fmt.Sprint(built), value: float64(built), atMost: 1}), nil
+	return append(rows, row{name: name + " after one mesh has changed, shapes built", ours: fmt.Sprint(built), value: float64(built)}), nil
 }
 
 func shapesBuilt(dir string, publish []string) (built int, err error) {

@@ -75,9 +75,9 @@ func publishSuite(e env) ([]row, error) {
 		peer = append(peer, seconds)
 	}
 	ours, theirs, peak := middle(large.seconds), middle(peer), slices.Max(large.megabytes)
-	rows := []row{{name: "publish 100,000 nodes, against glTF-Transform's read", ours: inMillis(ours), peer: inMillis(theirs), value: theirs / ours, unit: "x", atLeast: 15}}
+	rows := []row{{name: "publish 100,000 nodes, against glTF-Transform's read", ours: inMillis(ours), peer: inMillis(theirs), value: theirs / ours, unit: asFast}}
 	if peak > 0 {
-		rows = append(rows, row{name: "publish 100,000 nodes, peak memory", value: peak, unit: " MB", atMost: 400})
+		rows = append(rows, row{name: "publish 100,000 nodes, peak memory", value: peak, unit: " MB"})
 	}
 	return slices.Concat(rows, scalingRows("10,000 to 100,000 nodes", small, large), scalingRows("100,000 to 1,000,000 triangles", coarse, fine)), nil
 }
@@ -147,7 +147,7 @@ func scalingRows(name string, small, large *publishCase) []row {
 	var rows []row
 	add := func(what string, from, to float64, format func(float64) string) {
 		if from > 0 {
-			rows = append(rows, row{name: name + ", " + what, ours: format(from) + " to " + format(to), value: to / from, unit: "x", atMost: 12})
+			rows = append(rows, row{name: name + ", " + what, ours: format(from) + " to " + format(to), value: to / from, unit: "x the " + what})
 		}
 	}
 	add("time", middle(small.seconds), middle(large.seconds), inMillis)

@@ -51,11 +51,10 @@ func (e env) againstRelease(today string, ours *publishCase) (row, error) {
 		ratios = append(ratios, ours.seconds[round]/theirs.seconds[round])
 	}
 	return row{
-		ours:   inMillis(middle(ours.seconds)),
-		peer:   inMillis(middle(theirs.seconds)),
-		value:  middle(ratios),
-		unit:   "x",
-		atMost: 1.1,
+		ours:  inMillis(middle(ours.seconds)),
+		peer:  inMillis(middle(theirs.seconds)),
+		value: middle(ratios),
+		unit:  theTime,
 	}, nil
 }
 

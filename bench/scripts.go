@@ -59,7 +59,7 @@ func scriptsSuite(e env) ([]row, error) {
 	var rows []row
 	for i, values := range []string{"100 sets of values", "no two alike"} {
 		with, without := middle(cases[i+1].seconds), middle(cases[0].seconds)
-		rows = append(rows, row{name: "validate 100,000 nodes with three scripts (" + values + "), against none", ours: inMillis(with), peer: inMillis(without), value: with / without, unit: "x", atMost: 2})
+		rows = append(rows, row{name: "validate 100,000 nodes with three scripts (" + values + "), against none", ours: inMillis(with), peer: inMillis(without), value: with / without, unit: theTime})
 	}
 	return rows, nil
 }

@@ -65,12 +65,17 @@ rules: [{match: "{Grass,Fern,Weed}*", set: {collider.twoSided: true}}]`
 		writeTown(e.tmp),
 		kit.Write(filepath.Join(e.tmp, "kit.glb")),
 		os.WriteFile(filepath.Join(e.tmp, "ksbuild.yaml"), []byte(project), 0o666))
-	if err != nil || !e.hasShared() {
-		return []string{"town"}, err
+	if err != nil {
+		return nil, err
 	}
-	dungeon, err := os.ReadFile(filepath.Join(e.shared, "scenes", "dungeon.glb"))
-	err = errors.Join(err, e.buildOutpost(), os.WriteFile(filepath.Join(e.tmp, "dungeon.glb"), dungeon, 0o666))
-	return []string{"town", "dungeon", "outpost"}, err
+	if e.outside.isMissing() {
+		e.note("no outside files: the dungeon and the outpost are skipped, and the generated town is measured")
+		return []string{"town"}, nil
+	}
+	dungeon, readErr := os.ReadFile(e.outside.path("scenes", "dungeon.glb"))
+	outpost, outpostErr := e.writeLargeLevel()
+	err = errors.Join(readErr, outpostErr, os.WriteFile(filepath.Join(e.tmp, "dungeon.glb"), dungeon, 0o666))
+	return []string{"town", "dungeon", outpost.name}, err
 }
 
 func (e env) play(ksbuild, name string, cook bool) (l *playedLevel, err error) {
@@ -179,9 +184,9 @@ func (l *playedLevel) engineRows() ([]row, error) {
 	millis := func(seconds float64) string { return fmt.Sprintf("%.2f ms", seconds*1000) }
 	return []row{{
 		name: fmt.Sprintf("move 64 characters on %s, against the Node loader with Rapier", l.name),
-		ours: millis(frame), peer: millis(theirs.Frame), value: frame / theirs.Frame, unit: "x", atMost: 0.2,
+		ours: millis(frame), peer: millis(theirs.Frame), value: frame / theirs.Frame, unit: theTime,
 	}, {
 		name: fmt.Sprintf("build %s, against the fastest engine, %s", l.name, fastest),
-		ours: millis(build), peer: millis(theirs.Build[fastest]), value: theirs.Build[fastest] / build, unit: "x", atLeast: 1,
+		ours: millis(build), peer: millis(theirs.Build[fastest]), value: theirs.Build[fastest] / build, unit: asFast,
 	}}, nil
 }

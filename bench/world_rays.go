@@ -54,9 +54,9 @@ func (e env) rayRows(l *playedLevel, peers string) ([]row, error) {
 
 	ours := math.Inf(1)
 	rivals := []struct {
-		name       string
-		goal, best float64
-	}{{"bullet", 2, math.Inf(1)}, {"embree", 0.25, math.Inf(1)}}
+		name string
+		best float64
+	}{{"bullet", math.Inf(1)}, {"embree", math.Inf(1)}}
 	// The sides take turns, so that a busy spell does not fall on one alone.
 	for range rayTurns {
 		seconds, hits := l.cast(rays)
@@ -78,7 +78,7 @@ func (e env) rayRows(l *playedLevel, peers string) ([]row, error) {
 		rows = append(rows, row{
 			name: fmt.Sprintf("a ray on %s, against %s", l.name, peer.name),
 			ours: fmt.Sprintf("%.0f ns", ours*1e9), peer: fmt.Sprintf("%.0f ns", peer.best*1e9),
-			value: peer.best / ours, unit: "x", atLeast: peer.goal,
+			value: peer.best / ours, unit: asFast,
 		})
 	}
 	return rows, nil

@@ -1,6 +1,6 @@
 """Times the stock glTF export and the add-on's button in turn, on the open file.
 
-usage: blender --background LEVEL.blend --python blender_button.py -- ADDON.zip KSBUILD
+usage: blender --background LEVEL.blend --python blender_button.py -- ADDON.zip KSBUILD OBJECT
 """
 
 import json
@@ -15,7 +15,7 @@ import numpy
 ROUNDS = 6
 
 vars(numpy).setdefault("bool", bool)  # for the exporter of Blender 3.4
-add_on, ksbuild = sys.argv[-2:]
+add_on, ksbuild, moved = sys.argv[-3:]
 bpy.ops.preferences.addon_install(filepath=add_on)
 bpy.ops.preferences.addon_enable(module="ksbuild_blender")
 bpy.context.preferences.addons["ksbuild_blender"].preferences.binary = ksbuild
@@ -34,7 +34,7 @@ def timed(work: Callable[[], object]) -> float:
 
 seconds: dict[str, list[float]] = {"stock": [], "button": []}
 for _ in range(ROUNDS):
-    bpy.data.objects["Cart"].location.x += 0.1  # so that no publish is skipped
+    bpy.data.objects[moved].location.x += 0.1  # so that no publish is skipped
     seconds["stock"].append(timed(stock))
     seconds["button"].append(timed(bpy.ops.ksbuild.publish))
 print("\nseconds", json.dumps(seconds), flush=True)
