@@ -3,8 +3,6 @@ package main
 import (
 	"encoding/json"
 	"fmt"
-	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -24,10 +22,10 @@ func newBlender() *cobra.Command {
 Preferences > Add-ons. It gives panels for every setting, a button that
 publishes, and an overlay of the colliders.`,
 		Example: "  ksbuild blender -o ksbuild_blender.zip",
-		Args:    cobra.NoArgs,
+		Args:    atMost(0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if !strings.EqualFold(filepath.Ext(out.path), out.ext) {
-				return usagef("the output must be a %s file", out.ext)
+			if err := out.checkEnding(); err != nil {
+				return err
 			}
 			archive, err := blend.AddOn()
 			if err != nil {
@@ -46,10 +44,11 @@ publishes, and an overlay of the colliders.`,
 func newBlenderForm() *cobra.Command {
 	var flags sceneFlags
 	cmd := &cobra.Command{
-		Use:    "form SCENE",
-		Short:  "Answer the add-on's question about the settings of some objects",
-		Hidden: true,
-		Args:   cobra.ExactArgs(1),
+		Use:     "form SCENE",
+		Short:   "Answer the add-on's question about the settings of some objects",
+		Hidden:  true,
+		Example: examples("ksbuild blender form level.glb < question.json"),
+		Args:    takes(1, 1, "name the scene"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			opts, err := flags.forPipeline()
 			if err != nil {
@@ -73,10 +72,11 @@ func newBlenderForm() *cobra.Command {
 func newBlenderOverlay() *cobra.Command {
 	var agent string
 	cmd := &cobra.Command{
-		Use:    "overlay NAME.scene.json",
-		Short:  "Write what the add-on draws of a published scene",
-		Hidden: true,
-		Args:   cobra.ExactArgs(1),
+		Use:     "overlay NAME.scene.json",
+		Short:   "Write what the add-on draws of a published scene",
+		Hidden:  true,
+		Example: examples("ksbuild blender overlay build/level.scene.json"),
+		Args:    takes(1, 1, "name the published scene"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			scene, err := sceneconfig.Load(args[0])
 			if err != nil {

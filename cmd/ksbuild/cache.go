@@ -21,18 +21,30 @@ type cacheReport struct {
 }
 
 func newCache() *cobra.Command {
-	cmd := cacheCommand(&cobra.Command{Use: "cache", Short: "Show, prune or empty the geometry cache"}, func(c *cache.Cache, r *cacheReport) (err error) {
-		r.Stats, err = c.Stats()
-		return err
-	})
-	cmd.PersistentFlags().String("cache-dir", "", "the cache's `folder` (default: $KSBUILD_CACHE_DIR, or in the user's cache folder)")
-	cmd.AddCommand(newCachePrune(), cacheCommand(&cobra.Command{Use: "clear", Short: "Remove every entry"}, func(c *cache.Cache, r *cacheReport) (err error) {
-		if err = c.Clear(); err == nil {
-			r.Stats, err = c.Stats()
-		}
-		return err
-	}))
+	cmd := cacheCommand(&cobra.Command{
+		Use:     "cache",
+		Short:   "Show, prune or empty the geometry cache",
+		Example: examples("ksbuild cache", "ksbuild cache prune --max-size 2GB", "ksbuild cache clear"),
+	}, measureCache)
+	cmd.PersistentFlags().String("cache-dir", "", "the cache's `folder` "+defaultCacheDir)
+	cmd.AddCommand(newCachePrune(), cacheCommand(&cobra.Command{
+		Use:     "clear",
+		Short:   "Remove every entry",
+		Example: examples("ksbuild cache clear"),
+	}, clearCache))
 	return cmd
+}
+
+func measureCache(c *cache.Cache, r *cacheReport) (err error) {
+	r.Stats, err = c.Stats()
+	return err
+}
+
+func clearCache(c *cache.Cache, r *cacheReport) error {
+	if err := c.Clear(); err != nil {
+		return err
+	}
+	return measureCache(c, r)
 }
 
 func newCachePrune() *cobra.Command {
@@ -64,7 +76,8 @@ both limits. It is safe while other runs use the cache, and leaves other files a
 				return usagef("--max-age %q: %v", age, err)
 			}
 		}
-		r.Removed, r.DryRun = new(cache.Stats), dryRun
+		r.Removed = new(cache.Stats)
+		r.DryRun = dryRun
 		*r.Removed, r.Stats, err = c.Prune(cmd.Context(), limits, dryRun)
 		return err
 	})
@@ -74,14 +87,16 @@ both limits. It is safe while other runs use the cache, and leaves other files a
 func cacheCommand(cmd *cobra.Command, do func(*cache.Cache, *cacheReport) error) *cobra.Command {
 	format := "text"
 	choiceFlag(cmd, &format, "format", "how to report", "text", "json")
-	cmd.Args = cobra.NoArgs
+	cmd.Args = onlySubcommands
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		dir, err := cacheDir(cmd.Flag("cache-dir").Value.String())
 		if err != nil {
 			return err
 		}
 		r := cacheReport{Dir: dir}
-		if err = do(cache.Open(dir), &r); err != nil && (r.Removed == nil || r.Removed.Entries == 0) {
+		err = do(cache.Open(dir), &r)
+		removedSome := r.Removed != nil && r.Removed.Entries > 0
+		if err != nil && !removedSome {
 			return err
 		}
 		if format == "json" {

@@ -33,7 +33,7 @@ Where the project has agents, diff also lists the routes from a spawn to another
 marker that broke, or grew by over a quarter and 5 m. --fail-on routes fails on
 those. The flag may be given several times.`,
 		Example: "  ksbuild diff released/arena.scene.json build/arena.scene.json --fail-on breaking",
-		Args:    cobra.ExactArgs(2),
+		Args:    takes(2, 2, "name the old and the new scene, or their folders"),
 		RunE:    func(cmd *cobra.Command, args []string) error { return diffScenes(cmd, args, format, failOn) },
 	}
 	choiceFlag(cmd, &format, "format", "the form of the report", "text", "json")

@@ -67,6 +67,8 @@ func completeScenes(*cobra.Command, []string, string) ([]string, cobra.ShellComp
 	return []string{"gltf", "glb", "blend"}, cobra.ShellCompDirectiveFilterFileExt
 }
 
+const defaultCacheDir = "(default: $KSBUILD_CACHE_DIR, or in the user's cache folder)"
+
 // sceneFlags are those of every command that runs the pipeline.
 type sceneFlags struct {
 	needsImages, needsNavigation bool // set by a command, and by no flag
@@ -85,11 +87,11 @@ func (f *sceneFlags) register(cmd *cobra.Command) {
 		f.choices.Cook = &cook
 		return err
 	})
-	flags.StringVar(&f.choices.CacheDir, "cache-dir", "", "the geometry cache's `folder` (default: $KSBUILD_CACHE_DIR, or in the user's cache folder)")
+	flags.StringVar(&f.choices.CacheDir, "cache-dir", "", "the geometry cache's `folder` "+defaultCacheDir)
 	flags.BoolVar(&f.choices.NoCache, "no-cache", false, "build all geometry afresh, and use neither the local nor the remote cache")
 	f.remote.register(cmd)
 	flags.IntVarP(&f.choices.Jobs, "jobs", "j", 0, "how many threads to use (default: one for each core)")
-	cmd.MarkFlagsMutuallyExclusive("cache-dir", "no-cache")
+	markExclusive(cmd, "cache-dir", "no-cache")
 	cmd.ValidArgsFunction = completeScenes
 }
 

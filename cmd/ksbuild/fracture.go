@@ -24,14 +24,16 @@ func newFracture() *cobra.Command {
 	var seed uint64
 	var hit []float64
 	cmd := &cobra.Command{
-		Use:   "fracture SCENE [--node NAME] --pieces N --seed N [--hit X,Y,Z] -o FILE.glb",
+		Use:   "fracture [SCENE] [--node NAME] --pieces N --seed N [--hit X,Y,Z] -o FILE.glb",
 		Short: "Shatter a mesh, and write the fragments as glTF",
 		Long: `Fracture writes a node for each fragment, with the source's normals and UVs, and
 the materials Outer and Inner. A seed gives the same file on every machine.
 Flags that are left out come from the node's fracture settings, so that the
 meshes match the prefab that publish writes.`,
-		Example: "  ksbuild fracture vase.glb --pieces 20 --seed 1 -o shards.glb\n  ksbuild fracture arena.gltf --node Props/Crate.001 --pieces 12 -o crate.glb",
-		Args:    cobra.ExactArgs(1),
+		Example: examples(
+			"ksbuild fracture vase.glb --pieces 20 --seed 1 -o shards.glb",
+			"ksbuild fracture arena.gltf --node Props/Crate.001 --pieces 12 -o crate.glb"),
+		Args: atMost(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			given := cmd.Flags().Changed
 			if given("pieces") && (pieces < 1 || pieces > fracture.MaxPieces) {
@@ -40,7 +42,11 @@ meshes match the prefab that publish writes.`,
 			if given("hit") && (len(hit) != 3 || !vec.From64([3]float64(hit)).Fits32()) {
 				return usagef("--hit must be three numbers, like 0,1.5,0")
 			}
-			return out.write(cmd, &flags, args[0], func(r *pipeline.Result) ([]byte, error) {
+			scene, err := sceneOf(cmd, args, flags.choices.Project)
+			if err != nil {
+				return err
+			}
+			return out.write(cmd, &flags, scene, func(r *pipeline.Result) ([]byte, error) {
 				node, err := nodeToBreak(r, name)
 				if err != nil {
 					return nil, err

@@ -20,52 +20,76 @@ func newIDs() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "ids",
 		Short: "Correct a scene's ID lock, or the paths in its sidecar",
-		Args:  cobra.NoArgs,
+		Args:  onlySubcommands,
 		RunE:  func(*cobra.Command, []string) error { return usagef("name a subcommand: move, retire or tidy") },
 	}
-	cmd.AddCommand(&cobra.Command{
-		Use:               "move SCENE OLD NEW",
+	move, retire, tidy := newMove(), newRetire(), newTidy()
+	cmd.Example = strings.Join([]string{move.Example, retire.Example, tidy.Example}, "\n")
+	cmd.AddCommand(move, retire, tidy)
+	return cmd
+}
+
+func newMove() *cobra.Command {
+	const missing = "name the old path and the new one"
+	return &cobra.Command{
+		Use:               "move [SCENE] OLD NEW",
 		Short:             "Give the entity at path NEW the ID that path OLD has or had",
-		Example:           "  ksbuild ids move arena.gltf Props/Crate.001 Loot/AmmoBox",
-		Args:              cobra.ExactArgs(3),
+		Example:           examples("ksbuild ids move arena.gltf Props/Crate.001 Loot/AmmoBox"),
+		Args:              takes(2, 3, missing),
 		ValidArgsFunction: completeScenes,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			file, from := fileOfPath(args[0], args[1])
-			other, to := fileOfPath(args[0], args[2])
+			scene, paths, err := cutSceneBefore(cmd, args, 2, missing)
+			if err != nil {
+				return err
+			}
+			file, from := fileOfPath(scene, paths[0])
+			other, to := fileOfPath(scene, paths[1])
 			if other != file {
 				return fmt.Errorf("%q is in %s and %q is in %s, and each has its own lock; "+
-					"to carry an ID across, give it to the entity with `id`", args[1], file, args[2], other)
+					"to carry an ID across, give it to the entity with `id`", paths[0], file, paths[1], other)
 			}
-			return editLock(cmd, file, func(l *ids.Lock) error { return l.Move(from, to) },
-				fmt.Sprintf("Moved the ID of %q to %q", args[1], args[2]))
+			move := func(l *ids.Lock) error { return l.Move(from, to) }
+			return editLock(cmd, file, move, fmt.Sprintf("Moved the ID of %q to %q", paths[0], paths[1]))
 		},
-	}, &cobra.Command{
-		Use:               "retire SCENE PATH",
+	}
+}
+
+func newRetire() *cobra.Command {
+	const missing = "name the entity's path"
+	return &cobra.Command{
+		Use:               "retire [SCENE] PATH",
 		Short:             "Retire an entity's ID, so that the next publish gives it a new one",
-		Example:           "  ksbuild ids retire arena.gltf Props/Crate.001",
-		Args:              cobra.ExactArgs(2),
+		Example:           examples("ksbuild ids retire arena.gltf Props/Crate.001"),
+		Args:              takes(1, 2, missing),
 		ValidArgsFunction: completeScenes,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			file, path := fileOfPath(args[0], args[1])
+			scene, paths, err := cutSceneBefore(cmd, args, 1, missing)
+			if err != nil {
+				return err
+			}
+			file, path := fileOfPath(scene, paths[0])
 			retire := func(l *ids.Lock) error { return l.Retire(path) }
-			return editLock(cmd, file, retire, fmt.Sprintf("Retired the ID of %q", args[1]))
+			return editLock(cmd, file, retire, fmt.Sprintf("Retired the ID of %q", paths[0]))
 		},
-	}, newTidy())
-	return cmd
+	}
 }
 
 func newTidy() *cobra.Command {
 	var flags sceneFlags
 	cmd := &cobra.Command{
-		Use:   "tidy SCENE",
+		Use:   "tidy [SCENE]",
 		Short: "Rewrite the sidecar's paths to the present ones",
 		Long: `Tidy gives each entry and reference in NAME.ks.yaml the path that its object has
 now, and keeps the comments and the order. No ID changes. Commit the lock too.`,
 		Example: "  ksbuild ids tidy arena.gltf",
-		Args:    cobra.ExactArgs(1),
+		Args:    atMost(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			scene, err := sceneOf(cmd, args, flags.choices.Project)
+			if err != nil {
+				return err
+			}
 			var parts []string
-			err := editSidecar(cmd, &flags, args[0], func(s *edit.Session) error {
+			err = editSidecar(cmd, &flags, scene, func(s *edit.Session) error {
 				parts = untidyParts(s)
 				return tidy(cmd, s)
 			})

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ksbuild/internal/batch"
 	"ksbuild/internal/diag/text"
 	"ksbuild/internal/settings/project"
 	"ksbuild/internal/store/atomicfile"
@@ -27,10 +28,17 @@ func newInit() *cobra.Command {
 		Use:   "init [FOLDER]",
 		Short: "Start a project",
 		Long: `Init writes a ksbuild.yaml, and adds a line to .gitattributes so that git merges
-ID locks without conflicts. It keeps what is there already.`,
-		Args: cobra.MaximumNArgs(1),
+ID locks without conflicts. It keeps what is there already.
+
+The file has an example of a filter, a material, an enum and a script, and in
+comments those of a prefab, a pool and a rule.`,
+		Example: examples("ksbuild init", "ksbuild init my-game"),
+		Args:    atMost(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			dir := append(args, ".")[0]
+			if isFile(dir) {
+				return fmt.Errorf("%s is a file; give init the project's folder, or nothing for this one", dir)
+			}
 			if err := os.MkdirAll(dir, 0o777); err != nil {
 				return err
 			}
@@ -43,9 +51,34 @@ ID locks without conflicts. It keeps what is there already.`,
 			if err != nil {
 				return err
 			}
-			return addTo(cmd.OutOrStdout(), filepath.Join(dir, ".gitattributes"), attributeLine)
+			if err := addTo(cmd.OutOrStdout(), filepath.Join(dir, ".gitattributes"), attributeLine); err != nil {
+				return err
+			}
+			return showNextStep(cmd.OutOrStdout(), dir)
 		},
 	}
+}
+
+// showNextStep says what to do in a new project, which depends on the levels that it has.
+func showNextStep(w io.Writer, dir string) error {
+	plan := batch.NewPlan(nil, filepath.Join(dir, project.FileName))
+	scenes := plan.Choices()
+	folder := "this folder"
+	if filepath.Clean(dir) != "." {
+		folder = text.Safe(dir)
+	}
+	heading := fmt.Sprintf("Next, export a level from Blender (File > Export > glTF 2.0) into %s, and run there:", folder)
+	if len(scenes) > 0 {
+		heading = fmt.Sprintf("Found %s. Next, run in %s:", text.Count(len(scenes), "level"), folder)
+	}
+	inspect := "ksbuild inspect"
+	if len(scenes) > 1 {
+		inspect += " SCENE"
+	}
+	_, err := fmt.Fprintf(w, "\n%s\n  %-23s%s\n  %-23s%s\n", heading,
+		inspect, "to give objects bodies, colliders and scripts",
+		"ksbuild publish", "to write the files that your server loads")
+	return err
 }
 
 // attributeLine returns what a .gitattributes lacks, in its own line endings.

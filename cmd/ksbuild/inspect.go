@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -22,32 +21,39 @@ func newInspect() *cobra.Command {
 	var flags sceneFlags
 	var dir, format string
 	cmd := &cobra.Command{
-		Use:   "inspect SCENE",
+		Use:   "inspect [SCENE]",
 		Short: "Show and edit a scene's settings in the terminal",
 		Long: `Inspect opens the inspector; press ? for its keys. Edits are saved to the sidecar,
 and the glTF is never touched. A published NAME.scene.json opens read-only.
 Without a terminal, or with --format, it prints the entities instead.`,
-		Args: cobra.ExactArgs(1),
+		Example:    examples("ksbuild inspect", "ksbuild inspect levels/arena.glb"),
+		Args:       atMost(1),
+		SuggestFor: []string{"edit", "open", "list"},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			opts, err := flags.forPipeline()
+			if err != nil {
+				return err
+			}
+			path, err := sceneOf(cmd, args, flags.choices.Project)
 			if err != nil {
 				return err
 			}
 			var scene *sceneconfig.Scene
 			var session *edit.Session
 			var problems diag.List
-			if strings.EqualFold(filepath.Ext(args[0]), ".json") {
-				if scene, err = sceneconfig.Load(args[0]); err != nil {
+			if isPublished(path) {
+				if scene, err = sceneconfig.Load(path); err != nil {
 					return err
 				}
 			} else {
-				defer finishRemote(cmd, opts, args[0])
-				session = edit.Open(cmd.Context(), args[0], flags.choices.Project, opts)
+				defer finishRemote(cmd, opts, path)
+				session = edit.Open(cmd.Context(), path, flags.choices.Project, opts)
 				defer func() { session.Close() }()
 				scene, problems = session.Published, session.Problems()
 			}
-			if _, err := os.Stat(args[0]); err == nil && format == "" && isTerminal(os.Stdin) && isTerminal(cmd.OutOrStdout()) {
-				return runInspector(cmd.Context(), args[0], dir, session, scene)
+			hasTerminal := isTerminal(os.Stdin) && isTerminal(cmd.OutOrStdout())
+			if hasTerminal && format == "" && isFile(path) {
+				return runInspector(cmd.Context(), path, dir, session, scene)
 			}
 			return listEntities(cmd, scene, problems, format)
 		},

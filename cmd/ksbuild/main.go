@@ -24,11 +24,6 @@ const (
 // errReported ends a command whose problems have been shown.
 var errReported = errors.New("the problems were reported")
 
-// usageError is a wrong argument that cobra cannot see.
-type usageError struct{ error }
-
-func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
-
 func main() {
 	heap.Tune()
 	code := run(untilSignal(), os.Args[1:])
@@ -37,11 +32,14 @@ func main() {
 }
 
 func run(ctx context.Context, args []string) int {
-	root, started := newRoot(), false
+	root := newRoot()
+	addCompletion(root)
+	started := false
 	var interrupt *interrupt
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
-		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
-		started, interrupt = err == nil, enforceInterrupt(cmd)
+		err := checkFlags(cmd)
+		started = err == nil
+		interrupt = enforceInterrupt(cmd)
 		return err
 	}
 	root.SetArgs(args)
@@ -53,7 +51,7 @@ func run(ctx context.Context, args []string) int {
 	case err == nil:
 		return 0
 	case usage || !started:
-		fmt.Fprintf(os.Stderr, "ksbuild: %s\nRun '%s --help' for usage.\n", text.SafeLines(err.Error()), cmd.CommandPath())
+		showUsageError(os.Stderr, cmd, err)
 		return exitUsage
 	case !errors.Is(err, errReported):
 		fmt.Fprintln(os.Stderr, "ksbuild:", text.Safe(err.Error()))
@@ -70,14 +68,26 @@ IDs, collision shapes, physics settings and collision filters.
 
 Exit codes: 0 fine; 1 the assets have errors, or a file could not be read or
 written; 2 wrong usage.`,
+		Example:       examples("ksbuild publish level.glb", "ksbuild init", "ksbuild inspect"),
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	root.SetFlagErrorFunc(rewordFlagError)
 	root.AddCommand(
 		newPublish(), newExport(), newFracture(), newPreview(), newInspect(), newSet(), newUnset(), newValidate(),
 		newExplain(), newDiff(), newQuery(), newSchema(), newIDs(), newInit(), newBlender(), newCache(), newVersion(),
 		newGenerate(),
 	)
 	return root
+}
+
+// addCompletion adds cobra's command for shell completion, with usage errors like those of the others.
+func addCompletion(root *cobra.Command) {
+	root.InitDefaultCompletionCmd()
+	completion, _, _ := root.Find([]string{"completion"}) // it was just added
+	completion.Example = examples("source <(ksbuild completion bash)")
+	for _, shell := range completion.Commands() {
+		shell.Args = atMost(0)
+	}
 }

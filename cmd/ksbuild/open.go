@@ -2,7 +2,9 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -12,6 +14,7 @@ import (
 	"ksbuild/internal/nav/route"
 	"ksbuild/internal/pipeline"
 	"ksbuild/internal/settings/project"
+	"ksbuild/internal/stage/write"
 	"ksbuild/sceneconfig"
 )
 
@@ -37,17 +40,43 @@ func openScene(cmd *cobra.Command, flags *sceneFlags, path string) (*pipeline.Re
 
 // loadPublished reads a published scene. It returns nil on an error.
 func loadPublished(file string, diags *diag.List) *sceneconfig.Scene {
+	place := diag.Place{File: file}
+	if project.HasSceneEnding(file) {
+		reportSource(file, diags)
+		return nil
+	}
 	scene, err := sceneconfig.Load(file)
 	path, unread := errors.AsType[*fs.PathError](err)
-	switch place := (diag.Place{File: file}); {
+	switch {
+	case unread && path.Path == file && errors.Is(err, fs.ErrNotExist):
+		diags.Add(diag.Unreadable, place, "cannot read the scene: %s", diag.Cause(err)).
+			Fix("check the path, or run `ksbuild publish` to write it")
 	case unread && path.Path == file:
 		diags.Add(diag.Unreadable, place, "cannot read the scene: %s", diag.Cause(err))
 	case unread:
-		diags.Add(diag.Unreadable, place, "cannot read the geometry file %s: %s", path.Path, diag.Cause(err)).Fix("keep it beside the scene file; shapes are compared by content")
+		diags.Add(diag.Unreadable, place, "cannot read the geometry file %s: %s", path.Path, diag.Cause(err)).
+			Fix("keep it beside the scene file; shapes are compared by content")
 	case err != nil:
-		diags.Add(diag.Unreadable, place, "%s", strings.TrimPrefix(err.Error(), file+": ")).Fix("name a NAME.scene.json that `ksbuild publish` wrote")
+		diags.Add(diag.Unreadable, place, "%s", strings.TrimPrefix(err.Error(), file+": ")).
+			Fix("name a NAME.scene.json that `ksbuild publish` wrote")
 	}
 	return scene
+}
+
+// reportSource says that a file is what publish reads, and not what it writes.
+func reportSource(file string, diags *diag.List) {
+	proj, _ := project.Of(file, "") // only its output folder matters
+	published := outputOf(file, proj)
+	fix := fmt.Sprintf("run `ksbuild publish %s`, and then name %s", file, published)
+	if isFile(published) {
+		fix = fmt.Sprintf("name %s, which `ksbuild publish` wrote from it", published)
+	}
+	diags.Add(diag.Unreadable, diag.Place{File: file}, "this is the source file, not a published scene").Fix("%s", fix)
+}
+
+// outputOf returns where publish puts a scene when it is given no folder.
+func outputOf(scene string, proj *project.Project) string {
+	return filepath.Join(proj.Output(), project.Name(scene)+write.SceneEnding)
 }
 
 // loadNavMeshes reads those of a published scene.

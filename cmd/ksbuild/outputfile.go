@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -26,10 +25,20 @@ func (o *outputFile) register(cmd *cobra.Command, ext string) {
 	_ = cmd.MarkFlagRequired("output") // the flag exists
 }
 
-// write runs a scene in glTF's coordinates, and writes what produce returns for it.
-func (o *outputFile) write(cmd *cobra.Command, flags *sceneFlags, scene string, produce func(*pipeline.Result) ([]byte, error)) error {
-	if !strings.EqualFold(filepath.Ext(o.path), o.ext) {
+func (o *outputFile) checkEnding() error {
+	if !hasEnding(o.path, o.ext) {
 		return usagef("the output must be a %s file", o.ext)
+	}
+	return nil
+}
+
+// producer makes the content of a file from a scene.
+type producer func(*pipeline.Result) ([]byte, error)
+
+// write runs a scene in glTF's coordinates, and writes what produce returns for it.
+func (o *outputFile) write(cmd *cobra.Command, flags *sceneFlags, scene string, produce producer) error {
+	if err := o.checkEnding(); err != nil {
+		return err
 	}
 	flags.choices.Coordinates = "gltf"
 	r, diags, err := openScene(cmd, flags, scene)

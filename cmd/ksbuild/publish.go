@@ -17,7 +17,8 @@ NAME.ks.lock beside the scene. Commit that lock.
 A SCENE is a .gltf or .glb file, a folder or a glob. With none, the scenes are
 those that ksbuild.yaml lists, and the output of scenes that are gone is removed.
 A scene with errors changes nothing.`,
-		Example: "  ksbuild publish levels/arena.glb\n  ksbuild publish --locked --strict -o server/scenes",
+		Example:    "  ksbuild publish levels/arena.glb\n  ksbuild publish --locked --strict -o server/scenes",
+		SuggestFor: []string{"build", "bake", "cook", "compile", "watch"},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			opts, err := flags.forPublish()
 			if err != nil {
@@ -33,7 +34,7 @@ A scene with errors changes nothing.`,
 	cmd.Flags().StringVarP(&flags.choices.Output, "output", "o", "", "the `folder` to publish to (default: the project's output, or ./build)")
 	cmd.Flags().BoolVarP(&watching, "watch", "w", false, "publish again whenever an input changes, until Ctrl-C")
 	cmd.Flags().StringVar(&flags.choices.Depfile, "depfile", "", "list each scene's inputs in this `file`, for Make or Ninja")
-	cmd.MarkFlagsMutuallyExclusive("watch", "depfile")
+	markExclusive(cmd, "watch", "depfile")
 	flags.register(cmd)
 	flags.registerGates(cmd)
 	choiceFlag(cmd, &format, "format", "how to report", "text", "json")

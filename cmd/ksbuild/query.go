@@ -29,17 +29,27 @@ func newQuery() *cobra.Command {
 	format := "text"
 	var with, without []string
 	cmd := &cobra.Command{
-		Use:   "query NAME.scene.json",
+		Use:   "query [NAME.scene.json]",
 		Short: "List the entities of a published scene by their components",
 		Long: `Query lists the ID, path and components of each entity that has every --with
 component and no --without one, in the order of their paths.
 
 The components are static, kinematic, dynamic, character, body (any but static),
 collider, trigger, joint, network, prefab, gravity, parent, and each script type.
-A script counts as its base types too. Pieces of joined scenery are marked.`,
-		Example: "  ksbuild query build/arena.scene.json --with dynamic --without Breakable",
-		Args:    cobra.ExactArgs(1),
-		RunE:    func(cmd *cobra.Command, args []string) error { return queryScene(cmd, args[0], with, without, format) },
+A script counts as its base types too. Pieces of joined scenery are marked.
+
+Without a file, it reads what publish last wrote for the project's only scene.`,
+		Example: examples(
+			"ksbuild query --with trigger",
+			"ksbuild query build/arena.scene.json --with dynamic --without Breakable"),
+		Args: atMost(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			file, err := publishedSceneOf(cmd, args)
+			if err != nil {
+				return err
+			}
+			return queryScene(cmd, file, with, without, format)
+		},
 	}
 	cmd.Flags().StringSliceVar(&with, "with", nil, "a `component` that entities must have; repeat it, or use commas")
 	cmd.Flags().StringSliceVar(&without, "without", nil, "a `component` that they must not have")

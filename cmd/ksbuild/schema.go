@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"ksbuild/internal/diag"
 	"ksbuild/internal/diag/report"
+	"ksbuild/internal/diag/text"
 	"ksbuild/internal/settings/jsonschema"
 	"ksbuild/internal/settings/keys"
 	"ksbuild/internal/settings/project"
@@ -27,12 +29,15 @@ published scene or of its client's file. The first two include the project's
 scripts and enums, so write them again when those change.`,
 		Example:   "  ksbuild schema sidecar\n  ksbuild schema -o schemas",
 		ValidArgs: kinds,
-		Args:      cobra.MatchAll(cobra.MaximumNArgs(1), cobra.OnlyValidArgs),
+		Args:      atMost(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) == 0 && dir != "" {
+			switch {
+			case len(args) == 0 && dir != "":
 				args = kinds
-			} else if len(args) == 0 {
+			case len(args) == 0:
 				args = kinds[:1]
+			case !slices.Contains(kinds, args[0]):
+				return usagef("there is no schema %q; %s", args[0], text.Suggest(args[0], kinds, ""))
 			}
 			return writeSchemas(cmd, args, projectFile, dir)
 		},

@@ -12,7 +12,11 @@ func newValidate() *cobra.Command {
 		Short: "Check scenes without writing anything",
 		Long: `Validate does all that publish does, except writing. It takes files, folders and
 globs. With none, it checks the scenes that ksbuild.yaml lists.`,
-		Example: "  ksbuild validate levels\n  ksbuild validate --locked --strict --format github\n  ksbuild validate --format sarif > ksbuild.sarif",
+		Example: examples(
+			"ksbuild validate levels",
+			"ksbuild validate --locked --strict --format github",
+			"ksbuild validate --format sarif > ksbuild.sarif"),
+		SuggestFor: []string{"check", "lint", "verify"},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			opts, err := flags.forPublish()
 			if err != nil {

@@ -9,6 +9,7 @@ import (
 	"ksbuild/internal/blend"
 	"ksbuild/internal/diag"
 	"ksbuild/internal/settings/project"
+	"ksbuild/internal/tool/glb"
 )
 
 // scenesAmong returns the scenes among the files that one search has found. A .blend file gives way to a
@@ -27,7 +28,7 @@ func scenesAmong(files []string, pattern string) (scenes, passed []string) {
 		case IsScene(file):
 			scenes = append(scenes, file)
 		case !isBlend(file) || exported[project.Beside(file, "")]:
-		case wantsBlends || hasFileBeside(file, project.LockEnding) || hasFileBeside(file, project.SidecarEnding):
+		case wantsBlends || isKnownLevel(file):
 			scenes = append(scenes, file)
 		default:
 			passed = append(passed, file)
@@ -40,17 +41,32 @@ func isBlend(file string) bool {
 	return blend.Is(file) && !strings.HasPrefix(filepath.Base(file), "._")
 }
 
+// isKnownLevel reports whether a file has been published, or been given settings.
+func isKnownLevel(file string) bool {
+	return hasFileBeside(file, project.LockEnding) || hasFileBeside(file, project.SidecarEnding)
+}
+
+// isStrayExport reports whether ksbuild made a file from a level, and nobody has made a level of it.
+func isStrayExport(file string) bool {
+	return IsScene(file) && !isKnownLevel(file) && glb.IsExport(file)
+}
+
 func hasFileBeside(scene, ending string) bool {
 	_, err := os.Stat(project.Beside(scene, ending))
 	return err == nil
 }
 
-// addFound adds the scenes among the files of a search, but for prefabs. It reports whether there were any.
+// addFound adds the scenes among the files of a search, but for prefabs and exports.
+// It reports whether there were any.
 func (p *Plan) addFound(files []string, pattern string) bool {
+	isNamed := pattern != "" && !project.IsGlob(pattern)
+	if !isNamed {
+		files = slices.DeleteFunc(files, isStrayExport)
+	}
 	scenes, passed := scenesAmong(files, pattern)
 	for _, file := range scenes {
 		if !p.projectAt(filepath.Dir(file)).IsPrefabFile(file) {
-			p.add(file, !isGlob(pattern) && pattern != "")
+			p.add(file, isNamed)
 		}
 	}
 	passed = slices.DeleteFunc(passed, func(file string) bool {

@@ -38,6 +38,7 @@ type Plan struct {
 	problems    map[*project.Project]diag.List
 	seen        map[string]bool
 	folders     []string // searched for locks without a scene
+	choices     []string // the scenes that were found, where only one could be taken
 
 	levels map[*project.Project]*project.Levels
 }
@@ -55,15 +56,19 @@ func NewPlan(args []string, projectFile string) *Plan {
 		levels:      map[*project.Project]*project.Levels{},
 	}
 	if len(args) == 0 {
-		p.Whole = p.projectAt(".")
-		p.addProject(p.Whole)
+		if proj := p.projectAt("."); proj.Settings.Get(keys.Scenes) != nil {
+			p.Whole = proj
+			p.addProject(proj)
+		} else {
+			p.addUnlisted(proj)
+		}
 	}
 	for _, arg := range args {
 		info, err := os.Stat(arg)
 		switch {
 		case err == nil && info.IsDir():
 			p.addFolder(arg)
-		case err != nil && isGlob(arg):
+		case err != nil && project.IsGlob(arg):
 			p.addGlob("", filepath.ToSlash(arg), diag.Place{File: arg})
 		default:
 			p.add(filepath.Clean(arg), true)
@@ -74,8 +79,6 @@ func NewPlan(args []string, projectFile string) *Plan {
 	p.checkLocks()
 	return p
 }
-
-func isGlob(pattern string) bool { return strings.ContainsAny(pattern, "*?[{") }
 
 // blocks reports whether problems with the arguments or with a project stop its scenes from being published.
 func (p *Plan) blocks(proj *project.Project, strict bool) bool {
@@ -119,13 +122,6 @@ func (p *Plan) isNamed(file string) bool {
 
 func (p *Plan) addProject(proj *project.Project) {
 	patterns := proj.Settings.Get(keys.Scenes)
-	if patterns == nil && !p.problems[proj].Fails(false) {
-		place := diag.Place{File: proj.File}
-		if proj.File == "" {
-			place.File = "."
-		}
-		p.Diagnostics.Add(diag.NoScenes, place, "no scene is named, and no ksbuild.yaml lists any")
-	}
 	for _, pattern := range proj.Settings.Words(keys.Scenes) {
 		p.addGlob(proj.Dir(), pattern, patterns.Place())
 	}
@@ -142,7 +138,8 @@ func (p *Plan) addGlob(dir, pattern string, place diag.Place) {
 	files, err := project.Glob(dir, pattern)
 	project.ReportGlob(err, pattern, place, &p.Diagnostics)
 	if !p.addFound(files, pattern) && err == nil {
-		p.Diagnostics.Add(diag.NoScenes, place, "%q matches no .gltf or .glb file", pattern).Fix("correct the pattern")
+		p.Diagnostics.Add(diag.NoScenes, place, "%q matches no .gltf or .glb file", pattern).
+			Fix("export a level from Blender (File > Export > glTF 2.0) to where the pattern looks, or correct the pattern")
 	}
 }
 

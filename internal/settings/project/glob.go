@@ -20,6 +20,9 @@ import (
 // Pattern returns a glob of files with forward slashes and no "./".
 func Pattern(written string) string { return path.Clean(strings.ReplaceAll(written, `\`, "/")) }
 
+// IsGlob reports whether text has a wildcard.
+func IsGlob(pattern string) bool { return strings.ContainsAny(pattern, "*?[{") }
+
 // Glob returns the files that match a pattern, from dir, sorted. It ignores
 // case, so that every system finds the same files. If some folders cannot be
 // searched, it returns an error beside the files of the others.

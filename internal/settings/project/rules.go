@@ -58,18 +58,31 @@ func (r *Rule) compile(diags *diag.List) {
 		return
 	}
 	for _, written := range (keys.Set{*r.Match}).Words(r.Match.Key) {
-		pattern := hideSlashes.Replace(written)
-		if !doublestar.ValidatePattern(pattern) {
+		if g, ok := parseGlob(written); ok {
+			r.globs = append(r.globs, g)
+		} else {
 			diags.Add(diag.BadPattern, r.Match.Place(), "%q is not a valid glob", written)
-			continue
 		}
-		g := glob{written: written, pattern: strings.TrimPrefix(pattern, "/"), onPath: strings.Contains(pattern, "/")}
-		if strings.HasSuffix(g.pattern, "/**") {
-			g.pattern += "/*" // or it would match the group itself
-		}
-		g.prefix = g.pattern[:strings.IndexAny(g.pattern+"*", `*?[{\`)]
-		r.globs = append(r.globs, g)
 	}
+}
+
+// RuleFor returns a rule without settings that matches a glob, unless the glob is not valid.
+func RuleFor(written string) (*Rule, bool) {
+	g, ok := parseGlob(written)
+	return &Rule{globs: []glob{g}}, ok
+}
+
+func parseGlob(written string) (glob, bool) {
+	pattern := hideSlashes.Replace(written)
+	if !doublestar.ValidatePattern(pattern) {
+		return glob{}, false
+	}
+	g := glob{written: written, pattern: strings.TrimPrefix(pattern, "/"), onPath: strings.Contains(pattern, "/")}
+	if strings.HasSuffix(g.pattern, "/**") {
+		g.pattern += "/*" // or it would match the group itself
+	}
+	g.prefix = g.pattern[:strings.IndexAny(g.pattern+"*", `*?[{\`)]
+	return g, true
 }
 
 // Matches reports whether the rule applies to a node. A glob always matches its

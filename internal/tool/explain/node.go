@@ -1,16 +1,13 @@
 package explain
 
 import (
-	"cmp"
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
 	"strings"
 	"text/tabwriter"
 
 	"ksbuild/collider"
-	"ksbuild/internal/diag"
 	"ksbuild/internal/diag/text"
 	"ksbuild/internal/geom/shapes"
 	"ksbuild/internal/pipeline"
@@ -20,39 +17,6 @@ import (
 	"ksbuild/internal/stage/read/graph"
 	"ksbuild/internal/stage/resolve"
 )
-
-// Find returns the node with a path, a unique name or an entity ID. The file that the run was asked for goes first.
-func Find(r *pipeline.Result, query string, diags *diag.List) (int32, bool) {
-	g := r.Level.Resolved.Graph
-	own := r.Subject()
-	if i, ok := own.Own.Find(query); ok {
-		return own.First + i, true
-	}
-	if named := own.Own.Graph.ByName(query); len(named) == 1 {
-		return own.First + named[0], true
-	}
-	if i, ok := r.Level.Authored.Find(query); ok {
-		return i, true
-	}
-	named := r.Level.Authored.Named(query)
-	if len(named) == 1 {
-		return named[0], true
-	}
-	if id, err := strconv.ParseUint(query, 10, 32); err == nil {
-		if e := slices.Index(r.Level.Identity.IDs, uint32(id)); e >= 0 {
-			return r.Level.Resolved.Entities[e].Node, true
-		}
-	}
-	place := diag.Place{File: r.Path}
-	if len(named) == 0 {
-		diags.Add(diag.UnknownNode, place, "no node has the path, name or ID %q", query).
-			Fix("%s", cmp.Or(g.Suggest(query), "`ksbuild inspect` lists the entities"))
-	} else {
-		diags.Add(diag.UnknownNode, place, "%d nodes are named %q", len(named), query).
-			Fix("use a path: %s", text.Or(g.Paths(named)))
-	}
-	return 0, false
-}
 
 // Role says what becomes of a node.
 func Role(r *pipeline.Result, node int32) string {

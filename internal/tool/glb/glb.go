@@ -3,7 +3,6 @@ package glb
 
 import (
 	"encoding/binary"
-	"encoding/json"
 	"maps"
 	"slices"
 )
@@ -86,7 +85,7 @@ func (d *Document) Bytes() ([]byte, error) {
 	if d.roots != nil {
 		scene["nodes"] = d.roots
 	}
-	top := Object{"asset": Object{"version": "2.0", "generator": "ksbuild"}, "scene": 0, "scenes": []Object{scene}}
+	top := Object{"scene": 0, "scenes": []Object{scene}}
 	maps.Copy(top, d.Top)
 	for name, list := range d.lists {
 		top[name] = list
@@ -94,8 +93,7 @@ func (d *Document) Bytes() ([]byte, error) {
 	if d.bin != nil {
 		top["buffers"] = []Object{{"byteLength": len(d.bin)}}
 	}
-	text, err := json.Marshal(top)
-	return Pack(text, d.bin), err
+	return PackExport(top, d.bin)
 }
 
 // Pack wraps JSON and a buffer, which may be empty, as a .glb file.
@@ -106,7 +104,8 @@ func Pack(text, bin []byte) []byte {
 		out = binary.LittleEndian.AppendUint32(out, uint32(len(data)+len(padding)))
 		out = append(append(append(out, kind...), data...), padding...)
 	}
-	if chunk("JSON", text, ' '); len(bin) > 0 {
+	chunk("JSON", text, ' ')
+	if len(bin) > 0 {
 		chunk("BIN\x00", bin, 0)
 	}
 	binary.LittleEndian.PutUint32(out[8:], uint32(len(out)))

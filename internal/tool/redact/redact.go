@@ -5,8 +5,6 @@
 package redact
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 
@@ -69,14 +67,12 @@ func run(r *pipeline.Result, source *graph.Source, diags *diag.List) (*Result, e
 	}
 	d.blank(gone)
 
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(root); err != nil {
+	file, err := glb.PackExport(root, bin)
+	if err != nil {
 		return nil, err
 	}
-	if int64(text.Len())+int64(len(bin)) > mostBytes {
+	if int64(len(file)) > mostBytes {
 		return nil, errTooLarge
 	}
-	return &Result{GLB: glb.Pack(bytes.TrimSpace(text.Bytes()), bin), Images: images}, nil
+	return &Result{GLB: file, Images: images}, nil
 }
