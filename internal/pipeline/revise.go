@@ -58,6 +58,9 @@ func (r *Result) Revise(ctx context.Context, sidecarText []byte, nodes []int32) 
 	return true
 }
 
+// StopCooking makes Revise leave the entities that it builds uncooked.
+func (r *Result) StopCooking() { r.opts.Cook = new(false) }
+
 func (r *Result) markLasting(diags diag.List) {
 	for i := range diags {
 		r.lasting[diags[i].Identity()] = true

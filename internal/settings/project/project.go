@@ -74,9 +74,23 @@ func shorten(path string) string {
 
 // Load reads a project file. With "" it gives the defaults.
 func Load(file string, diags *diag.List) *Project {
-	p, seen := &Project{File: file}, ledger.New()
+	seen := ledger.New()
+	if file == "" {
+		return load(file, nil, seen, diags)
+	}
+	return load(file, tree.ReadYAML(file, seen, diags), seen, diags)
+}
+
+// LoadText is Load for UTF-8 text that stands for the file, which need not exist.
+func LoadText(file string, text []byte, diags *diag.List) *Project {
+	seen := ledger.New()
+	seen.Read(file, text)
+	return load(file, tree.ParseYAML(file, text, diags), seen, diags)
+}
+
+func load(file string, doc *tree.Doc, seen *ledger.Ledger, diags *diag.List) *Project {
+	p := &Project{File: file}
 	if file != "" {
-		doc := tree.ReadYAML(file, seen, diags)
 		p.Settings, p.Broken = readFile(&keys.Origin{Layer: keys.FromProject, Doc: doc}, keys.Project, diags)
 	}
 	p.Tables, p.Inputs = readTables(p.Settings, diags), readInputs(p.Settings, diags)
