@@ -1,4 +1,4 @@
-# `make release` runs this. docs/install.md has the steps of a release.
+# `make release` runs this. docs/contributing.md has the steps of a release.
 version: 2
 project_name: ksbuild
 
