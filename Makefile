@@ -20,7 +20,7 @@ lint: node_modules
 	dotnet build runtime/csharp/KsBuild.Tests --no-incremental --disable-build-servers --nologo -v quiet
 	ruff check --no-cache .
 	ruff format --no-cache --check .
-	$(MYPY) --cache-dir=/dev/null blender/ksbuild_blender bench/peers
+	$(MYPY) --cache-dir=/dev/null blender/ksbuild_blender bench/peers examples/tutorial
 	shellcheck .ci/*
 	cppcheck --quiet --error-exitcode=1 --enable=warning,style,portability bench/peers
 	shellcheck examples/ci/pre-commit examples/build-systems/configure
@@ -40,14 +40,15 @@ playtest: build node_modules
 bench: node_modules
 	go run ./bench -shared $(SHARED) $(SUITES)
 
-# Rewrites the example, the reference pages and the golden files. Read the diff.
+# Rewrites the example, the reference pages, the golden files and the output that the manual shows. Read the diff.
 generate: node_modules
 	go run ./examples/arena/gen
 	go run ./cmd/ksbuild publish examples/arena/arena.gltf
 	UPDATE=1 go test ./internal/settings/manual ./cmd/ksbuild
+	UPDATE=1 go test ./internal/testkit/pages
 	UPDATE=1 go test ./gltf/internal/... -run Stored
 
-# Builds the archives into dist/, as a snapshot unless RELEASE_FLAGS is emptied. See docs/install.md.
+# Builds the archives into dist/, as a snapshot unless RELEASE_FLAGS is emptied. See docs/contributing.md.
 RELEASE_FLAGS ?= --snapshot
 release:
 	$(GORELEASER) release --clean $(RELEASE_FLAGS)
