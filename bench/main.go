@@ -37,7 +37,7 @@ type env struct {
 	notes   io.Writer // for what a suite leaves out or replaces
 }
 
-func (e env) note(format string, args ...any) { fmt.Fprintf(e.notes, "  "+format+"\n", args...) }
+func (e env) note(text string) { fmt.Fprintln(e.notes, " ", text) }
 
 // suites is filled by each suite's file.
 var suites = map[string]func(env) ([]row, error){}

@@ -92,13 +92,12 @@ func (t *terminal) try(command string) string {
 }
 
 // run is try for a command that must succeed.
-func (t *terminal) run(command string) string {
+func (t *terminal) run(command string) {
 	t.Helper()
 	output := t.try(command)
 	if t.exitCode != 0 {
 		t.Fatalf("`%s` exited with %d:\n%s", command, t.exitCode, output)
 	}
-	return output
 }
 
 // follow answers each command of a console block, and holds the answers to the page.
