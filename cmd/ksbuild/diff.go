@@ -16,15 +16,24 @@ import (
 	"ksbuild/internal/tool/scenediff"
 )
 
+type diffCommand struct {
+	format string
+	failOn []string
+
+	diags   diag.List
+	changes []scenediff.Change
+	// The counts of the changes that break clients, that change collision, and that are worse routes.
+	breaking, collision, routes int
+}
+
 func newDiff() *cobra.Command {
-	format := "text"
-	var failOn []string
+	d := diffCommand{format: "text", changes: []scenediff.Change{}}
 	cmd := &cobra.Command{
-		Use:   "diff OLD.scene.json NEW.scene.json",
-		Short: "Compare two published scenes, and find what breaks old clients",
+		Use:   "diff OLD NEW",
+		Short: "Compare published scenes, and find what breaks old clients",
 		Long: `Diff lists what was added, removed, renamed, moved and changed, by entity ID,
-and marks the changes that break clients built for OLD. Each scene needs its
-geometry file beside it.
+and marks the changes that break clients built for OLD. OLD and NEW are each a
+NAME.scene.json with its geometry file beside it, or a folder of those.
 
 --fail-on collision fails on breaking changes, and also on those to what clients
 predict against, such as a wall that has moved.
@@ -32,89 +41,133 @@ predict against, such as a wall that has moved.
 Where the project has agents, diff also lists the routes from a spawn to another
 marker that broke, or grew by over a quarter and 5 m. --fail-on routes fails on
 those. The flag may be given several times.`,
-		Example: "  ksbuild diff released/arena.scene.json build/arena.scene.json --fail-on breaking",
-		Args:    takes(2, 2, "name the old and the new scene, or their folders"),
-		RunE:    func(cmd *cobra.Command, args []string) error { return diffScenes(cmd, args, format, failOn) },
+		Example: examples(
+			"ksbuild diff released build --fail-on breaking",
+			"ksbuild diff released/arena.scene.json build/arena.scene.json"),
+		Args:       takes(2, 2, "name the old and the new published scene, or their folders"),
+		SuggestFor: []string{"compare"},
+		RunE:       d.run,
 	}
-	choiceFlag(cmd, &format, "format", "the form of the report", "text", "json")
-	choicesFlag(cmd, &failOn, "fail-on", "exit with 1 on such changes", "breaking", "collision", "routes", "any")
+	choiceFlag(cmd, &d.format, "format", "the form of the report", "text", "json")
+	choicesFlag(cmd, &d.failOn, "fail-on", "exit with 1 on such changes", "breaking", "collision", "routes", "any")
 	return cmd
 }
 
-func diffScenes(cmd *cobra.Command, files []string, format string, failOn []string) error {
-	var diags diag.List
-	before, after := loadPublished(files[0], &diags), loadPublished(files[1], &diags)
-	changes, breaking, collision := []scenediff.Change{}, 0, 0
-	var routes []scenediff.Change
-	if diags == nil {
-		routes = scenediff.Routes(loadNavMeshes(files[0], before, &diags), loadNavMeshes(files[1], after, &diags))
-		changes = append(scenediff.Compare(before, after), routes...)
-	}
-	for _, c := range changes {
-		if c.Breaking != nil {
-			breaking++
+func (d *diffCommand) run(cmd *cobra.Command, args []string) error {
+	for _, pair := range pairScenes(args[0], args[1], &d.diags) {
+		for _, change := range d.compare(pair) {
+			change.Scene = pair.name
+			d.add(change)
 		}
-		if c.Collision != nil {
-			collision++
-		}
-	}
-	failures := map[string]int{"breaking": breaking, "collision": breaking + collision, "routes": len(routes), "any": len(changes)}
-	failed := diags != nil || slices.ContainsFunc(failOn, func(kind string) bool { return failures[kind] > 0 })
-	withCollision := slices.Contains(failOn, "collision")
-	totals := fmt.Sprintf("%s, %d breaking", text.Count(len(changes), "change"), breaking)
-	if withCollision {
-		totals += fmt.Sprintf(", %d to collision", collision)
-	}
-	if routes != nil {
-		totals += ", " + text.Count(len(routes), "worse route")
 	}
 	var err error
 	switch {
-	case format == "json":
+	case d.format == "json":
 		err = report.JSON(cmd.OutOrStdout(), struct {
 			Diagnostics []report.Entry     `json:"diagnostics"`
 			OK          bool               `json:"ok"`
 			Breaking    int                `json:"breaking"`
 			Collision   int                `json:"collision"`
 			Changes     []scenediff.Change `json:"changes"`
-		}{report.Entries(diags), !failed, breaking, collision, changes})
-	case diags != nil:
-		err = showDiagnostics(cmd, diags)
+		}{report.Entries(d.diags), !d.fails(), d.breaking, d.collision, d.changes})
+	case d.diags != nil && len(d.changes) == 0:
+		err = showDiagnostics(cmd, d.diags)
 	default:
-		err = showChanges(cmd.OutOrStdout(), changes, totals, withCollision)
+		err = cmp.Or(d.show(cmd.OutOrStdout()), showDiagnostics(cmd, d.diags))
 	}
-	if err == nil && failed {
+	if err == nil && d.fails() {
 		return errReported
 	}
 	return err
 }
 
-func showChanges(out io.Writer, changes []scenediff.Change, totals string, withCollision bool) error {
+func (d *diffCommand) compare(pair scenePair) []scenediff.Change {
+	if pair.name != "" && pair.before == "" {
+		return []scenediff.Change{scenediff.SceneAdded(pair.name)}
+	}
+	if pair.name != "" && pair.after == "" {
+		return []scenediff.Change{scenediff.SceneRemoved(pair.name)}
+	}
+	before, after := loadPublished(pair.before, &d.diags), loadPublished(pair.after, &d.diags)
+	if before == nil || after == nil {
+		return nil
+	}
+	changes := scenediff.Compare(before, after)
+	if d.format != "json" { // programs read the IDs
+		scenediff.NameReferences(changes, before, after)
+	}
+	routes := scenediff.Routes(loadNavMeshes(pair.before, before, &d.diags), loadNavMeshes(pair.after, after, &d.diags))
+	d.routes += len(routes)
+	return append(changes, routes...)
+}
+
+func (d *diffCommand) add(c scenediff.Change) {
+	d.changes = append(d.changes, c)
+	if c.Breaking != nil {
+		d.breaking++
+	}
+	if c.Collision != nil {
+		d.collision++
+	}
+}
+
+func (d *diffCommand) fails() bool {
+	counts := map[string]int{
+		"breaking":  d.breaking,
+		"collision": d.breaking + d.collision,
+		"routes":    d.routes,
+		"any":       len(d.changes),
+	}
+	return d.diags != nil || slices.ContainsFunc(d.failOn, func(kind string) bool { return counts[kind] > 0 })
+}
+
+func (d *diffCommand) marksCollision() bool { return slices.Contains(d.failOn, "collision") }
+
+func (d *diffCommand) show(out io.Writer) error {
 	w := bufio.NewWriter(out)
-	for _, c := range changes {
-		subject := c.Kind + " " + c.Name
-		if c.ID != 0 {
-			subject += fmt.Sprintf(" (ID %d)", c.ID)
+	scene := ""
+	for _, c := range d.changes {
+		if c.Scene != scene {
+			scene = c.Scene
+			fmt.Fprintf(w, "== %s\n", report.Plain(scene))
 		}
-		if c.Prefab != "" {
-			subject += " in " + c.Prefab
-		}
-		fmt.Fprintf(w, "%s: %s\n", report.Plain(subject), strings.Join(c.Actions, ", "))
-		for _, v := range c.Values {
-			// The bar keeps a name from a scene away from the start of a line, where CI systems read commands.
-			fmt.Fprintf(w, "  | %s\n", report.Plain(v.Key+": "+cmp.Or(v.Old, "(none)")+" -> "+cmp.Or(v.New, "(none)")))
-		}
-		for _, why := range c.Breaking {
-			fmt.Fprintf(w, "  BREAKING: %s\n", report.Plain(why))
-		}
-		if withCollision && c.Collision != nil {
-			fmt.Fprintf(w, "  COLLISION: %s\n", strings.Join(c.Collision, "; "))
-		}
+		showChange(w, c, d.marksCollision())
 	}
-	if len(changes) == 0 {
-		fmt.Fprintln(w, "No changes")
-	} else {
-		fmt.Fprintln(w, totals)
-	}
+	fmt.Fprintln(w, d.totals())
 	return w.Flush()
+}
+
+func (d *diffCommand) totals() string {
+	if len(d.changes) == 0 {
+		return "No changes"
+	}
+	totals := fmt.Sprintf("%s, %d breaking", text.Count(len(d.changes), "change"), d.breaking)
+	if d.marksCollision() {
+		totals += fmt.Sprintf(", %d to collision", d.collision)
+	}
+	if d.routes > 0 {
+		totals += ", " + text.Count(d.routes, "worse route")
+	}
+	return totals
+}
+
+func showChange(w io.Writer, c scenediff.Change, withCollision bool) {
+	subject := c.Kind + " " + c.Name
+	if c.ID != 0 {
+		subject += fmt.Sprintf(" (ID %d)", c.ID)
+	}
+	if c.Prefab != "" {
+		subject += " in " + c.Prefab
+	}
+	fmt.Fprintf(w, "%s: %s\n", report.Plain(subject), strings.Join(c.Actions, ", "))
+	for _, v := range c.Values {
+		// The bar keeps a name from a scene away from the start of a line, where CI systems read commands.
+		fmt.Fprintf(w, "  | %s\n", report.Plain(v.Key+": "+cmp.Or(v.Old, "(none)")+" -> "+cmp.Or(v.New, "(none)")))
+	}
+	for _, why := range c.Breaking {
+		fmt.Fprintf(w, "  BREAKING: %s\n", report.Plain(why))
+	}
+	if withCollision && c.Collision != nil {
+		fmt.Fprintf(w, "  COLLISION: %s\n", strings.Join(c.Collision, "; "))
+	}
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -57,6 +58,7 @@ type fileEdit struct {
 
 	changed  []string // those of paths whose settings now differ
 	outdated []author.PathUse
+	warnings diag.List // that the edit has caused
 }
 
 // apply makes the changes to every file before it saves any, so that a refusal writes nothing.
@@ -80,10 +82,15 @@ func (r *editRequest) apply(s *edit.Session) error {
 			return err
 		}
 	}
+	return r.save(files, isGlob, len(nodes))
+}
 
+// save writes the files, and says what has changed in them.
+func (r *editRequest) save(files []*fileEdit, isGlob bool, matched int) error {
 	out := bufio.NewWriter(r.cmd.OutOrStdout())
 	defer out.Flush() // what was saved is told, even if a later file fails
 	changed := 0
+	var warnings diag.List
 	for _, file := range files {
 		if !isGlob && file.session.Dirty() {
 			file.changed = file.paths // tidying counts too
@@ -94,13 +101,14 @@ func (r *editRequest) apply(s *edit.Session) error {
 		listTidied(r.cmd.ErrOrStderr(), file.outdated)
 		file.list(out, "Updated", file.changed)
 		changed += len(file.changed)
+		warnings.Join(file.warnings)
 	}
 	if isGlob {
-		fmt.Fprintf(out, "%q matches %s: %d changed\n", r.query, text.Count(len(nodes), "node"), changed)
+		fmt.Fprintf(out, "%q matches %s: %d changed\n", r.query, text.Count(matched, "node"), changed)
 	} else if changed == 0 {
 		files[0].list(out, "Unchanged", files[0].paths)
 	}
-	return out.Flush()
+	return cmp.Or(out.Flush(), showDiagnostics(r.cmd, warnings))
 }
 
 func setsID(c edit.Change) bool { return c.Key == keys.ID.Path && !c.Unset }
@@ -135,6 +143,7 @@ func (r *editRequest) change(file *fileEdit) error {
 		return err
 	}
 	before := file.written()
+	known := identities(s.Diagnostics)
 	file.outdated = s.Subject().Own.OutdatedPaths()
 	err = s.Edit(r.cmd.Context(), nodes, r.changes, true)
 	if refused, ok := errors.AsType[*edit.Refused](err); ok {
@@ -150,7 +159,20 @@ func (r *editRequest) change(file *fileEdit) error {
 			file.changed = append(file.changed, file.paths[i])
 		}
 	}
+	for _, d := range s.Diagnostics {
+		if d.Code.Severity == diag.Warning && !known[d.Identity()] {
+			file.warnings = append(file.warnings, d)
+		}
+	}
 	return nil
+}
+
+func identities(diags diag.List) map[diag.Identity]bool {
+	known := map[diag.Identity]bool{}
+	for _, d := range diags {
+		known[d.Identity()] = true
+	}
+	return known
 }
 
 // misspelled returns the errors for keys that do not exist. Removing such a key causes none by itself.

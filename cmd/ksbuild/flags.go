@@ -30,6 +30,9 @@ func (c choice) Type() string   { return "word" }
 
 func (c choice) Set(word string) error {
 	i := slices.IndexFunc(c.words, func(w string) bool { return strings.EqualFold(w, word) })
+	if ours, ok := keys.TranslateValue(word, c.words); ok && i < 0 {
+		return fmt.Errorf("did you mean %q?", ours)
+	}
 	if i < 0 {
 		return fmt.Errorf("use %s", text.Or(c.words))
 	}

@@ -71,22 +71,20 @@ type listedEntity struct {
 	Position  [3]float32           `json:"position"`
 	Colliders []string             `json:"colliders"`
 	Scripts   []sceneconfig.Script `json:"scripts"`
+
+	isJoined bool // its faces are in another entity's collider
 }
 
 // listEntities prints a scene, which may be nil, by path.
 func listEntities(cmd *cobra.Command, scene *sceneconfig.Scene, problems diag.List, format string) error {
 	entities := []listedEntity{}
 	for i := 0; scene != nil && i < len(scene.Entities); i++ {
-		e := &scene.Entities[i]
-		listed := listedEntity{e.ID, e.Path, e.BodyType(), e.Position, []string{}, append([]sceneconfig.Script{}, e.Scripts...)}
-		for _, c := range e.Colliders {
-			listed.Colliders = append(listed.Colliders, string(scene.Shapes[c.Shape].Type))
-		}
-		entities = append(entities, listed)
+		entities = append(entities, newListedEntity(scene, &scene.Entities[i]))
 	}
 	slices.SortFunc(entities, func(a, b listedEntity) int { return strings.Compare(a.Path, b.Path) })
 	if format == "json" {
-		err := report.JSON(cmd.OutOrStdout(), map[string]any{"diagnostics": report.Entries(problems), "entities": entities})
+		listing := map[string]any{"diagnostics": report.Entries(problems), "entities": entities}
+		err := report.JSON(cmd.OutOrStdout(), listing)
 		if err == nil && problems.Fails(false) {
 			return errReported
 		}
@@ -96,15 +94,48 @@ func listEntities(cmd *cobra.Command, scene *sceneconfig.Scene, problems diag.Li
 	table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "ID\tBODY\tCOLLIDERS\tSCRIPTS\tPATH")
 	for _, e := range entities {
-		var scripts []string
-		for _, s := range e.Scripts {
-			scripts = append(scripts, s.Type)
+		fmt.Fprint(table, e.ID)
+		for _, cell := range []string{string(e.Body), e.colliderCell(), e.scriptCell(), e.Path} {
+			fmt.Fprint(table, "\t", report.Plain(cell))
 		}
-		colliders := strings.Join(e.Colliders, ",")
-		if len(e.Colliders) > 3 {
-			colliders = text.Count(len(e.Colliders), "part")
-		}
-		fmt.Fprintf(table, "%d\t%s\t%s\t%s\t%s\n", e.ID, report.Plain(string(e.Body)), report.Plain(cmp.Or(colliders, "-")), report.Plain(cmp.Or(strings.Join(scripts, ","), "-")), report.Plain(e.Path))
+		fmt.Fprintln(table)
 	}
 	return cmp.Or(table.Flush(), showDiagnostics(cmd, problems))
+}
+
+func newListedEntity(scene *sceneconfig.Scene, e *sceneconfig.Entity) listedEntity {
+	listed := listedEntity{
+		ID:        e.ID,
+		Path:      e.Path,
+		Body:      e.BodyType(),
+		Position:  e.Position,
+		Colliders: []string{},
+		Scripts:   append([]sceneconfig.Script{}, e.Scripts...),
+		isJoined:  e.Joined,
+	}
+	for _, c := range e.Colliders {
+		listed.Colliders = append(listed.Colliders, string(scene.Shapes[c.Shape].Type))
+	}
+	return listed
+}
+
+func (e *listedEntity) colliderCell() string {
+	const mostListed = 3
+	switch {
+	case len(e.Colliders) > mostListed:
+		return text.Count(len(e.Colliders), "part")
+	case len(e.Colliders) > 0:
+		return strings.Join(e.Colliders, ",")
+	case e.isJoined:
+		return "joined"
+	}
+	return "-"
+}
+
+func (e *listedEntity) scriptCell() string {
+	var types []string
+	for _, script := range e.Scripts {
+		types = append(types, script.Type)
+	}
+	return cmp.Or(strings.Join(types, ","), "-")
 }

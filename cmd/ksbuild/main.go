@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -26,12 +27,12 @@ var errReported = errors.New("the problems were reported")
 
 func main() {
 	heap.Tune()
-	code := run(untilSignal(), os.Args[1:])
+	code := run(untilSignal(), os.Args[1:], os.Stderr)
 	atomicfile.Abandon() // the inspector may quit in the middle of a publish
 	os.Exit(code)
 }
 
-func run(ctx context.Context, args []string) int {
+func run(ctx context.Context, args []string, stderr io.Writer) int {
 	root := newRoot()
 	addCompletion(root)
 	started := false
@@ -51,10 +52,10 @@ func run(ctx context.Context, args []string) int {
 	case err == nil:
 		return 0
 	case usage || !started:
-		showUsageError(os.Stderr, cmd, err)
+		showUsageError(stderr, cmd, err)
 		return exitUsage
 	case !errors.Is(err, errReported):
-		fmt.Fprintln(os.Stderr, "ksbuild:", text.Safe(err.Error()))
+		fmt.Fprintln(stderr, "ksbuild:", text.Safe(err.Error()))
 	}
 	return exitFailed
 }

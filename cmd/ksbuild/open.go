@@ -18,9 +18,8 @@ import (
 	"ksbuild/sceneconfig"
 )
 
-// openScene runs one scene, or the level that it is a part of, up to the last stage. It fails only if the scene
-// cannot be read; other problems are returned for the caller to show.
-func openScene(cmd *cobra.Command, flags *sceneFlags, path string) (*pipeline.Result, diag.List, error) {
+// runScene runs one scene, or the level that it is a part of, up to the last stage. It fails only on wrong flags.
+func runScene(cmd *cobra.Command, flags *sceneFlags, path string) (*pipeline.Result, diag.List, error) {
 	opts, err := flags.forPipeline()
 	if err != nil {
 		return nil, nil, err
@@ -29,7 +28,15 @@ func openScene(cmd *cobra.Command, flags *sceneFlags, path string) (*pipeline.Re
 	proj, diags := project.Of(path, flags.choices.Project)
 	r := pipeline.RunInLevel(cmd.Context(), path, proj, opts)
 	finishRemote(cmd, opts, path)
-	diags = slices.Concat(diags, r.Diagnostics)
+	return r, slices.Concat(diags, r.Diagnostics), nil
+}
+
+// openScene is runScene that also fails if the scene cannot be read. Other problems are the caller's to show.
+func openScene(cmd *cobra.Command, flags *sceneFlags, path string) (*pipeline.Result, diag.List, error) {
+	r, diags, err := runScene(cmd, flags, path)
+	if err != nil {
+		return nil, nil, err
+	}
 	if r.Published == nil {
 		r.Close()
 		_ = showDiagnostics(cmd, diags) // it fails in any case

@@ -60,7 +60,7 @@ var (
 	Unreadable   = code("unreadable-file", Error, "A file is missing or cannot be read.", "check the path and its permissions")
 	Unwritable   = code("unwritable-output", Error, "A published file cannot be written. The earlier output is left as it was.", "check the folder's permissions and free space, or choose another with -o")
 	TooLarge     = code("too-large", Error, "A file is past one of the stated limits.", "split the file; docs/limits.md lists the limits")
-	MisnamedFile = code("misnamed-file", Warning, "A file looks like a project file or a sidecar, and its name does not end in .yaml.", "rename it")
+	MisnamedFile = code("misnamed-file", Warning, "A file looks like a project file or a sidecar, and its name does not end in .yaml.", "give it the ending .yaml, or ksbuild will not read it")
 	NoScenes     = code("no-scenes", Error, "A folder or a pattern holds no .gltf, .glb or .blend file.", "name a scene, or list the scenes under `scenes` in ksbuild.yaml")
 	OutputClash  = code("output-clash", Error, "Two scenes whose names differ only in folder, case or extension would overwrite each other's output.", "rename one scene, or publish them to different folders")
 
@@ -83,14 +83,14 @@ var (
 // Settings.
 var (
 	BadYAML      = code("bad-yaml", Error, "The project file or a sidecar is not valid YAML.", "check the indentation, brackets and quotes at or above this line")
-	DuplicateKey = code("duplicate-key", Error, "One map gives the same key twice.", "keep one of the two")
-	UnknownKey   = code("unknown-key", Error, "A key is not a setting.", "docs/settings.md lists every key")
-	MissingKey   = code("missing-key", Error, "A key that has no default is left out.", "add the key")
-	BadValue     = code("bad-value", Error, "A value has the wrong type, or is not one of the allowed words.", "change the value")
-	OutOfRange   = code("out-of-range", Error, "A number is outside its setting's range.", "use a value in the range")
+	DuplicateKey = code("duplicate-key", Error, "One map gives the same key twice.", "remove one of the two, or rename it if both are meant")
+	UnknownKey   = code("unknown-key", Error, "A key is not a setting.", "`ksbuild explain WORD` finds a key, also by Unity's, Godot's or Blender's word for it; docs/settings.md lists them all")
+	MissingKey   = code("missing-key", Error, "A key that has no default is left out.", "add the key that the message names; `ksbuild explain KEY` says what it takes")
+	BadValue     = code("bad-value", Error, "A value has the wrong type, or is not one of the allowed words.", "write it as the message says; `ksbuild explain KEY` gives the type, the default and an example")
+	OutOfRange   = code("out-of-range", Error, "A number is outside its setting's range.", "keep within the limits that the message gives; `ksbuild explain KEY` has the range and the unit")
 	UnknownName  = code("unknown-name", Error, "A name refers to something that is not declared.", "declare it in ksbuild.yaml, or correct the name")
 	BadPattern   = code("bad-pattern", Error, "A glob cannot be parsed.", `close every [ and {, or escape it with \`)
-	UnknownNode  = code("unknown-node", Error, "A path or a name matches no node of the scene.", "correct the path, or remove the entry")
+	UnknownNode  = code("unknown-node", Error, "A path or a name matches no node of the scene.", "give the node's present path, which `ksbuild inspect` lists, or remove the entry")
 	UnstablePath = code("unstable-path", Warning, "A path depends on the order of nodes, which can change with every export.", "give the node a name that is unique among its siblings")
 	NoEffect     = code("no-effect", Warning, "A setting is valid but does nothing where it is.", "remove it, or move it to the node that it is meant for")
 )
@@ -102,7 +102,7 @@ var (
 	NoMesh       = code("no-mesh", Error, "A collider needs a mesh, and its node has none at or below it.", "put a mesh under the node, or choose a primitive and give its dimensions")
 	DefaultSize  = code("default-size", Warning, "A round primitive, or a box on a group, has no mesh to fit and lacks dimensions, so it has the default size.", "give its dimensions, or leave a mesh below it unmarked")
 	EmptyMesh    = code("empty-mesh", Warning, "A mesh has no triangle with an area, so it gives no collider.", "repair the mesh, or set `collider: none`")
-	BadShape     = code("bad-shape", Error, "A collider cannot be built from its mesh and dimensions.", "check the collider's dimensions")
+	BadShape     = code("bad-shape", Error, "A collider cannot be built from its mesh and dimensions.", "give the collider every dimension that the message asks for, or remove them all to have it fitted to the mesh")
 	ReplacedMesh = code("replaced-mesh", Warning, "An unmarked mesh lost its collider, because a marked collider below it replaces it.", "set `body: static` on the mesh if that is meant, or `collider: mesh` to keep both")
 	FlatHull     = code("flat-hull", Warning, "A solid shape is thinner than a thousandth of its length. Engines lose such shapes, so it was thickened.", "give the mesh thickness, or use `collider: mesh`")
 	LooseFit     = code("loose-fit", Warning, "A generated collider is further from its mesh than the tolerance.", "raise collider.maxParts, collider.maxVertices or collider.tolerance, or use `collider: auto`")
@@ -113,7 +113,7 @@ var (
 
 // What other tools wrote.
 var (
-	BadExtension   = code("bad-extension", Error, "A physics extension breaks its specification.", "correct the value, or export the scene again")
+	BadExtension   = code("bad-extension", Error, "A physics extension breaks its specification.", "export the scene again with the latest version of its exporter, or edit the file's JSON at this place")
 	NotExpressible = code("not-expressible", Warning, "A physics extension says something that the published format cannot. It was approximated or left out. For Godot's vehicle hints, which ordinary names often match, this is a note.", "check the result with `ksbuild explain`, and override it in the sidecar if need be")
 	CombineMode    = code("combine-mode", Warning, "Two of the file's materials combine differently here than its extension says. ksbuild follows PhysX.", "give the materials the same combine mode")
 	HintSwitch     = code("hint-switch", Warning, "A name with a Godot collision hint turned off the colliders of all unmarked meshes.", "set `unmarked` in ksbuild.yaml; or, if the name is no hint, rename the node or set `hints: false`")
@@ -140,23 +140,23 @@ var (
 
 // Scripts and network settings.
 var (
-	BadDeclaration  = code("bad-declaration", Error, "A script, a struct or a property is declared in a way that cannot work.", "correct the declaration")
-	EnumName        = code("enum-name", Warning, "An enum value's name is not in the form ENUM_VALUE, so its display name comes out wrong.", "rename it as suggested")
+	BadDeclaration  = code("bad-declaration", Error, "A script, a struct or a property is declared in a way that cannot work.", "compare it with the declarations in docs/scripts.md")
+	EnumName        = code("enum-name", Warning, "An enum value's name is not in the form ENUM_VALUE, so its display name comes out wrong.", "write it in capitals, with underscores between its words")
 	EnumClash       = code("enum-clash", Error, "Two values of an enum have the same display name, so input cannot tell them apart.", "rename one, or give it a `display`")
-	WrongScript     = code("wrong-script", Error, "A script is abstract, or is attached to the wrong kind of thing.", "attach it where its kind belongs")
-	MissingScript   = code("missing-script", Error, "A script requires another beside it.", "attach the other script too")
+	WrongScript     = code("wrong-script", Error, "A script is abstract, or is attached to the wrong kind of thing.", "attach an entity script to a node, and a room or player script to a room; for an abstract one, attach a script derived from it")
+	MissingScript   = code("missing-script", Error, "A script requires another beside it.", "attach the other script too, with `scripts.NAME: true`")
 	ReadOnly        = code("read-only", Error, "A read-only property is set.", "remove the setting; the script's own default holds")
-	ScriptWarning   = code("script-warning", Warning, "A property is set whose declaration carries a warning.", "heed it, or silence it on this node")
+	ScriptWarning   = code("script-warning", Warning, "A property is set whose declaration carries a warning.", "do as the script's author says, or put `silence: script-warning` on this node")
 	Rounded         = code("rounded", Warning, "A value of a resource range was rounded down to a step.", "write the rounded value")
 	BadReference    = code("bad-reference", Error, "A reference names something that exists and is not what the property needs.", "refer to an entity or an asset of the property's type")
-	PropertyID      = code("property-id", Error, "Two synced properties, or one and animation sync, use the same ID.", "give one of them another ID")
-	NetworkConflict = code("network-conflict", Error, "Two network settings contradict each other.", "change one of the two")
+	PropertyID      = code("property-id", Error, "Two synced properties, or one and animation sync, use the same ID.", "give one of them an `id` that no other synced property here has")
+	NetworkConflict = code("network-conflict", Error, "Two network settings contradict each other.", "remove the one that is not meant; docs/network.md says which go together")
 	InputConflict   = code("input-conflict", Error, "Two input bindings share a control or an ID.", "bind another control, or put the two in different contexts")
 )
 
 // Prefabs.
 var (
-	PrefabCycle  = code("prefab-cycle", Error, "A prefab contains an instance of itself, or is a variant of itself.", "remove one link of the chain")
+	PrefabCycle  = code("prefab-cycle", Error, "A prefab contains an instance of itself, or is a variant of itself.", "remove the instance, or the `base`, that leads back to the prefab")
 	BadAutoSpawn = code("bad-auto-spawn", Error, "Auto-spawn is set outside a prefab, or no room lets players spawn it.", "set autoSpawn on a prefab's root, and place an instance with `prefab`")
 )
 
@@ -187,7 +187,7 @@ var (
 	SourceValue     = code("source-value", Warning, "A default, an enum value or an attribute's argument is not a constant that ksbuild can work out.", "write it with literals and constants from the files under scriptSources")
 	SourceBase      = code("source-base", Warning, "A type has editable members, and is not a script or has a base that cannot be found.", "add the file that declares its base to scriptSources")
 	SourceCondition = code("source-condition", Warning, "An #if block that is not read holds a script or an editable member.", "move it out of the block, or #define or #undef the symbol at the top of the file")
-	SourceAttribute = code("source-attribute", Warning, "An attribute, a tag option or a directive looks like one of ksbuild's and is not.", "docs/script-sources.md lists them")
+	SourceAttribute = code("source-attribute", Warning, "An attribute, a tag option or a directive looks like one of ksbuild's and is not.", "use one of those that docs/script-sources.md lists")
 	SourceLanguage  = code("source-language", Error, "A file under scriptSources is neither C# nor Go.", "narrow the pattern to *.cs or *.go")
 )
 

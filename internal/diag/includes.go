@@ -5,7 +5,7 @@ var (
 	BadInclude = code("bad-include", Error,
 		"A file under `include` is missing, lies outside the project, is included twice, includes itself, "+
 			"or has a name that the level has already.",
-		"correct the `include` list")
+		"list each part once, by its path from the sidecar's folder, and keep it inside the project")
 	LevelOnly = code("level-only", Error,
 		"The sidecar of a part has `rooms` or `pools`, or that of a prefab's file has `include`.",
 		"move it to the level's sidecar")

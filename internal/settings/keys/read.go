@@ -1,7 +1,7 @@
 package keys
 
 import (
-	"fmt"
+	"cmp"
 	"strings"
 
 	"ksbuild/internal/diag"
@@ -55,7 +55,8 @@ func (k *Key) follow(name, path string, declared Declared) (_ *Key, _, rest stri
 		group := declared.Members(k)
 		next := group.Child(part)
 		if next == nil && k.Each != nil && part != "" {
-			if next, name = k.Each, part; next.Type != nil { // nothing can follow, so dots are part of the name
+			next, name = k.Each, part
+			if next.Type != nil { // nothing can follow, so dots are part of the name
 				name, dotted = path, false
 			}
 		}
@@ -89,8 +90,11 @@ func (r *Reader) assign(k *Key, name string, n *tree.Node) {
 		return
 	}
 	members := value.Unquote(n)
-	if k.Short != nil && k.Short.Attaches && (members.Kind == tree.Map || members.Kind == tree.Null || n.Kind == tree.String && n.Text == "") {
-		if r.Set = append(r.Set, Setting{Key: k.Short, Value: true, Origin: r.Origin, Node: n}); members.Kind != tree.Map {
+	isScript := k.Short != nil && k.Short.Attaches
+	isEmpty := members.Kind == tree.Null || n.Kind == tree.String && n.Text == ""
+	if isScript && (isEmpty || members.Kind == tree.Map) {
+		r.Set = append(r.Set, Setting{Key: k.Short, Value: true, Origin: r.Origin, Node: n})
+		if isEmpty {
 			return
 		}
 	}
@@ -104,7 +108,8 @@ func (r *Reader) assign(k *Key, name string, n *tree.Node) {
 	case k.Short != nil:
 		r.assign(k.Short, name, n)
 	case n.Kind != tree.Null:
-		r.Diags.Add(diag.BadValue, r.Origin.Doc.Place(n), "%sexpected a map of settings, found %s", prefix(k.Spell(name), ": "), n.Describe()).
+		r.Diags.Add(diag.BadValue, r.Origin.Doc.Place(n), "%sexpected a map of settings, found %s",
+			prefix(k.Spell(name), ": "), n.Describe()).
 			Fix("give it %s", k.members())
 	}
 }
@@ -112,6 +117,9 @@ func (r *Reader) assign(k *Key, name string, n *tree.Node) {
 func (r *Reader) set(k *Key, name string, n *tree.Node) {
 	v, problems := k.Type.Decode(n)
 	for _, p := range problems {
+		if p.Code == diag.BadValue {
+			p.Hint = cmp.Or(translatedValue(r.root, k, name, n), p.Hint)
+		}
 		p.Report(r.Origin.Doc, k.Spell(name), r.Diags)
 	}
 	if v == nil {
@@ -119,7 +127,8 @@ func (r *Reader) set(k *Key, name string, n *tree.Node) {
 		return
 	}
 	if first := r.Set[r.start:].Find(k, name); first != nil && !k.Attaches {
-		r.Diags.Add(diag.DuplicateKey, r.Origin.Doc.KeyPlace(n), "%s is set twice, to %s and to %s", k.Spell(name), first.Node.Describe(), n.Describe())
+		r.Diags.Add(diag.DuplicateKey, r.Origin.Doc.KeyPlace(n), "%s is set twice, to %s and to %s",
+			k.Spell(name), first.Node.Describe(), n.Describe())
 		return
 	}
 	for at := k; at.Field != nil; at = at.Parent {
@@ -149,7 +158,9 @@ func (r *Reader) attachAll(group *Key, n *tree.Node) {
 		if item := &n.Items[i]; item.Kind == tree.String || item.Kind == tree.Map {
 			r.assign(group, "", item)
 		} else {
-			r.Diags.Add(diag.BadValue, r.Origin.Doc.Place(item), "%s: expected a script's name, found %s", group.Path, item.Describe())
+			place := r.Origin.Doc.Place(item)
+			r.Diags.Add(diag.BadValue, place, "%s: expected a script's name, found %s", group.Path, item.Describe()).
+				Fix("list the scripts by name, as in `%s: [Door, Health]`", group.Path)
 		}
 	}
 	for name := range strings.FieldsFuncSeq(n.Text, func(c rune) bool { return c == ',' || c == ' ' }) {
@@ -162,65 +173,35 @@ func (r *Reader) attachAll(group *Key, n *tree.Node) {
 }
 
 func (r *Reader) unknownScript(group *Key, name string, n *tree.Node) {
-	var names []string
-	for _, c := range group.Children {
-		names = append(names, c.Name)
-	}
+	place := r.Origin.Doc.KeyPlace(n)
 	if why := group.Refused[name]; why != "" {
 		what, fix, _ := strings.Cut(why, "; ")
-		r.Diags.Add(diag.WrongScript, r.Origin.Doc.KeyPlace(n), "%s", what).Fix("%s", fix)
-	} else if r.Origin.Declared != nil {
-		r.Diags.Add(diag.UnknownKey, r.Origin.Doc.KeyPlace(n), "there is no script %q", name).
-			Fix("%s", text.Suggest(name, names, "declare it under `scripts` in ksbuild.yaml, or list its source under `scriptSources`"))
+		r.Diags.Add(diag.WrongScript, place, "%s", what).Fix("%s", fix)
+		return
 	}
+	if r.Origin.Declared == nil {
+		return
+	}
+	const declare = "declare it under `scripts` in ksbuild.yaml, or list its source under `scriptSources`"
+	names := group.childNames()
+	fix := translatedScript(r.root, name)
+	if near, ok := text.Nearest(name, names); ok {
+		fix = didYouMean(near)
+	} else if fix == "" && len(names) > 0 {
+		fix = "use " + text.Or(names) + "; or " + declare
+	}
+	r.Diags.Add(diag.UnknownKey, place, "there is no script %q", name).Fix("%s", cmp.Or(fix, declare))
 }
 
 func (r *Reader) unknown(k *Key, name, path string, n *tree.Node) {
-	part, _, _ := strings.Cut(path, ".")
 	if k.Open {
-		r.unknownScript(k, part, n)
+		script, _, _ := strings.Cut(path, ".")
+		r.unknownScript(k, script, n)
 		return
 	}
 	r.attachFailed(k, n)
-	above := prefix(k.Spell(name), ".")
-	if k.Parent != nil && k.Parent.Short == k {
-		above = prefix(k.Parent.Spell(name)+"."+k.Name, ".")
-	}
-	d := r.Diags.Add(diag.UnknownKey, r.Origin.Doc.KeyPlace(n), "unknown key %q", above+path)
-	var siblings, elsewhere []string
-	for _, c := range k.Children {
-		if siblings = append(siblings, c.Name); c.Field != nil && (value.SameWord(c.Name, "m"+part) || value.SameWord(c.Field.Display, part)) {
-			elsewhere = append(elsewhere, c.Path)
-		}
-	}
-	r.root.Walk(func(full string, key *Key) {
-		if k.Script == 0 && value.SameWord(key.Name, path) && !strings.Contains(full, ".NAME.") {
-			elsewhere = append(elsewhere, full)
-		}
-	})
-	switch near, ok := text.Nearest(part, siblings); {
-	case k.Type != nil:
-		d.Fix("set %s as a whole, to %s", k.Spell(name), k.Type)
-	case len(elsewhere) > 0:
-		d.Fix("did you mean %q?", elsewhere[0])
-	case len(siblings) == 0 && k.Each == nil:
-		d.Fix("remove it; %s has no properties", k.Name)
-	case ok:
-		d.Fix("did you mean %q?", above+near+path[len(part):])
-	default:
-		d.Fix("use %s", k.members())
-	}
-}
-
-func (k *Key) members() string {
-	if k.Each != nil {
-		return fmt.Sprintf("keys such as %s.%s", k.Path, k.Label)
-	}
-	names := make([]string, len(k.Children))
-	for i, c := range k.Children {
-		names[i] = c.Name
-	}
-	return text.Or(names)
+	key := stray{root: r.root, group: k, name: name, path: path}
+	r.Diags.Add(diag.UnknownKey, r.Origin.Doc.KeyPlace(n), "unknown key %q", key.above()+path).Fix("%s", key.fix())
 }
 
 func prefix(s, separator string) string {

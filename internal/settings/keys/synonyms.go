@@ -12,7 +12,7 @@ import (
 type Translation struct {
 	Key   *Key
 	Value string // the word of Key that the others stand for; "" if they stand for Key itself
-	// How, unless empty, says what to write, where changing the word is not enough.
+	// How, unless empty, says what to write, where changing the word is not enough. KEY in it stands for the key.
 	How string
 
 	words []string
@@ -78,9 +78,9 @@ func colliderWords() []Translation {
 		valueWords(ColliderType, "plane", "worldBoundary worldBoundaryShape3D halfSpace"),
 		keyWords(ColliderType, "shape collision collisionShape collisionShape3D"),
 		keyWords(Colliders, "compound"),
-		keyWords(Trigger, "isTrigger sensor isSensor area3D ghost").how("write `collider.trigger: true`"),
+		keyWords(Trigger, "isTrigger sensor isSensor area3D ghost").how("write `KEY: true`"),
 		keyWords(Size, "dimensions"),
-		keyWords(Size, "extents halfExtents").how("set `collider.size`, which is twice the half extents"),
+		keyWords(Size, "extents halfExtents").how("set `KEY`, which is twice the half extents"),
 		keyWords(Center, "centre offset"),
 		keyWords(Axis, "direction"),
 		keyWords(TwoSided, "doubleSided backfaceCollision"),
@@ -101,16 +101,16 @@ const (
 func nodeWords() []Translation {
 	const (
 		filter = "declare a filter under `filters` in ksbuild.yaml, where `group` is its layers and `collide` its mask, " +
-			"and name it with `filter`"
+			"and name it with `KEY`"
 		friction = "declare a material under `materials` in ksbuild.yaml, with `staticFriction` and `dynamicFriction`, " +
-			"and name it with `material`"
-		bounce = "declare a material under `materials` in ksbuild.yaml, with `restitution`, and name it with `material`"
+			"and name it with `KEY`"
+		bounce = "declare a material under `materials` in ksbuild.yaml, with `restitution`, and name it with `KEY`"
 	)
 	var list []Translation
-	for _, k := range []*Key{Filter, ColliderFilter} {
+	for _, k := range []*Key{Filter, ColliderFilter, RoomFilter} {
 		list = append(list, keyWords(k, layerWords+" "+maskWords).how(filter))
 	}
-	for _, k := range []*Key{Material, ColliderMaterial} {
+	for _, k := range []*Key{Material, ColliderMaterial, RoomMaterial, SurfaceMaterial} {
 		list = append(list,
 			keyWords(k, materialWords),
 			keyWords(k, frictionWords).how(friction),

@@ -51,7 +51,8 @@ func readPools(file keys.Set, dir string, seen *ledger.Ledger, diags *diag.List)
 		case entry.Kind == tree.List && len(parts) == 2:
 			pool.Prefab, count = parts[0].Text, &parts[1]
 		default:
-			diags.Add(diag.BadValue, pool.Place, "expected [NAME, COUNT], found %s", entry.Describe())
+			diags.Add(diag.BadValue, pool.Place, "expected [NAME, COUNT], found %s", entry.Describe()).
+				Fix("give the prefab's name and how many to make, as in [\"Shot\", 30]")
 			continue
 		}
 		if count != nil && count.Kind != tree.Null {
@@ -71,6 +72,8 @@ func readPools(file keys.Set, dir string, seen *ledger.Ledger, diags *diag.List)
 	return pools, manifest
 }
 
+const manifestForm = `write it as {"Prefabs": [["NAME", 30]]}`
+
 func readManifest(file string, seen *ledger.Ledger, diags *diag.List) *tree.Doc {
 	data, ok := tree.ReadText(file, tree.MaxYAMLBytes, seen, diags)
 	if !ok {
@@ -79,11 +82,12 @@ func readManifest(file string, seen *ledger.Ledger, diags *diag.List) *tree.Doc 
 	root, err := tree.ParseJSON(string(data))
 	if bad, ok := errors.AsType[*jsonscan.Error](err); ok {
 		line, column := jsonscan.LineColumn(string(data), bad.Offset)
-		diags.Add(diag.BadValue, diag.Place{File: file, Line: line, Column: column}, "the pool manifest is not valid JSON: %v", err).Fix("correct the syntax")
+		place := diag.Place{File: file, Line: line, Column: column}
+		diags.Add(diag.BadValue, place, "the pool manifest is not valid JSON: %v", err).Fix(manifestForm)
 		return nil
 	}
 	if list := root.Get("Prefabs"); list == nil || list.Kind != tree.List {
-		diags.Add(diag.MissingKey, diag.Place{File: file}, "the pool manifest has no list named Prefabs").Fix(`write it as {"Prefabs": [["NAME", 30]]}`)
+		diags.Add(diag.MissingKey, diag.Place{File: file}, "the pool manifest has no list named Prefabs").Fix(manifestForm)
 		return nil
 	}
 	return &tree.Doc{File: file, Root: root}

@@ -96,7 +96,12 @@ func (l *loader) member(d *declaration, n *tree.Node, inMap bool, next int64) va
 	var problems []value.Problem
 	switch {
 	case m.Name == "":
-		problems = []value.Problem{{Code: diag.BadValue, Node: n, Message: fmt.Sprintf("expected a name, found %s", n.Describe())}}
+		problems = []value.Problem{{
+			Code:    diag.BadValue,
+			Node:    n,
+			Message: fmt.Sprintf("expected a name, found %s", n.Describe()),
+			Hint:    "list the names, as in `values: [FIRST, SECOND]`, or number them: `values: {FIRST: 1, SECOND: 5}`",
+		}}
 	case inMap && n.Kind == tree.Map:
 		if v, problems = enumMember.Decode(n); v != nil {
 			fields := v.([]any)

@@ -96,7 +96,8 @@ func (l *loader) field(owner *declaration, record keys.Record, base *value.Field
 		}
 	}
 	if f.ReadOnly && f.Required {
-		l.diags.Add(diag.BadDeclaration, record.Place(), "%s is required and read-only, so it can be neither set nor left out", f.Name).Fix("remove one of the two")
+		l.diags.Add(diag.BadDeclaration, record.Place(), "%s is required and read-only, so it can be neither set nor left out", f.Name).
+			Fix("remove `required` or `readOnly`")
 	}
 	return f, true
 }
@@ -111,7 +112,7 @@ func (l *loader) named(owner *declaration, at *keys.Setting) *value.Type {
 	switch {
 	case d == nil && t == nil:
 		names := slices.Concat(slices.Sorted(maps.Keys(l.all)), value.BuiltinNames())
-		l.diags.Add(diag.UnknownName, at.Place(), "there is no type %q", name).Fix("%s", text.Suggest(name, names, ""))
+		l.diags.Add(diag.UnknownName, at.Place(), "there is no type %q", name).Fix("%s", suggestType(name, names))
 		return nil
 	case d == nil:
 	case d.section == keys.Enums:
@@ -158,7 +159,8 @@ func (l *loader) limited(t *value.Type, s keys.Set) *value.Type {
 	}
 	switch {
 	case t.Kind != value.Int && t.Kind != value.Uint64 && t.Kind != value.Float && t.Kind != value.Vector && t.Kind != value.Color:
-		l.diags.Add(diag.BadDeclaration, at.Place(), "a property of the type %s cannot have a range", t.Name).Fix("remove it")
+		l.diags.Add(diag.BadDeclaration, at.Place(), "a property of the type %s cannot have a range", t.Name).
+			Fix("remove `range`, or make the property a number, a vector or a colour")
 		return t
 	case !ok:
 		l.diags.Add(diag.BadDeclaration, at.Place(), "%s is not valid", at.Path()).Fix("write %s", strings.SplitAfter(at.Key.Help, "]")[0]+", with min no more than max")
@@ -174,7 +176,8 @@ func (l *loader) limited(t *value.Type, s keys.Set) *value.Type {
 		lo, hi = math.Ceil(lo), math.Floor(hi)
 	}
 	if lo > hi {
-		l.diags.Add(diag.BadDeclaration, at.Place(), "no value of the type %s is in this range", t.Name).Fix("change the range or the type")
+		l.diags.Add(diag.BadDeclaration, at.Place(), "no value of the type %s is in this range", t.Name).
+			Fix("widen the range to include a value of that type, or use a type that holds it, such as float")
 		return t
 	}
 	return new(out.Between(lo, hi))
@@ -197,4 +200,19 @@ func bounds(at *keys.Setting) (lo, hi float64, ok bool) {
 		}
 	}
 	return ends[0], ends[1], ends[0] <= ends[1]
+}
+
+// engineTypes has our types for those of Unity and Godot that no alias covers, by their names in lower case.
+var engineTypes = map[string]string{
+	"gameobject": "entity", "transform": "entity", "node": "entity", "node3d": "entity", "nodepath": "entity",
+	"object": "entity", "packedscene": "prefab", "scriptableobject": "asset", "resource": "asset",
+	"animationclip": "clip", "animation": "clip", "path3d": "curve", "spline": "curve", "variant": "multi",
+	"stringname": "string", "text": "string", "integer": "int", "number": "float", "color32": "color",
+}
+
+func suggestType(name string, names []string) string {
+	if ours, ok := engineTypes[strings.ToLower(name)]; ok {
+		name = ours
+	}
+	return text.Suggest(name, names, "")
 }

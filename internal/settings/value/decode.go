@@ -18,6 +18,8 @@ type Problem struct {
 	Code          *diag.Code
 	Node          *tree.Node // the value, or the part of it at fault
 	Message, Hint string
+	// Expected, unless nil, is the type that a value without a Hint should have had.
+	Expected *Type
 }
 
 // Report adds the problem to diags, as one of the named setting in doc.
@@ -29,6 +31,8 @@ func (p *Problem) Report(doc *tree.Doc, name string, diags *diag.List) *diag.Dia
 	d := diags.Add(p.Code, place, "%s: %s", name, p.Message)
 	if p.Hint != "" {
 		d.Hint = p.Hint
+	} else if p.Expected != nil {
+		d.Hint = p.Expected.advise(p.Node)
 	}
 	return d
 }
@@ -49,7 +53,12 @@ func (t *Type) Decode(n *tree.Node) (any, []Problem) {
 }
 
 func (d *decoder) refuse(code *diag.Code, t *Type, n *tree.Node, hint string) {
-	d.problems = append(d.problems, Problem{code, n, fmt.Sprintf("expected %s, found %s", t, n.Describe()), hint})
+	message := fmt.Sprintf("expected %s, found %s", t, n.Describe())
+	d.problems = append(d.problems, Problem{code, n, message, hint, t})
+}
+
+func (d *decoder) add(code *diag.Code, n *tree.Node, message, hint string) {
+	d.problems = append(d.problems, Problem{Code: code, Node: n, Message: message, Hint: hint})
 }
 
 func (d *decoder) decode(t *Type, n *tree.Node) any {
@@ -137,7 +146,9 @@ func (d *decoder) number(t *Type, n *tree.Node) (float64, bool) {
 	}
 	switch {
 	case err != nil && decimalComma.MatchString(s):
-		d.refuse(diag.BadValue, t, n, fmt.Sprintf("write numbers without a comma: %s for a decimal, or %s", strings.Replace(s, ",", ".", 1), strings.Replace(s, ",", "", 1)))
+		decimal, whole := strings.Replace(s, ",", ".", 1), strings.Replace(s, ",", "", 1)
+		hint := fmt.Sprintf("write numbers without a comma: %s for a decimal, or %s", decimal, whole)
+		d.refuse(diag.BadValue, t, n, hint)
 	case err != nil || math.IsNaN(x) || math.IsInf(x, 0) && t.Bits == 64:
 		d.refuse(diag.BadValue, t, n, "")
 	case math.Abs(x) > math.MaxFloat32*(1+1e-8) && t.Bits != 64:
@@ -171,7 +182,7 @@ func (d *decoder) limit(t *Type, n *tree.Node, x float64) {
 		x, lo, hi = float64(float32(x)), float64(float32(lo)), float64(float32(hi))
 	}
 	if x < lo || x > hi || t.AboveMin && x == lo {
-		d.refuse(diag.OutOfRange, t, n, "")
+		d.refuse(diag.OutOfRange, t, n, t.adviseLimit(x))
 	}
 }
 
@@ -195,7 +206,7 @@ func (d *decoder) integer(t *Type, n *tree.Node) int64 {
 			d.refuse(diag.BadValue, t, n, "")
 			return 0
 		case math.Abs(x) > 1<<53:
-			d.refuse(diag.OutOfRange, t, n, "")
+			d.refuse(diag.OutOfRange, t, n, "use a number that fits its type, and write every digit of a large one")
 			return 0
 		}
 		i = int64(x)
@@ -203,7 +214,8 @@ func (d *decoder) integer(t *Type, n *tree.Node) int64 {
 	if t.Inherits && i == -1 {
 		return 0
 	}
-	if d.limit(t, n, float64(i)); t.Steps.Smallest != 0 {
+	d.limit(t, n, float64(i))
+	if t.Steps.Smallest != 0 {
 		return int64(d.step(t, n, float64(i)))
 	}
 	return i
@@ -247,7 +259,7 @@ func (d *decoder) flags(t *Type, n *tree.Node) (bits int64) {
 			bits |= i
 		} else if word != "" {
 			message := fmt.Sprintf("expected %s, found %q", t, word)
-			d.problems = append(d.problems, Problem{diag.BadValue, n, message, t.Enum.suggest(word)})
+			d.problems = append(d.problems, Problem{diag.BadValue, n, message, t.Enum.suggest(word), t})
 		}
 	}
 	return bits
@@ -307,7 +319,7 @@ func (d *decoder) quaternion(t *Type, n *tree.Node) []float64 {
 		return nil
 	}
 	if [4]float64(v) == [4]float64{} {
-		d.problems = append(d.problems, Problem{diag.BadValue, n, "a quaternion of zeros is no rotation", "write [0, 0, 0, 1] for none"})
+		d.add(diag.BadValue, n, "a quaternion of zeros is no rotation", "write [0, 0, 0, 1] for none")
 	}
 	unit := vec.QuatFrom64([4]float64(v)).Unit().To64()
 	return unit[:]

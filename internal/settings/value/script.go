@@ -140,7 +140,7 @@ func (d *decoder) unsigned(t *Type, n *tree.Node) uint64 {
 	before := len(d.problems)
 	i := d.integer(t, n)
 	if i < 0 && len(d.problems) == before {
-		d.refuse(diag.OutOfRange, t, n, "")
+		d.refuse(diag.OutOfRange, t, n, "raise it to 0 or more")
 	}
 	return uint64(i)
 }
@@ -203,7 +203,8 @@ func (d *decoder) multi(t *Type, n *tree.Node) Tagged {
 	switch {
 	case n.Kind == tree.Null:
 	case inner != n && (held == nil || held.Kind == Multi):
-		d.problems = append(d.problems, Problem{diag.UnknownName, n.Get("type"), fmt.Sprintf("%q is not a type that it can hold", name), text.Suggest(elem, BuiltinNames(), "")})
+		message := fmt.Sprintf("%q is not a type that it can hold", name)
+		d.add(diag.UnknownName, n.Get("type"), message, text.Suggest(elem, BuiltinNames(), ""))
 	case held == nil:
 		d.refuse(diag.BadValue, t, n, "")
 	case array:
@@ -267,7 +268,8 @@ func (d *decoder) step(t *Type, n *tree.Node, x float64) float64 {
 	}
 	rounded := max(t.Steps.round(x), t.Min)
 	if float32(rounded) != float32(x) {
-		d.problems = append(d.problems, Problem{diag.Rounded, n, fmt.Sprintf("%s was rounded down to %s", n.Describe(), number(rounded)), "write " + number(rounded)})
+		message := fmt.Sprintf("%s was rounded down to %s", n.Describe(), number(rounded))
+		d.add(diag.Rounded, n, message, "write "+number(rounded))
 	}
 	return rounded
 }

@@ -55,18 +55,21 @@ func (d *decoder) record(t *Type, n *tree.Node) []any {
 	for i := range members.Items {
 		item := &members.Items[i]
 		if f := t.Field(item.Key); f >= 0 {
-			if out[f] = d.decode(t.Fields[f].Type, item); t.Fields[f].ReadOnly {
-				d.problems = append(d.problems, Problem{diag.ReadOnly, item, item.Key + " is read-only", ""})
+			out[f] = d.decode(t.Fields[f].Type, item)
+			if t.Fields[f].ReadOnly {
+				d.add(diag.ReadOnly, item, item.Key+" is read-only", "")
 			}
 		} else {
 			misspelled = true
-			d.problems = append(d.problems, Problem{diag.UnknownKey, item, fmt.Sprintf("unknown key %q", item.Key), text.Suggest(item.Key, t.FieldNames(), "remove it")})
+			hint := text.Suggest(item.Key, t.FieldNames(), "remove it, since the struct has no fields")
+			d.add(diag.UnknownKey, item, fmt.Sprintf("unknown key %q", item.Key), hint)
 		}
 	}
 	for i := range t.Fields {
 		if f := &t.Fields[i]; out[i] == nil {
-			if out[i] = f.Default; f.Required && !misspelled {
-				d.problems = append(d.problems, Problem{diag.MissingKey, n, f.Name + " is missing", "give it " + f.Type.String()})
+			out[i] = f.Default
+			if f.Required && !misspelled {
+				d.add(diag.MissingKey, n, f.Name+" is missing", "give it "+f.Type.String())
 			}
 		}
 	}

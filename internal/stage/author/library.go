@@ -125,7 +125,7 @@ func (l *library) root(prefab *project.Prefab, file *Scene) (int32, bool) {
 	}
 	l.diags.Add(diag.UnknownNode, prefab.Place, "%s has %s with the path or the name %q",
 		prefab.File, text.Count(len(named), "node"), prefab.Node).
-		Fix("%s", cmp.Or(file.Graph.Suggest(prefab.Node), "use the node's path"))
+		Fix("%s", cmp.Or(file.Graph.Suggest(prefab.Node), "give the node's whole path; `ksbuild inspect` on that file lists them"))
 	return graph.None, false
 }
 

@@ -119,6 +119,7 @@ func (f *Files) openSource(path string, diags *diag.List) *graph.Source {
 	})
 	if err != nil {
 		graph.Report(path, err, "", diags)
+		suggestScene(path, &(*diags)[len(*diags)-1])
 		f.inputs = append(f.inputs, spelledAs(path, buffersSought)...)
 		return nil
 	}

@@ -108,7 +108,8 @@ func (r *resolver) inherit(e, parent *Entity) {
 		e.Body = sceneconfig.Kinematic
 		if settings.Bool(keys.Permanent) {
 			r.reportSetting(diag.NetworkConflict, e.Node, settings.Get(keys.Permanent),
-				"a permanent entity never moves, and this one's parent does")
+				"a permanent entity never moves, and this one's parent does").
+				Fix("remove network.permanent, or move the node out from under %q", r.nodes[parent.Node].Path)
 		}
 	}
 }

@@ -45,12 +45,14 @@ func (r *resolver) gravityVolume(e *Entity) *sceneconfig.GravityVolume {
 			g.Points = append(g.Points, publish(toEntity.Apply(point)))
 		}
 		if len(points) < 2 {
-			report(diag.MissingKey, "line gravity needs two or more gravity.points")
+			report(diag.MissingKey, "line gravity needs two or more gravity.points").
+				Fix("give the line in the node's space, as in `gravity.points: [[0, 0, 0], [0, 0, 10]]`")
 		}
 	case "shaped":
 		g.Collider = s.Word(keys.FieldCollider)
 		if !slices.ContainsFunc(e.Spec.Named, func(c *ColliderSpec) bool { return c.Name == g.Collider }) {
-			report(diag.MissingKey, "shaped gravity needs gravity.collider to name one of the node's `colliders`")
+			report(diag.MissingKey, "shaped gravity needs gravity.collider to name one of the node's `colliders`").
+				Fix("add one, as in `colliders.core: sphere`, and set `gravity.collider: core`")
 		}
 	}
 	if !slices.ContainsFunc(e.Colliders, func(c Collider) bool { return c.Spec.Published.Trigger }) {

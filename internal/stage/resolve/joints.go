@@ -131,9 +131,11 @@ func (r *resolver) checkLimits(j *Joint) {
 	for l, limit := range j.Published.Limits {
 		switch {
 		case len(limit.LinearAxes)+len(limit.AngularAxes) == 0:
-			r.reportSetting(diag.BadValue, j.Node, at, "limit %d of the joint names no axis", l)
+			r.reportSetting(diag.BadValue, j.Node, at, "limit %d of the joint names no axis", l).
+				Fix("give it `linearAxes` or `angularAxes`, as in `angularAxes: [0, 2]` for X and Z")
 		case limit.Min != nil && limit.Max != nil && *limit.Min > *limit.Max:
-			r.reportSetting(diag.BadValue, j.Node, at, "limit %d of the joint has a min above its max", l)
+			r.reportSetting(diag.BadValue, j.Node, at, "limit %d of the joint has a min above its max", l).
+				Fix("swap them: `min: %g, max: %g`", *limit.Max, *limit.Min)
 		}
 	}
 }

@@ -125,10 +125,10 @@ func checkPrediction(name string, property keys.Set, table *keys.Key, diags *dia
 	switch {
 	case !suits:
 		diags.Add(diag.NetworkConflict, at.Place(), "the prediction %s suits a %s, and %q has the type %s", prediction, wants, name, holds).
-			Fix("change the type or the prediction")
+			Fix("make its type %s, or remove its `prediction`", wants)
 	case prediction == "wrapFloat" && low >= high:
 		diags.Add(diag.NetworkConflict, at.Place(), "wrapFloat needs a min below a max, and %q has %g and %g", name, low, high).
-			Fix("set min and max")
+			Fix("give it the range that it wraps in, as in `min: 0, max: 360`")
 	}
 }
 

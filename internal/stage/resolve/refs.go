@@ -74,7 +74,7 @@ func (r *resolver) checkEntityRef(s *keys.Setting, t *value.Type, ref value.Ref,
 	case r.authored.HasBrokenSidecar(): // it may hold what is missing
 	case e == graph.None && r.Flawed(node): // the refused setting may be what makes it an entity
 	case owner == LeftOut:
-		refuse("is left out of the scene")
+		refuse("is left out of the scene").Fix("`ksbuild explain` on it shows what leaves it out, such as `ignore`")
 	case t.NeedsCurve && !r.Spec(node).Curve:
 		refuse("is not a curve").Fix("%s", r.suggestCurve(ref.Target))
 	case owner == graph.None:
@@ -82,7 +82,7 @@ func (r *resolver) checkEntityRef(s *keys.Setting, t *value.Type, ref value.Ref,
 	case e == graph.None:
 		refuse("is not an entity").Fix("refer to %q, which it is part of, or give it a body", r.nodes[r.Entities[owner].Node].Path)
 	case r.Entities[e].Existence == ClientOnly:
-		refuse("exists only on clients")
+		refuse("exists only on clients").Fix("remove its %s, or refer to an entity that the server has", keys.Existence.Path)
 	default:
 		refuse("has no script "+t.Target).Fix("attach %s to it, or refer to an entity that has it", t.Target)
 	}

@@ -180,29 +180,43 @@ func floats(xs []float32) string {
 
 // Write prints a node's role, what was computed for it, and its settings in a room.
 func Write(w io.Writer, r *pipeline.Result, node int32, room *keys.Record) error {
+	return writeNode(w, r, node, room, func(*Row) bool { return false })
+}
+
+// WriteBrief is Write with a count in place of the settings that are at their defaults.
+func WriteBrief(w io.Writer, r *pipeline.Result, node int32, room *keys.Record) error {
+	return writeNode(w, r, node, room, func(row *Row) bool {
+		saysWhatItIs := row.Key == keys.BodyType || row.Key == keys.ColliderType
+		return row.From == fromDefault && len(row.Overrode) == 0 && !saysWhatItIs
+	})
+}
+
+func writeNode(w io.Writer, r *pipeline.Result, node int32, room *keys.Record, folds func(*Row) bool) error {
 	n := &r.Level.Resolved.Graph.Nodes[node]
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	line := func(cells ...string) {
-		for i, cell := range cells {
-			cells[i] = text.Safe(cell)
-		}
-		fmt.Fprintln(table, strings.TrimRight("  "+strings.Join(cells, "\t"), "\t"))
-	}
 	fmt.Fprintf(table, "Node %s: %s\n", text.Safe(n.Path), text.Safe(Role(r, node)))
-	line("defined at", n.Place().String())
+	writeCells(table, "defined at", n.Place().String())
 	for _, fact := range Facts(r, node) {
-		line(fact[0], fact[1])
+		writeCells(table, fact[0], fact[1])
 	}
 	fmt.Fprintf(table, "\nSettings in room %s\n", text.Safe(room.Name))
 	from := func(s Source) string { return strings.TrimSuffix(s.From+", "+s.Place.String(), ", ") }
+	folded := 0
 	for _, row := range Rows(r.Level, node, room) {
 		if row.Text == "" && row.Value == nil {
 			continue
 		}
-		line(row.Path, row.Text, from(row.Source))
-		for _, lost := range row.Overrode {
-			line("", "  over "+lost.Text, from(lost))
+		if folds(&row) {
+			folded++
+			continue
 		}
+		writeCells(table, row.Path, row.Text, from(row.Source))
+		for _, lost := range row.Overrode {
+			writeCells(table, "", "  over "+lost.Text, from(lost))
+		}
+	}
+	if folded > 0 {
+		fmt.Fprintf(table, "  %d more by default; --all shows them\n", folded)
 	}
 	return table.Flush()
 }

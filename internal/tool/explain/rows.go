@@ -36,6 +36,8 @@ type Source struct {
 	Layer keys.Layer
 }
 
+const fromDefault = "default"
+
 // Rows returns every setting that does something on a node or is set on it, in a room.
 func Rows(scene *pipeline.Scene, node int32, room *keys.Record) []Row {
 	return RowsOf(scene, node, room, func(name string) keys.Subject { return scene.Resolved.Subject(node, name) })
@@ -160,7 +162,7 @@ func (x *explainer) addRow(k *keys.Key, name string) {
 
 // byDefault returns what a key that no layer sets comes to.
 func (x *explainer) byDefault(k *keys.Key, name string) Source {
-	s := Source{Value: k.Default, Text: k.Type.Format(k.Default), From: "default"}
+	s := Source{Value: k.Default, Text: k.Type.Format(k.Default), From: fromDefault}
 	switch {
 	case k.Attaches:
 		s.Value, s.Text, s.From = true, "true", "its properties"

@@ -21,8 +21,16 @@ const (
 	changed    = "changed"
 )
 
+// The kinds of subject whose values may be IDs.
+const (
+	entityKind = "entity"
+	jointKind  = "joint"
+	assetKind  = "asset"
+)
+
 // Change is all that happened to one subject: an entity, a room, an enum and so on.
 type Change struct {
+	Scene    string   `json:"scene,omitempty"` // its name, where several are compared
 	Kind     string   `json:"kind"`
 	ID       uint32   `json:"id,omitempty"`
 	Name     string   `json:"name"`             // an entity's or a joint's path
@@ -61,6 +69,16 @@ func Compare(before, after *sceneconfig.Scene) []Change {
 	d.joints("", before.Joints, after.Joints)
 	d.clips("", moving{before.Entities, before.Rig}, moving{after.Entities, after.Rig})
 	return d.changes
+}
+
+// SceneAdded returns the change for a scene that only the newer of two folders has.
+func SceneAdded(name string) Change {
+	return Change{Kind: "scene", Name: name, Actions: []string{added}}
+}
+
+// SceneRemoved returns the change for a scene that only the older of two folders has.
+func SceneRemoved(name string) Change {
+	return Change{Kind: "scene", Name: name, Actions: []string{removed}, Breaking: []string{"the scene is gone"}}
 }
 
 // table says how to compare one kind of subject.

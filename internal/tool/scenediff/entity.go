@@ -35,7 +35,8 @@ func (d *differ) entities(prefab string, before, after []sceneconfig.Entity) {
 				c.breaks("the entity is gone")
 			}
 		}
-		if c.Kind, c.Prefab = "entity", prefab; c.Actions != nil {
+		if c.Actions != nil {
+			c.Kind, c.Prefab = entityKind, prefab
 			hasScenery := prefab == "" && (d.before.pieces[c.ID] != nil || d.after.pieces[c.ID] != nil)
 			d.checkCollision(&c, was, is, scenery != nil || hasScenery && (was == nil || is == nil))
 			d.changes = append(d.changes, c)
@@ -154,5 +155,8 @@ func holder(colliders []sceneconfig.Collider) *sceneconfig.Entity {
 }
 
 func (d *differ) joints(prefab string, before, after []sceneconfig.Joint) {
-	table[sceneconfig.Joint]{kind: "joint", prefab: prefab, name: func(j *sceneconfig.Joint) string { return j.Path }}.compare(d, before, after)
+	table[sceneconfig.Joint]{
+		kind: jointKind, prefab: prefab,
+		name: func(j *sceneconfig.Joint) string { return j.Path },
+	}.compare(d, before, after)
 }

@@ -142,7 +142,7 @@ func (d *differ) declarations() {
 		},
 	}.compare(d, d.before.ScriptTypes, d.after.ScriptTypes)
 	table[sceneconfig.Asset]{
-		kind: "asset", known: true,
+		kind: assetKind, known: true,
 		name: func(a *sceneconfig.Asset) string { return a.Name },
 		id:   func(a *sceneconfig.Asset) uint32 { return a.ID },
 		describe: func(s *side, a *sceneconfig.Asset) fields {

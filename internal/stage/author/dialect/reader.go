@@ -65,6 +65,7 @@ func (w *writer) decode(t *value.Type, o object) any {
 	v, problems := t.Decode(o.Node)
 	for _, p := range problems {
 		p.Code = diag.BadExtension
+		p.Expected = nil // an exporter wrote it, so advice on typing is no use
 		p.Report(o.origin.Doc, o.Key, w.diags)
 	}
 	return v
