@@ -20,9 +20,7 @@ func TestGuides(t *testing.T) {
 	for _, name := range guides {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			p, term := readPage(t, name), newTerminal(t)
-			check(t, os.CopyFS(term.dir, os.DirFS(filepath.Join(root, "examples", "arena"))))
-			check(t, os.RemoveAll(filepath.Join(term.dir, "build")))
+			p, term := readPage(t, name), newTerminalInArena(t)
 			steps := 0
 			for _, b := range p.blocks {
 				switch b.language {

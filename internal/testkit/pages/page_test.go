@@ -18,6 +18,13 @@ func check(t *testing.T, err error) {
 	}
 }
 
+func inCheckout(t *testing.T, path string) string {
+	t.Helper()
+	absolute, err := filepath.Abs(filepath.Join(root, path))
+	check(t, err)
+	return absolute
+}
+
 func read(t *testing.T, path string) string {
 	t.Helper()
 	data, err := os.ReadFile(path)

@@ -3,6 +3,7 @@ package pages
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -24,11 +25,25 @@ func TestMain(m *testing.M) {
 }
 
 var buildOnce = sync.OnceValue(func() error {
+	noteSources()
 	if output, err := exec.Command("go", "build", "-o", binDir, "ksbuild/cmd/ksbuild").CombinedOutput(); err != nil {
 		return fmt.Errorf("%w: %s", err, output)
 	}
 	return nil
 })
+
+// noteSources has Go's cache of test results notice a change to what the commands use. It sees the files that
+// a test looks at, and not those that another program does.
+func noteSources() {
+	// A file that another package's test removes meanwhile does not matter.
+	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() && (entry.Name() == ".git" || entry.Name() == "node_modules") {
+			return fs.SkipDir
+		}
+		_, _ = os.Stat(path)
+		return nil
+	})
+}
 
 // need returns the path of a program, and skips the test without it.
 func need(t *testing.T, program string) string {
@@ -39,6 +54,13 @@ func need(t *testing.T, program string) string {
 	}
 	check(t, err)
 	return path
+}
+
+// needPackages skips the test without Node.js and what `npm ci` installs.
+func needPackages(t *testing.T) {
+	t.Helper()
+	need(t, "node")
+	need(t, inCheckout(t, "node_modules/.bin/tsc"))
 }
 
 // terminal is a reader's shell. It keeps its folder and its last exit code from one command to the next.
@@ -66,6 +88,14 @@ func newTerminal(t *testing.T) *terminal {
 	term.env = append(term.env,
 		"PATH="+binDir+string(filepath.ListSeparator)+os.Getenv("PATH"),
 		"KSBUILD_CACHE_DIR="+filepath.Join(term.home, "cache"))
+	return term
+}
+
+// newTerminalInArena starts in a copy of the example, which is not published yet.
+func newTerminalInArena(t *testing.T) *terminal {
+	term := newTerminal(t)
+	check(t, os.CopyFS(term.dir, os.DirFS(inCheckout(t, "examples/arena"))))
+	check(t, os.RemoveAll(filepath.Join(term.dir, "build")))
 	return term
 }
 

@@ -49,25 +49,16 @@ func TestTutorial(t *testing.T) {
 type reader struct {
 	*terminal
 	page       *page
-	checkout   string
 	port       string
 	hasBlender bool
 }
 
 func newReader(t *testing.T) *reader {
-	checkout, err := filepath.Abs(root)
-	check(t, err)
-	r := &reader{terminal: newTerminal(t), page: readPage(t, "tutorial.md"), checkout: checkout, port: freePort(t)}
-	check(t, os.Symlink(checkout, filepath.Join(r.dir, "ksbuild")))
+	r := &reader{terminal: newTerminal(t), page: readPage(t, "tutorial.md"), port: freePort(t)}
+	check(t, os.Symlink(inCheckout(t, "."), filepath.Join(r.dir, "ksbuild")))
 	r.env = append(r.env, "npm_config_offline=true", "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1",
 		"GIT_AUTHOR_NAME=reader", "GIT_AUTHOR_EMAIL=reader@example.com",
 		"GIT_COMMITTER_NAME=reader", "GIT_COMMITTER_EMAIL=reader@example.com")
-	// Go's cache of test results sees the files that a test reads, and not those that another program does.
-	for _, used := range []string{"examples/tutorial/*.py", "examples/ci/*", "runtime/js/*.js"} {
-		for _, file := range glob(t, filepath.Join(root, used)) {
-			read(t, file)
-		}
-	}
 	return r
 }
 
@@ -104,7 +95,7 @@ func (r *reader) prepare(command string) string {
 		need(r.T, program)
 	case "npm":
 		need(r.T, program)
-		need(r.T, filepath.Join(r.checkout, "node_modules", ".bin", "tsc")) // it is there after `npm ci`
+		needPackages(r.T)
 	}
 	return strings.ReplaceAll(command, pagePort, r.port)
 }
