@@ -35,13 +35,15 @@ func TestTutorial(t *testing.T) {
 		r.followAll()
 		if r.rewrites {
 			r.page.save(t)
-			r.savePictures()
 		}
 	})
 	t.Run("from the table", func(t *testing.T) {
 		r := newReader(t)
 		r.rewrites = false // the page shows what a reader gets
 		r.followAll()
+		if isUpdating() {
+			r.savePictures() // this level has no random uids, so its pictures are the same each time
+		}
 	})
 }
 
