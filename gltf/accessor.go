@@ -6,17 +6,8 @@ import (
 	"io"
 	"math"
 
+	"ksbuild/internal/format/gltfenum"
 	"ksbuild/internal/geom/meshbytes"
-)
-
-// Component types.
-const (
-	typeInt8    = 5120
-	typeUint8   = 5121
-	typeInt16   = 5122
-	typeUint16  = 5123
-	typeUint32  = 5125
-	typeFloat32 = 5126
 )
 
 // widths holds the number of components of each type that is read.
@@ -113,18 +104,6 @@ func (p *parser) sparse() *sparse {
 	return out
 }
 
-func componentBytes(component int32) int64 {
-	switch component {
-	case typeInt8, typeUint8:
-		return 1
-	case typeInt16, typeUint16:
-		return 2
-	case typeUint32, typeFloat32:
-		return 4
-	}
-	return 0
-}
-
 // array is a run of elements that is known to lie within its bytes.
 type array struct {
 	f            *File
@@ -137,7 +116,7 @@ type array struct {
 
 // openArray checks count elements of width components.
 func (f *File) openArray(l location, count, width int64, pointer string) (*array, error) {
-	a := &array{f: f, pointer: pointer, offset: l.offset, size: width * componentBytes(l.component), component: l.component}
+	a := &array{f: f, pointer: pointer, offset: l.offset, size: width * gltfenum.ComponentBytes(int64(l.component)), component: l.component}
 	if a.size == 0 {
 		return nil, f.badComponent(pointer, l.component)
 	}
@@ -163,7 +142,7 @@ func (f *File) badComponent(pointer string, component int32) *Error {
 }
 
 func holdsIndices(component int32) bool {
-	return component == typeUint8 || component == typeUint16 || component == typeUint32
+	return component == gltfenum.Uint8 || component == gltfenum.Uint16 || component == gltfenum.Uint32
 }
 
 // item is what arrays are read as: an index, a component or a point.
@@ -171,9 +150,9 @@ type item interface{ uint32 | float32 | [3]float32 }
 
 // isVerbatim reports whether a's bytes are those that its items have in memory.
 func isVerbatim[T item](a *array) bool {
-	component := int32(typeFloat32)
+	component := int32(gltfenum.Float32)
 	if _, isIndex := any(*new(T)).(uint32); isIndex {
-		component = typeUint32
+		component = gltfenum.Uint32
 	}
 	return a.component == component && a.stride == a.size && meshbytes.LittleEndian
 }
@@ -290,11 +269,11 @@ func readAccessor[T item](s *source, out []T, first int64, per int, decode decod
 func decodeIndices(a *array, out []uint32, data []byte) {
 	stride := int(a.stride)
 	switch a.component {
-	case typeUint8:
+	case gltfenum.Uint8:
 		for i := range out {
 			out[i] = uint32(data[i*stride])
 		}
-	case typeUint16:
+	case gltfenum.Uint16:
 		for i := range out {
 			out[i] = uint32(binary.LittleEndian.Uint16(data[i*stride:]))
 		}
@@ -310,7 +289,7 @@ func (s *source) decodePoints(a *array, out [][3]float32, data []byte) {
 	for i := range out {
 		element := data[i*stride:]
 		for axis := range 3 {
-			if a.component == typeFloat32 {
+			if a.component == gltfenum.Float32 {
 				out[i][axis] = math.Float32frombits(binary.LittleEndian.Uint32(element[axis*4:]))
 			} else {
 				out[i][axis] = s.integer(element[axis*step:])
@@ -321,11 +300,11 @@ func (s *source) decodePoints(a *array, out [][3]float32, data []byte) {
 
 // decodeFloats writes the components of each element one after another.
 func (s *source) decodeFloats(a *array, out []float32, data []byte) {
-	step := int(componentBytes(a.component))
+	step := int(gltfenum.ComponentBytes(int64(a.component)))
 	width := int(a.size) / step
 	for i := range out {
 		at := data[i/width*int(a.stride)+i%width*step:]
-		if a.component == typeFloat32 {
+		if a.component == gltfenum.Float32 {
 			out[i] = math.Float32frombits(binary.LittleEndian.Uint32(at))
 		} else {
 			out[i] = s.integer(at)
@@ -336,13 +315,13 @@ func (s *source) decodeFloats(a *array, out []float32, data []byte) {
 // integer decodes one quantized component.
 func (a *accessor) integer(data []byte) float32 {
 	switch a.component {
-	case typeInt8:
+	case gltfenum.Int8:
 		return a.normalize(float32(int8(data[0])))
-	case typeUint8:
+	case gltfenum.Uint8:
 		return a.normalize(float32(data[0]))
-	case typeInt16:
+	case gltfenum.Int16:
 		return a.normalize(float32(int16(binary.LittleEndian.Uint16(data))))
-	case typeUint16:
+	case gltfenum.Uint16:
 		return a.normalize(float32(binary.LittleEndian.Uint16(data)))
 	}
 	return a.normalize(float32(binary.LittleEndian.Uint32(data)))
@@ -354,13 +333,13 @@ func (a *accessor) normalize(x float32) float32 {
 		return x
 	}
 	switch a.component {
-	case typeInt8:
+	case gltfenum.Int8:
 		return max(x/math.MaxInt8, -1)
-	case typeUint8:
+	case gltfenum.Uint8:
 		return x / math.MaxUint8
-	case typeInt16:
+	case gltfenum.Int16:
 		return max(x/math.MaxInt16, -1)
-	case typeUint16:
+	case gltfenum.Uint16:
 		return x / math.MaxUint16
 	}
 	return x / math.MaxUint32

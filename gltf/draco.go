@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"ksbuild/gltf/internal/draco"
+	"ksbuild/internal/format/gltfenum"
 	"ksbuild/internal/geom/meshbytes"
 )
 
@@ -109,6 +110,6 @@ func (f *File) dracoSource(index int32, from draco.Attribute, count int64) (*sou
 			binary.LittleEndian.PutUint32(data[4*i:], math.Float32bits(x))
 		}
 	}
-	s.base = &array{f: f, pointer: s.pointer, data: bytes.NewReader(data), size: 4 * width, stride: 4 * width, component: typeFloat32}
+	s.base = &array{f: f, pointer: s.pointer, data: bytes.NewReader(data), size: 4 * width, stride: 4 * width, component: gltfenum.Float32}
 	return s, f.openSparse(s, width)
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"ksbuild/internal/format/gltfenum"
 )
 
 // Primitive modes with a surface. Lower ones are points and lines.
@@ -169,7 +171,7 @@ func (f *File) Quantized(mesh int) bool {
 			return false
 		}
 		a := &f.accessors[prim.position]
-		return a.component != typeFloat32 ||
+		return a.component != gltfenum.Float32 ||
 			a.view >= 0 && int(a.view) < len(f.views) && f.views[a.view].packed != nil && f.views[a.view].packed.Filter == "EXPONENTIAL"
 	})
 }

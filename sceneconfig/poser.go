@@ -14,6 +14,9 @@ func Origin() Pose { return Pose{Rotation: vec.NoRotation.To64()} }
 // Pose returns the pose that the entity was published with.
 func (e *Entity) Pose() Pose { return widen(&e.Position, &e.Rotation) }
 
+// Pose returns the collider's pose in its entity's space.
+func (c *Collider) Pose() Pose { return widen(&c.Position, &c.Rotation) }
+
 func widen(position *[3]float32, rotation *[4]float32) Pose {
 	return Pose{vec.From32(*position).To64(), vec.QuatFrom32(*rotation).To64()}
 }

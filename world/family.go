@@ -102,7 +102,7 @@ func (w *World) newBody(e *sceneconfig.Entity, f *family, origin pose) *Body {
 	if f.instance != nil {
 		b.id, b.born = w.newID(), w.Time()
 	}
-	b.pose = origin.then(poseOf32(e.Position, e.Rotation))
+	b.pose = origin.then(poseOf(e.Pose()))
 	b.recorded = b.pose
 	for i := range e.Colliders {
 		b.addCollider(&e.Colliders[i])

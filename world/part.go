@@ -105,7 +105,7 @@ func (b *Body) addCollider(c *sceneconfig.Collider) {
 	w := b.world
 	p := &part{
 		solid: collide.Solid{Shape: w.shape(c.Shape)}, body: b, collider: c, filter: w.filter(c.Filter),
-		local: poseOf32(c.Position, c.Rotation), scale: vec.From32(c.Scale),
+		local: poseOf(c.Pose()), scale: vec.From32(c.Scale),
 	}
 	p.putAt(&p.solid, still)
 	middle, half := p.solid.Bounds()

@@ -24,10 +24,6 @@ func poseOf(p sceneconfig.Pose) pose {
 	return out
 }
 
-func poseOf32(position [3]float32, rotation [4]float32) pose {
-	return poseOf(sceneconfig.Pose{Position: vec.From32(position).To64(), Rotation: vec.QuatFrom32(rotation).To64()})
-}
-
 // checkedPose is poseOf for a caller's pose.
 func checkedPose(p sceneconfig.Pose) (pose, error) {
 	const leastSq = 1e-12

@@ -5,7 +5,7 @@ import "slices"
 // dropDoubles leaves one facet where several have the same corners: a face that was pasted twice,
 // or given a back. Those of a sound solid stay, as where two blocks of one mesh touch.
 func (d *draft) dropDoubles() {
-	labels, count := d.findEdges().joinFacets(func(*sharedEdge) bool { return true }).labels()
+	labels, count := d.findEdges().joinFacets(func(*sharedEdge) bool { return true }).Labels()
 	parts := make([][]facet, count)
 	for i, f := range d.facets {
 		parts[labels[i]] = append(parts[labels[i]], f)

@@ -1,6 +1,10 @@
 package fracture
 
-import "cmp"
+import (
+	"cmp"
+
+	"ksbuild/internal/geom/disjoint"
+)
 
 // side is an edge of one facet: side 3f+k leads from corner k of facet f to the next.
 type side int32
@@ -55,12 +59,12 @@ func (l edgeList) open() (open []sharedEdge) {
 }
 
 // joinFacets joins the facets at each edge that joins accepts.
-func (l edgeList) joinFacets(joins func(*sharedEdge) bool) sets {
-	joined := newSets(l.facets)
+func (l edgeList) joinFacets(joins func(*sharedEdge) bool) disjoint.Sets[int32] {
+	joined := disjoint.New[int32](l.facets)
 	for i := range l.edges {
 		if e := &l.edges[i]; joins(e) {
 			for _, s := range e.sides[1:] {
-				joined.join(e.sides[0].facet(), s.facet())
+				joined.Unite(e.sides[0].facet(), s.facet())
 			}
 		}
 	}

@@ -22,7 +22,8 @@ func (s *source) divide(of *body) {
 	for i, f := range of.faces {
 		a, b, c := s.triangle(of, int(f.start))
 		p := lerp(a, lerp(b, c, 0.5), 0.6).Sub(of.lo).Scale(1023 / extent).Abs()
-		order[i] = (spread(p.X)|spread(p.Y)<<1|spread(p.Z)<<2)<<32 | uint64(i)
+		const lastCell = 1023 // as a mask, it also keeps a NaN in range
+		order[i] = vec.Morton(int(p.Z)&lastCell, int(p.Y)&lastCell, int(p.X)&lastCell)<<32 | uint64(i)
 	}
 	slices.Sort(order)
 	faces := make([]face, len(order))
@@ -38,14 +39,6 @@ func (s *source) divide(of *body) {
 		}
 		of.patches = append(of.patches, patch{group, lerp(lo, hi, 0.5), hi.Sub(lo).Scale(0.5).Add(margin)})
 	}
-}
-
-// spread moves each of the ten bits of x's whole part to every third place.
-func spread(x float64) (out uint64) {
-	for bit := range 10 {
-		out |= uint64(x) >> bit & 1 << (3 * bit)
-	}
-	return out
 }
 
 // sift drops the whole patches that are above a plane, and opens those that it crosses.

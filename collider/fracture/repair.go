@@ -41,7 +41,7 @@ type shell struct {
 // shells splits the draft. An open edge joins nothing, so a fin is apart from the solid that it stands on.
 func (d *draft) shells() []shell {
 	edges := d.findEdges()
-	labels, count := edges.joinFacets(func(e *sharedEdge) bool { return e.balance == 0 }).labels()
+	labels, count := edges.joinFacets(func(e *sharedEdge) bool { return e.balance == 0 }).Labels()
 	shells := make([]shell, count)
 	for i, f := range d.facets {
 		shells[labels[i]].facets = append(shells[labels[i]].facets, f)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"ksbuild/internal/geom/disjoint"
 	"ksbuild/internal/geom/vec"
 )
 
@@ -74,7 +75,7 @@ func newSource(m *Mesh) (*source, error) {
 }
 
 // closedSource takes a closed mesh, its triangles as welded, and their shells. It returns nil if none has a volume.
-func closedSource(m *Mesh, points []vec.V3, triangles [][3]int32, joined sets) *source {
+func closedSource(m *Mesh, points []vec.V3, triangles [][3]int32, joined disjoint.Sets[int32]) *source {
 	s := &source{mesh: m, points: points, corners: make([]corner, len(m.Vertices))}
 	for i, n := range m.Normals {
 		s.corners[i].normal = vec.From32(n)
@@ -82,7 +83,7 @@ func closedSource(m *Mesh, points []vec.V3, triangles [][3]int32, joined sets) *
 	for i, uv := range m.UVs {
 		s.corners[i].uv = vec.From32([3]float32{uv[0], uv[1]})
 	}
-	labels, count := joined.labels()
+	labels, count := joined.Labels()
 	shells := make([]body, count)
 	for i, t := range triangles {
 		if collapsed(t) {
@@ -106,18 +107,18 @@ func closedSource(m *Mesh, points []vec.V3, triangles [][3]int32, joined sets) *
 func collapsed[T comparable](t [3]T) bool { return t[0] == t[1] || t[1] == t[2] || t[2] == t[0] }
 
 // findShells joins the triangles that share an edge. An edge is open unless it is walked as often one way as the other.
-func findShells(triangles [][3]int32) (joined sets, open []uint64) {
+func findShells(triangles [][3]int32) (joined disjoint.Sets[int32], open []uint64) {
 	type tally struct{ triangle, balance int32 }
 	var edges edgeTable
 	edges.reset(len(triangles) * 3 / 2)
-	tallies, joined := make([]tally, 0, len(triangles)*3/2), newSets(len(triangles))
+	tallies, joined := make([]tally, 0, len(triangles)*3/2), disjoint.New[int32](len(triangles))
 	for i, t := range triangles {
 		for k := 0; k < 3 && !collapsed(t); k++ {
 			n, added := edges.number(t[k], t[(k+1)%3])
 			if added {
 				tallies = append(tallies, tally{triangle: int32(i)})
 			} else {
-				joined.join(tallies[n].triangle, int32(i))
+				joined.Unite(tallies[n].triangle, int32(i))
 			}
 			tallies[n].balance += int32(cmp.Compare(t[k], t[(k+1)%3]))
 		}

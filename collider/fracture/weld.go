@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"ksbuild/internal/geom/disjoint"
 	"ksbuild/internal/geom/vec"
 )
 
@@ -40,7 +41,7 @@ func mend(points []vec.V3, triangles [][3]int32, open []uint64) {
 		ends = append(ends, int32(key>>32), int32(key))
 	}
 	// Few points are level along a slanted direction, so the sweep stays short.
-	slant, width, joined := vec.V3{X: 0.53, Y: 0.61, Z: 0.58}, crackWidth*hi.Sub(lo).Len(), newSets(len(points))
+	slant, width, joined := vec.V3{X: 0.53, Y: 0.61, Z: 0.58}, crackWidth*hi.Sub(lo).Len(), disjoint.New[int32](len(points))
 	slices.SortFunc(ends, func(a, b int32) int {
 		return cmp.Or(cmp.Compare(points[a].Dot(slant), points[b].Dot(slant)), cmp.Compare(a, b))
 	})
@@ -50,48 +51,11 @@ func mend(points []vec.V3, triangles [][3]int32, open []uint64) {
 			if gap := points[b].Sub(points[a]); gap.Dot(slant) > width {
 				break
 			} else if gap.Len() <= width {
-				joined.join(a, b)
+				joined.Unite(a, b)
 			}
 		}
 	}
 	for i, t := range triangles {
-		triangles[i] = [3]int32{joined.find(t[0]), joined.find(t[1]), joined.find(t[2])}
+		triangles[i] = [3]int32{joined.Root(t[0]), joined.Root(t[1]), joined.Root(t[2])}
 	}
-}
-
-// sets is a union-find. The root of a set is its least member.
-type sets []int32
-
-func newSets(n int) sets {
-	s := make(sets, n)
-	for i := range s {
-		s[i] = int32(i)
-	}
-	return s
-}
-
-func (s sets) find(i int32) int32 {
-	for s[i] != i {
-		s[i] = s[s[i]]
-		i = s[i]
-	}
-	return i
-}
-
-func (s sets) join(a, b int32) {
-	a, b = s.find(a), s.find(b)
-	s[max(a, b)] = min(a, b)
-}
-
-// labels numbers the sets from 0, and returns the number of each member's.
-func (s sets) labels() (labels []int, count int) {
-	labels = make([]int, len(s))
-	for i := range s {
-		if root := s.find(int32(i)); int(root) == i {
-			labels[i], count = count, count+1
-		} else {
-			labels[i] = labels[root]
-		}
-	}
-	return labels, count
 }

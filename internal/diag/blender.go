@@ -5,7 +5,8 @@ var (
 	NoBlender = code("no-blender", Error,
 		"A .blend file is to be read, and Blender was not found.",
 		"install Blender 3.4 or later, and put it on the PATH or set KSBUILD_BLENDER to its program")
-	NewerBlend = code("newer-blend", Error,
+	// The add-on, which runs inside Blender, reports this one.
+	_ = code("newer-blend", Error,
 		"A .blend file was saved by a later Blender than the one that was found, which could lose parts of it.",
 		"install that Blender, and put it on the PATH or set KSBUILD_BLENDER to its program")
 	BadBlend = code("bad-blend", Error,

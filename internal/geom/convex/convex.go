@@ -75,12 +75,7 @@ func FromMesh(corners []vec.V3, triangles [][3]uint32) Cell {
 }
 
 // Center returns the mean of the corners.
-func (c *Cell) Center() (sum vec.V3) {
-	for _, p := range c.Corners {
-		sum = sum.Add(p)
-	}
-	return sum.Scale(1 / float64(len(c.Corners)))
-}
+func (c *Cell) Center() vec.V3 { return vec.Mean(c.Corners) }
 
 // Span returns the heights of the lowest and the highest corner.
 func (c *Cell) Span(plane Plane) (lowest, highest float64) {

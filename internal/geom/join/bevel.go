@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"ksbuild/internal/geom/disjoint"
 	"ksbuild/internal/geom/surface"
 	"ksbuild/internal/geom/vec"
 )
@@ -61,7 +62,7 @@ func identity(n int) []uint32 {
 
 // clustersOfShortEdges returns each group of two or more vertices that edges up to a length connect.
 func clustersOfShortEdges(m *surface.Mesh, longest float64) [][]uint32 {
-	sets := NewSets(len(m.Vertices))
+	sets := disjoint.New[uint32](len(m.Vertices))
 	for e := range surface.Edge(3 * len(m.Triangles)) {
 		if from, to := m.Ends(e); m.Vertices[to].Sub(m.Vertices[from]).Len() <= longest {
 			sets.Unite(from, to)

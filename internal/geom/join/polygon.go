@@ -22,12 +22,7 @@ func sidePlane(a, b, normal vec.V3) plane { return planeThrough(a, b.Sub(a).Cros
 // polygon is convex and flat, and may be as little as a segment.
 type polygon []vec.V3
 
-func (poly polygon) center() (sum vec.V3) {
-	for _, p := range poly {
-		sum = sum.Add(p)
-	}
-	return sum.Scale(1 / float64(len(poly)))
-}
+func (poly polygon) center() vec.V3 { return vec.Mean(poly) }
 
 // below returns the part that is not above a plane. A corner within margin of the plane counts as on it.
 func (poly polygon) below(p plane, margin float64) polygon {

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"ksbuild/internal/geom/disjoint"
 	"ksbuild/internal/geom/vec"
 )
 
@@ -167,27 +168,10 @@ func capsOf(vertices [][3]float32, triangles [][3]uint32, mayJoin func(a, b *out
 	return caps
 }
 
-// connectedParts returns a vertex for each, which is the same for all that triangles connect.
+// connectedParts returns a number for each vertex, which is the same for all that triangles connect.
 func connectedParts(vertices int, triangles [][3]uint32) []uint32 {
-	parent := make([]uint32, vertices)
-	for i := range parent {
-		parent[i] = uint32(i)
-	}
-	root := func(v uint32) uint32 {
-		for parent[v] != v {
-			parent[v] = parent[parent[v]]
-			v = parent[v]
-		}
-		return v
-	}
-	for _, t := range triangles {
-		parent[root(t[1])] = root(t[0])
-		parent[root(t[2])] = root(t[0])
-	}
-	for v := range parent {
-		parent[v] = root(uint32(v))
-	}
-	return parent
+	parts, _ := disjoint.OfTriangles(vertices, triangles).Labels()
+	return parts
 }
 
 // zip appends a cap for a loop of any length. It always cuts off the corner whose neighbours are

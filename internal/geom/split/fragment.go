@@ -14,12 +14,7 @@ type facet struct {
 	face   int32
 }
 
-func (f *facet) center() (sum vec.V3) {
-	for _, p := range f.points {
-		sum = sum.Add(p)
-	}
-	return sum.Scale(1 / float64(len(f.points)))
-}
+func (f *facet) center() vec.V3 { return vec.Mean(f.points) }
 
 func (f *facet) area() float64 {
 	var twice vec.V3

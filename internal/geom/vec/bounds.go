@@ -18,3 +18,12 @@ func Bounds(points [][3]float32) (lo, hi V3) {
 	}
 	return From32(least), From32(most)
 }
+
+// Mean returns the mean of one or more points.
+func Mean(points []V3) V3 {
+	var sum V3
+	for _, p := range points {
+		sum = sum.Add(p)
+	}
+	return sum.Scale(1 / float64(len(points)))
+}

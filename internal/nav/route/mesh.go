@@ -214,12 +214,7 @@ func (p *Polygon) Triangles() iter.Seq[[3]vec.V3] {
 }
 
 // Middle returns the mean of the polygon's corners.
-func (p *Polygon) Middle() (sum vec.V3) {
-	for _, corner := range p.Corners {
-		sum = sum.Add(corner)
-	}
-	return sum.Scale(1 / float64(len(p.Corners)))
-}
+func (p *Polygon) Middle() vec.V3 { return vec.Mean(p.Corners) }
 
 // Size returns the polygon's area as it is seen from above, in square metres.
 func (p *Polygon) Size() (size float64) {

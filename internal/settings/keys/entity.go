@@ -42,7 +42,7 @@ var (
 	SlopeLimit         = Body.add("slopeLimit", float.Between(0, 90).In("degrees"), "45", "The steepest slope that a character climbs.").when(isCharacter)
 	StepOffset         = Body.add("stepOffset", amount.In("m"), "0.3", "The highest step that a character climbs.").when(isCharacter)
 	SkinWidth          = Body.add("skinWidth", amount.In("m"), "0.08", "The gap that a character keeps from other colliders.").when(isCharacter)
-	MinMoveDistance    = Body.add("minMoveDistance", amount.In("m"), "0.001", "A character ignores shorter moves.").when(isCharacter)
+	_                  = Body.add("minMoveDistance", amount.In("m"), "0.001", "A character ignores shorter moves.").when(isCharacter)
 )
 
 // The types of collider come from the table of shapes.

@@ -5,6 +5,7 @@ import (
 
 	"ksbuild/collider"
 	"ksbuild/internal/diag"
+	"ksbuild/internal/geom/disjoint"
 	"ksbuild/internal/geom/join"
 	"ksbuild/internal/geom/surface"
 	"ksbuild/internal/geom/vec"
@@ -91,7 +92,7 @@ func (s *scenery) findNeighbours() (touching []uint32, ok bool) {
 }
 
 func (s *scenery) groups() (groups []*group) {
-	sets := join.NewSets(len(s.pieces))
+	sets := disjoint.New[uint32](len(s.pieces))
 	for i, piece := range s.trimmed {
 		for _, seam := range piece.Seams {
 			if n := s.neighbours[i][seam]; s.trimmed[n].Mesh != nil {

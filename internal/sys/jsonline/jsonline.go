@@ -20,14 +20,7 @@ func (l *Line) Raw(s string) *Line {
 	return l
 }
 
-// Key starts a member of the open object. name needs no escapes.
-func (l *Line) Key(name string) *Line {
-	l.comma()
-	*l = append(append(append(*l, '"'), name...), '"', ':')
-	return l
-}
-
-// Name is Key for any name.
+// Name starts a member of the open object.
 func (l *Line) Name(name string) {
 	l.comma()
 	l.Text(name)

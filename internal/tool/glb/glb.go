@@ -5,6 +5,9 @@ import (
 	"encoding/binary"
 	"maps"
 	"slices"
+
+	"ksbuild/internal/format/gltfenum"
+	"ksbuild/internal/geom/vec"
 )
 
 // Object is a JSON object. encoding/json sorts its keys, so equal documents give equal bytes.
@@ -54,29 +57,35 @@ func (d *Document) Material(name string, colour [4]float32) int {
 // Geometry stores a triangle list, which may not be empty, and returns a primitive without a material.
 // normals and uvs may be nil.
 func (d *Document) Geometry(vertices [][3]float32, triangles [][3]uint32, normals [][3]float32, uvs [][2]float32) Object {
-	const floats, indices, vertexBuffer, indexBuffer = 5126, 5125, 34962, 34963
-	accessor := func(data any, count int, kind string, component, target int) int {
-		start := len(d.bin)
-		d.bin, _ = binary.Append(d.bin, binary.LittleEndian, data) // arrays of numbers
-		view := d.Add("bufferViews", Object{"buffer": 0, "byteOffset": start, "byteLength": len(d.bin) - start, "target": target})
-		return d.Add("accessors", Object{"bufferView": view, "componentType": component, "count": count, "type": kind})
-	}
-	position := accessor(vertices, len(vertices), "VEC3", floats, vertexBuffer)
-	lo, hi := vertices[0], vertices[0]
-	for _, v := range vertices {
-		for axis, x := range v {
-			lo[axis], hi[axis] = min(lo[axis], x), max(hi[axis], x)
-		}
-	}
-	d.lists["accessors"][position]["min"], d.lists["accessors"][position]["max"] = lo, hi
+	lo, hi := vec.Bounds(vertices)
+	position := d.attribute(vertices, len(vertices), "VEC3")
+	maps.Copy(d.lists["accessors"][position], Object{"min": lo.To32(), "max": hi.To32()})
 	attributes := Object{"POSITION": position}
 	if normals != nil {
-		attributes["NORMAL"] = accessor(normals, len(normals), "VEC3", floats, vertexBuffer)
+		attributes["NORMAL"] = d.attribute(normals, len(normals), "VEC3")
 	}
 	if uvs != nil {
-		attributes["TEXCOORD_0"] = accessor(uvs, len(uvs), "VEC2", floats, vertexBuffer)
+		attributes["TEXCOORD_0"] = d.attribute(uvs, len(uvs), "VEC2")
 	}
-	return Object{"attributes": attributes, "indices": accessor(triangles, 3*len(triangles), "SCALAR", indices, indexBuffer)}
+	indices := d.Add("accessors", Object{
+		"bufferView":    d.view(triangles, gltfenum.IndexBuffer),
+		"componentType": gltfenum.Uint32,
+		"count":         3 * len(triangles),
+		"type":          "SCALAR",
+	})
+	return Object{"attributes": attributes, "indices": indices}
+}
+
+// attribute stores vectors of floats, and returns their accessor.
+func (d *Document) attribute(vectors any, count int, kind string) int {
+	view := d.view(vectors, gltfenum.VertexBuffer)
+	return d.Add("accessors", Object{"bufferView": view, "componentType": gltfenum.Float32, "count": count, "type": kind})
+}
+
+func (d *Document) view(numbers any, target int) int {
+	start := len(d.bin)
+	d.bin, _ = binary.Append(d.bin, binary.LittleEndian, numbers) // they have a fixed size
+	return d.Add("bufferViews", Object{"buffer": 0, "byteOffset": start, "byteLength": len(d.bin) - start, "target": target})
 }
 
 // Bytes returns the file.

@@ -6,6 +6,8 @@ import (
 	"io"
 	"maps"
 	"os"
+
+	"ksbuild/internal/sys/filemode"
 )
 
 // exportMark starts the JSON of every file that ksbuild makes from a level. It comes
@@ -18,7 +20,7 @@ const headerBytes = 20
 // IsExport reports whether a file was written by PackExport.
 func IsExport(path string) bool {
 	// Opening a pipe would wait for its writer.
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+	if info, err := os.Stat(path); err != nil || !filemode.IsFile(info.Mode()) {
 		return false
 	}
 	file, err := os.Open(path)

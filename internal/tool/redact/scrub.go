@@ -1,5 +1,11 @@
 package redact
 
+import (
+	"cmp"
+
+	"ksbuild/internal/format/gltfenum"
+)
+
 // viewUse is what accessors read from a view. Exporters put those of many meshes into one.
 type viewUse struct {
 	kept []elements
@@ -57,14 +63,9 @@ func (d *document) viewUses(gone map[item]bool) map[int64]*viewUse {
 	return uses
 }
 
+// componentBytes takes an unknown type for the widest, so that no byte of its data is missed.
 func componentBytes(holder any) int64 {
-	switch whole(at(holder, "componentType")) {
-	case 5120, 5121: // bytes
-		return 1
-	case 5122, 5123: // shorts
-		return 2
-	}
-	return 4
+	return cmp.Or(gltfenum.ComponentBytes(whole(at(holder, "componentType"))), 4)
 }
 
 func elementBytes(accessor object) int64 {
