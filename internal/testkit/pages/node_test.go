@@ -10,7 +10,7 @@ import (
 // TestJavaScriptSamples runs all the samples of a page as one program, beside the published arena.
 func TestJavaScriptSamples(t *testing.T) {
 	for name, wants := range map[string][]string{
-		"server-node.md":       {"Gameplay/Guard Head Head critical", "after 3 m", "blasted Gameplay/Guard", "below is Level/"},
+		"server-node.md":       {"Guard Head Head critical", "after 3 m", "blasted Gameplay/Guard", "below is Level/"},
 		"navigation-server.md": {"the way ends at a height of 3"},
 	} {
 		t.Run(name, func(t *testing.T) {

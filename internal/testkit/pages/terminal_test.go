@@ -87,7 +87,10 @@ func newTerminal(t *testing.T) *terminal {
 	}
 	term.env = append(term.env,
 		"PATH="+binDir+string(filepath.ListSeparator)+os.Getenv("PATH"),
-		"KSBUILD_CACHE_DIR="+filepath.Join(term.home, "cache"))
+		"KSBUILD_CACHE_DIR="+filepath.Join(term.home, "cache"),
+		"npm_config_offline=true", "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1",
+		"GIT_AUTHOR_NAME=reader", "GIT_AUTHOR_EMAIL=reader@example.com",
+		"GIT_COMMITTER_NAME=reader", "GIT_COMMITTER_EMAIL=reader@example.com")
 	return term
 }
 

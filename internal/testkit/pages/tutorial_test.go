@@ -58,9 +58,6 @@ type reader struct {
 func newReader(t *testing.T) *reader {
 	r := &reader{terminal: newTerminal(t), page: readPage(t, "tutorial.md"), port: freePort(t)}
 	check(t, os.Symlink(inCheckout(t, "."), filepath.Join(r.dir, "ksbuild")))
-	r.env = append(r.env, "npm_config_offline=true", "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1",
-		"GIT_AUTHOR_NAME=reader", "GIT_AUTHOR_EMAIL=reader@example.com",
-		"GIT_COMMITTER_NAME=reader", "GIT_COMMITTER_EMAIL=reader@example.com")
 	return r
 }
 
