@@ -93,6 +93,7 @@ func newBlenderOverlay() *cobra.Command {
 			return overlay.Write(cmd.OutOrStdout(), scene, navigation)
 		},
 	}
-	cmd.Flags().StringVar(&agent, "agent", "", "the `name` of the agent whose navigation mesh is drawn; without it, the first")
+	cmd.Flags().StringVar(&agent, "agent", "",
+		"the `name` of the agent whose navigation mesh is drawn; without it, the first")
 	return cmd
 }

@@ -67,12 +67,14 @@ both limits. It is safe while other runs use the cache, and leaves other files a
 			return usagef("give --max-size, --max-age or both")
 		}
 		if flags.Changed("max-size") {
-			if limits.Bytes, err = parseBytes(size); err != nil {
+			limits.Bytes, err = parseBytes(size)
+			if err != nil {
 				return usagef("--max-size %q: %v", size, err)
 			}
 		}
 		if flags.Changed("max-age") {
-			if limits.Age, err = parseTime(age); err != nil {
+			limits.Age, err = parseTime(age)
+			if err != nil {
 				return usagef("--max-age %q: %v", age, err)
 			}
 		}

@@ -84,7 +84,8 @@ func (e *explainCommand) explainWord(cmd *cobra.Command, word string) error {
 	var diags diag.List
 	if len(scenes) == 1 {
 		var err error
-		if r, diags, err = runScene(cmd, &e.flags, scenes[0]); err != nil {
+		r, diags, err = runScene(cmd, &e.flags, scenes[0])
+		if err != nil {
 			return err
 		}
 		defer r.Close()

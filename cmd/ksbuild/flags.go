@@ -43,7 +43,8 @@ func (c choice) Set(word string) error {
 // choiceFlag adds a choice whose default is what value holds.
 func choiceFlag(cmd *cobra.Command, value *string, name, help string, words ...string) {
 	cmd.Flags().Var(choice{value, words}, name, help+": "+text.Or(words))
-	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	complete := cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)
+	_ = cmd.RegisterFlagCompletionFunc(name, complete) // the flag exists
 }
 
 // choices is a flag that takes one of some words, each time that it is given.
@@ -82,16 +83,21 @@ type sceneFlags struct {
 
 func (f *sceneFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&f.choices.Project, "project", "", "the project `file` (default: the nearest ksbuild.yaml at or above the scene)")
-	choiceFlag(cmd, &f.choices.Collider, "collider", "the collider of unmarked meshes", keys.Unmarked.Type.Enum.Names()...)
-	choiceFlag(cmd, &f.choices.Coordinates, "coordinates", "the published coordinate system", keys.Coordinates.Type.Enum.Names()...)
-	flags.BoolFunc("cook", "cook the scenes, or with =false do not, whatever the project says", func(text string) error {
+	flags.StringVar(&f.choices.Project, "project", "",
+		"the project `file` (default: the nearest ksbuild.yaml at or above the scene)")
+	choiceFlag(cmd, &f.choices.Collider, "collider",
+		"the collider of unmarked meshes", keys.Unmarked.Type.Enum.Names()...)
+	choiceFlag(cmd, &f.choices.Coordinates, "coordinates",
+		"the published coordinate system", keys.Coordinates.Type.Enum.Names()...)
+	const cookHelp = "cook the scenes, or with =false do not, whatever the project says"
+	flags.BoolFunc("cook", cookHelp, func(text string) error {
 		cook, err := strconv.ParseBool(text)
 		f.choices.Cook = &cook
 		return err
 	})
 	flags.StringVar(&f.choices.CacheDir, "cache-dir", "", "the geometry cache's `folder` "+defaultCacheDir)
-	flags.BoolVar(&f.choices.NoCache, "no-cache", false, "build all geometry afresh, and use neither the local nor the remote cache")
+	flags.BoolVar(&f.choices.NoCache, "no-cache", false,
+		"build all geometry afresh, and use neither the local nor the remote cache")
 	f.remote.register(cmd)
 	flags.IntVarP(&f.choices.Jobs, "jobs", "j", 0, "how many threads to use (default: one for each core)")
 	markExclusive(cmd, "cache-dir", "no-cache")
@@ -127,7 +133,12 @@ func (f *sceneFlags) forPipeline() (pipeline.Options, error) {
 	if err != nil {
 		return pipeline.Options{}, err
 	}
-	config := build.Config{Jobs: opts.Jobs, CacheDir: opts.CacheDir, NoCache: opts.NoCache, Remote: remotecache.Config(opts.Remote)}
+	config := build.Config{
+		Jobs:     opts.Jobs,
+		CacheDir: opts.CacheDir,
+		NoCache:  opts.NoCache,
+		Remote:   remotecache.Config(opts.Remote),
+	}
 	shapes, err := config.Options()
 	if err != nil {
 		return pipeline.Options{}, usageError{err}

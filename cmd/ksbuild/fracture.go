@@ -68,7 +68,8 @@ meshes match the prefab that publish writes.`,
 		},
 	}
 	out.register(cmd, ".glb")
-	cmd.Flags().StringVar(&name, "node", "", "the `path` or unique name of what to shatter; without it, the whole scene")
+	cmd.Flags().StringVar(&name, "node", "",
+		"the `path` or unique name of what to shatter; without it, the whole scene")
 	cmd.Flags().IntVar(&pieces, "pieces", 0, "the `number` of fragments")
 	cmd.Flags().Uint64Var(&seed, "seed", 0, "the `number` that chooses the pattern")
 	cmd.Flags().Float64SliceVar(&hit, "hit", nil, "make fragments smaller near `X,Y,Z`, in the node's space")
@@ -101,7 +102,8 @@ func nodeToBreak(r *pipeline.Result, name string) (int32, error) {
 	if hint == "" {
 		hint = "`ksbuild inspect` lists them"
 	}
-	return 0, fmt.Errorf("%s has %s with the path or the name %q; %s", r.Path, text.Count(len(named), "node"), name, hint)
+	return 0, fmt.Errorf("%s has %s with the path or the name %q; %s",
+		r.Path, text.Count(len(named), "node"), name, hint)
 }
 
 func shatter(cmd *cobra.Command, b *debris.Breakable) ([]byte, error) {
@@ -114,8 +116,12 @@ func shatter(cmd *cobra.Command, b *debris.Breakable) ([]byte, error) {
 		return nil, err
 	}
 	var doc glb.Document
-	materials := []int{doc.Material("Outer", [4]float32{0.6, 0.6, 0.6, 1}), doc.Material("Inner", [4]float32{0.8, 0.35, 0.15, 1})}
-	root := doc.Node(glb.Root, glb.Object{"name": debris.RootName, "translation": b.Pose.T.To32(), "rotation": b.Pose.M.Quat().To32()})
+	materials := []int{
+		doc.Material("Outer", [4]float32{0.6, 0.6, 0.6, 1}),
+		doc.Material("Inner", [4]float32{0.8, 0.35, 0.15, 1}),
+	}
+	root := doc.Node(glb.Root,
+		glb.Object{"name": debris.RootName, "translation": b.Pose.T.To32(), "rotation": b.Pose.M.Quat().To32()})
 	for i, f := range fragments {
 		var primitives []glb.Object
 		outer := len(f.Triangles) - f.Inner
@@ -123,11 +129,13 @@ func shatter(cmd *cobra.Command, b *debris.Breakable) ([]byte, error) {
 			if len(triangles) > 0 {
 				m := subMesh(&f.Mesh, triangles)
 				primitive := doc.Geometry(m.Vertices, m.Triangles, m.Normals, m.UVs)
-				primitive["material"], primitives = materials[side], append(primitives, primitive)
+				primitive["material"] = materials[side]
+				primitives = append(primitives, primitive)
 			}
 		}
 		mesh := doc.Add("meshes", glb.Object{"name": debris.FragmentName(i), "primitives": primitives})
-		doc.Node(root, glb.Object{"name": debris.FragmentName(i), "mesh": mesh, "translation": vec.From64(f.Center).To32()})
+		doc.Node(root,
+			glb.Object{"name": debris.FragmentName(i), "mesh": mesh, "translation": vec.From64(f.Center).To32()})
 	}
 	return doc.Bytes()
 }
@@ -140,7 +148,8 @@ func subMesh(m *fracture.Mesh, triangles [][3]uint32) (out fracture.Mesh) {
 		var kept [3]uint32
 		for k, v := range t {
 			if moved[v] == 0 {
-				out.Vertices, moved[v] = append(out.Vertices, m.Vertices[v]), uint32(len(out.Vertices)+1)
+				out.Vertices = append(out.Vertices, m.Vertices[v])
+				moved[v] = uint32(len(out.Vertices))
 				if m.Normals != nil {
 					out.Normals = append(out.Normals, unitNormal(m, v, t))
 				}

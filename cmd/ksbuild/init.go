@@ -67,7 +67,8 @@ func showNextStep(w io.Writer, dir string) error {
 	if filepath.Clean(dir) != "." {
 		folder = text.Safe(dir)
 	}
-	heading := fmt.Sprintf("Next, export a level from Blender (File > Export > glTF 2.0) into %s, and run there:", folder)
+	heading := fmt.Sprintf("Next, export a level from Blender (File > Export > glTF 2.0) into %s, and run there:",
+		folder)
 	if len(scenes) > 0 {
 		heading = fmt.Sprintf("Found %s. Next, run in %s:", text.Count(len(scenes), "level"), folder)
 	}

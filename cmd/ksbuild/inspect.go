@@ -42,7 +42,8 @@ Without a terminal, or with --format, it prints the entities instead.`,
 			var session *edit.Session
 			var problems diag.List
 			if isPublished(path) {
-				if scene, err = sceneconfig.Load(path); err != nil {
+				scene, err = sceneconfig.Load(path)
+				if err != nil {
 					return err
 				}
 			} else {
@@ -58,7 +59,8 @@ Without a terminal, or with --format, it prints the entities instead.`,
 			return listEntities(cmd, scene, problems, format)
 		},
 	}
-	cmd.Flags().StringVarP(&dir, "output", "o", "", "the `folder` to publish to (default: the project's output, or ./build)")
+	cmd.Flags().StringVarP(&dir, "output", "o", "",
+		"the `folder` to publish to (default: the project's output, or ./build)")
 	choiceFlag(cmd, &format, "format", "print the entities instead", "text", "json")
 	flags.register(cmd)
 	return cmd

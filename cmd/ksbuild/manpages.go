@@ -27,7 +27,9 @@ func init() {
 }
 
 func writeManual(dir string) error {
-	root, man, completions := newRoot(), filepath.Join(dir, "man", "man1"), filepath.Join(dir, "completions")
+	root := newRoot()
+	man := filepath.Join(dir, "man", "man1")
+	completions := filepath.Join(dir, "completions")
 	if err := errors.Join(os.RemoveAll(man), os.MkdirAll(man, 0o777), os.MkdirAll(completions, 0o777)); err != nil {
 		return err
 	}
@@ -49,7 +51,8 @@ func asMarkdown(cmd *cobra.Command) {
 	cmd.DisableAutoGenTag = true
 	lines := strings.Split(cmp.Or(cmd.Long, cmd.Short+"."), "\n")
 	for i, line := range lines {
-		if lines[i] = escapeMarkdown(line); strings.HasPrefix(line, "  ") {
+		lines[i] = escapeMarkdown(line)
+		if strings.HasPrefix(line, "  ") {
 			lines[i] = "  " + line // a block that keeps its layout
 		}
 	}

@@ -90,7 +90,8 @@ func outputOf(scene string, proj *project.Project) string {
 func loadNavMeshes(file string, scene *sceneconfig.Scene, diags *diag.List) []*route.Mesh {
 	meshes, err := route.LoadAll(file, scene)
 	if err != nil {
-		diags.Add(diag.Unreadable, diag.Place{File: file}, "%v", err).Fix("keep the navigation meshes beside the scene file")
+		diags.Add(diag.Unreadable, diag.Place{File: file}, "%v", err).
+			Fix("keep the navigation meshes beside the scene file")
 	}
 	return meshes
 }

@@ -31,9 +31,11 @@ A scene with errors changes nothing.`,
 			return runScenes(cmd, opts, format)
 		},
 	}
-	cmd.Flags().StringVarP(&flags.choices.Output, "output", "o", "", "the `folder` to publish to (default: the project's output, or ./build)")
+	cmd.Flags().StringVarP(&flags.choices.Output, "output", "o", "",
+		"the `folder` to publish to (default: the project's output, or ./build)")
 	cmd.Flags().BoolVarP(&watching, "watch", "w", false, "publish again whenever an input changes, until Ctrl-C")
-	cmd.Flags().StringVar(&flags.choices.Depfile, "depfile", "", "list each scene's inputs in this `file`, for Make or Ninja")
+	cmd.Flags().StringVar(&flags.choices.Depfile, "depfile", "",
+		"list each scene's inputs in this `file`, for Make or Ninja")
 	markExclusive(cmd, "watch", "depfile")
 	flags.register(cmd)
 	flags.registerGates(cmd)

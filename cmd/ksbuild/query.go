@@ -93,7 +93,9 @@ func appendMatches(matches []match, query *sceneconfig.Query) []match {
 			matches = append(matches, match{e.ID, e.Name, e.Path, chunk.Archetype.Components, e.Joined})
 		}
 	}
-	slices.SortFunc(matches, func(a, b match) int { return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.ID, b.ID)) })
+	slices.SortFunc(matches, func(a, b match) int {
+		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.ID, b.ID))
+	})
 	return matches
 }
 

@@ -24,9 +24,12 @@ type remoteFlags struct {
 func (f *remoteFlags) register(cmd *cobra.Command) {
 	f.cmd = cmd
 	flags := cmd.Flags()
-	flags.String("remote-cache", "", "share geometry through the Bazel HTTP cache at this `URL` (default: $"+remoteEnv+")")
+	flags.String("remote-cache", "",
+		"share geometry through the Bazel HTTP cache at this `URL` (default: $"+remoteEnv+")")
 	flags.Bool("remote-cache-read-only", false, "upload nothing to the remote cache")
-	flags.String("remote-cache-timeout", "", "the `time` to wait for the remote cache before going on without it (default: "+remotecache.DefaultTimeout.String()+")")
+	flags.String("remote-cache-timeout", "",
+		"the `time` to wait for the remote cache before going on without it "+
+			"(default: "+remotecache.DefaultTimeout.String()+")")
 }
 
 // setting returns the flag that stands for a variable if it was given, else the variable.
@@ -55,13 +58,15 @@ func (f *remoteFlags) config() (publish.RemoteCache, error) {
 		on       *bool
 	}{{remoteEnv + "_READ_ONLY", &config.ReadOnly}, {remoteEnv + "_INSECURE", &config.Insecure}} {
 		if word := f.setting(s.variable); word != "" {
-			if *s.on, err = strconv.ParseBool(word); err != nil {
+			*s.on, err = strconv.ParseBool(word)
+			if err != nil {
 				return config, usagef("%s must be 1, true, 0 or false", s.variable)
 			}
 		}
 	}
 	if word := f.setting(remoteEnv + "_TIMEOUT"); word != "" {
-		if config.Timeout, err = parseTime(word); err != nil || config.Timeout <= 0 || config.Timeout > time.Hour {
+		config.Timeout, err = parseTime(word)
+		if err != nil || config.Timeout <= 0 || config.Timeout > time.Hour {
 			return config, usagef("the remote cache's timeout must be a time such as 500ms or 10s, up to an hour")
 		}
 	}

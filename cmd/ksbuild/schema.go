@@ -43,7 +43,8 @@ scripts and enums, so write them again when those change.`,
 		},
 	}
 	cmd.Flags().StringVar(&projectFile, "project", "", "the project `file` (default: the nearest ksbuild.yaml)")
-	cmd.Flags().StringVarP(&dir, "output", "o", "", "write KIND.schema.json to this `folder`; all four unless one is named")
+	cmd.Flags().StringVarP(&dir, "output", "o", "",
+		"write KIND.schema.json to this `folder`; all four unless one is named")
 	return cmd
 }
 

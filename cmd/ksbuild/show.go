@@ -62,7 +62,12 @@ func showReport(cmd *cobra.Command, r *publish.Result, format string, strict boo
 
 func ciRun(r *publish.Result, strict bool) *report.Run {
 	// GitHub resolves paths from the workspace, whichever folder a step runs in.
-	run := &report.Run{Diagnostics: report.Locate(diagnosticsOf(r)), Strict: strict, Root: os.Getenv("GITHUB_WORKSPACE"), Version: version()}
+	run := &report.Run{
+		Diagnostics: report.Locate(diagnosticsOf(r)),
+		Strict:      strict,
+		Root:        os.Getenv("GITHUB_WORKSPACE"),
+		Version:     version(),
+	}
 	for _, s := range r.Scenes {
 		run.Scenes = append(run.Scenes, s.Path)
 	}

@@ -72,7 +72,8 @@ func parseTime(s string) (time.Duration, error) {
 		if !ok || scale == 0 {
 			return 0, errors.New("write a time with its unit, such as 12h, 30d or 2w")
 		}
-		if total, rest = total+float64(n*float64(scale)), after; rest == "" {
+		total, rest = total+float64(n*float64(scale)), after
+		if rest == "" {
 			break
 		}
 	}

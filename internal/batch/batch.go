@@ -139,7 +139,8 @@ func (b *batch) findClashes() []diag.List {
 	targets := b.plan.Targets
 	clashes := make([]diag.List, len(targets))
 	report := func(i, other int) {
-		clashes[i].Add(diag.OutputClash, diag.Place{File: targets[i].Path}, "%s would publish to the same files", targets[other].Path)
+		clashes[i].Add(diag.OutputClash, diag.Place{File: targets[i].Path}, "%s would publish to the same files",
+			targets[other].Path)
 	}
 	firstTo := map[output]int{}
 	dirs := map[*project.Project]string{}

@@ -74,7 +74,8 @@ func (p *Plan) addFound(files []string, pattern string) bool {
 	})
 	if len(passed) > 0 {
 		var found diag.List
-		found.Add(diag.BlendPassedOver, diag.Place{File: passed[0]}, "this file has no ID lock, and is not taken for a level")
+		found.Add(diag.BlendPassedOver, diag.Place{File: passed[0]},
+			"this file has no ID lock, and is not taken for a level")
 		p.Diagnostics.Join(p.projectAt(filepath.Dir(passed[0])).Silence(found))
 	}
 	return len(scenes) > 0
@@ -104,5 +105,7 @@ func (p *Plan) dropTwins() {
 		best[stem(t)] = max(best[stem(t)], rank(t))
 		hasBlend[stem(t)] = hasBlend[stem(t)] || blend.Is(t.Path)
 	}
-	p.Targets = slices.DeleteFunc(p.Targets, func(t Target) bool { return hasBlend[stem(t)] && rank(t) < best[stem(t)] })
+	p.Targets = slices.DeleteFunc(p.Targets, func(t Target) bool {
+		return hasBlend[stem(t)] && rank(t) < best[stem(t)]
+	})
 }

@@ -23,7 +23,8 @@ func WriteDepfile(path string, scenes []Summary, diags *diag.List) {
 		for _, input := range slices.Concat(s.Inputs, s.Locks(), []string{s.Output}) {
 			info, err := os.Stat(input)
 			if err == nil && os.SameFile(info, own) {
-				diags.Add(diag.Unwritable, diag.Place{File: path}, "the depfile would replace a file of %s", s.Scene).Fix("give --depfile another name, such as %s.d", s.Output)
+				diags.Add(diag.Unwritable, diag.Place{File: path}, "the depfile would replace a file of %s", s.Scene).
+					Fix("give --depfile another name, such as %s.d", s.Output)
 				return
 			}
 			if err != nil || input == s.Output { // one that is missing would never be up to date
@@ -38,7 +39,8 @@ func WriteDepfile(path string, scenes []Summary, diags *diag.List) {
 	}
 	text, err := depfile.Bytes(rules)
 	if err != nil {
-		diags.Add(diag.Unwritable, diag.Place{File: path}, "%v", err).Fix("use letters, digits, spaces and - _ . in the name")
+		diags.Add(diag.Unwritable, diag.Place{File: path}, "%v", err).
+			Fix("use letters, digits, spaces and - _ . in the name")
 		return
 	}
 	if err = os.MkdirAll(filepath.Dir(path), 0o777); err == nil {

@@ -55,7 +55,8 @@ func (j *job) run(ctx context.Context) *outcome {
 		}
 		if attempt == mostAttempts {
 			lock := diag.Place{File: project.Beside(j.target.Path, project.LockEnding)}
-			out.diagnostics.Add(diag.Unwritable, lock, "other runs keep changing the ID lock").Fix("publish again when they have ended")
+			out.diagnostics.Add(diag.Unwritable, lock, "other runs keep changing the ID lock").
+				Fix("publish again when they have ended")
 			return out
 		}
 	}
@@ -113,7 +114,8 @@ func (j *job) summarize(result *pipeline.Result) Summary {
 	return s
 }
 
-// withBatchProblems adds the problems that only the whole batch can see, and settles whether the scene may be published.
+// withBatchProblems adds the problems that only the whole batch can see, and settles whether the
+// scene may be published.
 func (j *job) withBatchProblems(out outcome) *outcome {
 	b := j.batch
 	b.rules.record(j.target, out.matchedRules)

@@ -60,6 +60,8 @@ func (p *Plan) targetFor(level string) *Target {
 // hasLevelOf reports whether a file of a scene's project is a part of one of the plan's scenes.
 func (p *Plan) hasLevelOf(proj *project.Project, file string) bool {
 	return slices.ContainsFunc(p.levelsIn(proj).Of(file), func(level string) bool {
-		return slices.ContainsFunc(p.Targets, func(t Target) bool { return project.Stem(t.Path) == project.Stem(level) })
+		return slices.ContainsFunc(p.Targets, func(t Target) bool {
+			return project.Stem(t.Path) == project.Stem(level)
+		})
 	})
 }

@@ -139,7 +139,8 @@ func (p *Plan) addGlob(dir, pattern string, place diag.Place) {
 	project.ReportGlob(err, pattern, place, &p.Diagnostics)
 	if !p.addFound(files, pattern) && err == nil {
 		p.Diagnostics.Add(diag.NoScenes, place, "%q matches no .gltf or .glb file", pattern).
-			Fix("export a level from Blender (File > Export > glTF 2.0) to where the pattern looks, or correct the pattern")
+			Fix("export a level from Blender (File > Export > glTF 2.0) to where the pattern looks, " +
+				"or correct the pattern")
 	}
 }
 
@@ -199,7 +200,8 @@ func (p *Plan) checkLocks() {
 		for _, entry := range entries {
 			if name, ok := strings.CutSuffix(entry.Name(), project.LockEnding); ok && !scenes[name] {
 				var found diag.List
-				found.Add(diag.OrphanLock, diag.Place{File: filepath.Join(dir, entry.Name())}, "there is no %s.gltf or %s.glb beside this lock", name, name)
+				found.Add(diag.OrphanLock, diag.Place{File: filepath.Join(dir, entry.Name())},
+					"there is no %s.gltf or %s.glb beside this lock", name, name)
 				found = p.projectAt(dir).Silence(found)
 				p.Diagnostics.Join(found)
 			}

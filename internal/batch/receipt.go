@@ -46,7 +46,8 @@ var program = sync.OnceValue(func() string {
 		return ""
 	}
 	build, _ := debug.ReadBuildInfo()
-	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %d %d %v", path, info.Size(), info.ModTime().UnixNano(), build)))
+	return fmt.Sprintf("%x",
+		sha256.Sum256(fmt.Appendf(nil, "%q %d %d %v", path, info.Size(), info.ModTime().UnixNano(), build)))
 })
 
 func (j *job) usesReceipts() bool {
@@ -54,7 +55,8 @@ func (j *job) usesReceipts() bool {
 	return j.batch.Publish && j.opts.Build.Cache != nil && canTellChanges
 }
 
-// receiptKey names the receipt of the scene for the choices of this run. An option that can change the result belongs here.
+// receiptKey names the receipt of the scene for the choices of this run.
+// An option that can change the result belongs here.
 func (j *job) receiptKey() cache.Key {
 	cook := ""
 	if j.opts.Cook != nil {
@@ -108,7 +110,12 @@ func (r *receipt) outcome() *outcome {
 
 // keepReceipt stores the receipt of a publish. Without one the next is only slower, so a failure is not reported.
 func (j *job) keepReceipt(done outcome, files *ledger.Ledger) {
-	r := receipt{Program: program(), Project: j.target.Project.Digest, Summary: done.summary, MatchedRules: done.matchedRules}
+	r := receipt{
+		Program:      program(),
+		Project:      j.target.Project.Digest,
+		Summary:      done.summary,
+		MatchedRules: done.matchedRules,
+	}
 	for _, d := range done.diagnostics {
 		isNote := d.Code.Severity == diag.Note
 		r.Diagnostics = append(r.Diagnostics, keptDiagnostic{d.Code.Name, isNote, d.Place, d.Entity, d.Message, d.Hint})

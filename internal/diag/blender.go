@@ -13,6 +13,7 @@ var (
 		"Blender could not export a .blend file: it is damaged, a file that it links is missing, or Blender crashed.",
 		"open the file in Blender, and export it as glTF to see what is wrong")
 	BlendPassedOver = code("blend-passed-over", Note,
-		"A search found glTF files, and a .blend file that has never been published. It may be only a source of models.",
+		"A search found glTF files, and a .blend file that has never been published. "+
+			"It may be only a source of models.",
 		"if it is a level, publish it once by its name; its ID lock then marks it as one")
 )

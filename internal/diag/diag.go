@@ -109,7 +109,8 @@ func (l List) Fails(strict bool) bool { return l.Count(Error) > 0 || strict && l
 func (l List) Sorted() List {
 	out := slices.Clone(l)
 	slices.SortFunc(out, func(a, b Diagnostic) int {
-		if c := cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line, a.Column-b.Column, comparePointers(a.Pointer, b.Pointer)); c != 0 {
+		inText := cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line, a.Column-b.Column)
+		if c := cmp.Or(inText, comparePointers(a.Pointer, b.Pointer)); c != 0 {
 			return c
 		}
 		return cmp.Or(strings.Compare(a.Code.Name, b.Code.Name), strings.Compare(a.Entity, b.Entity),

@@ -3,7 +3,8 @@ package diag
 // Navigation meshes, and the checks of play.
 var (
 	NavigationTooLarge = code("navigation-too-large", Error,
-		"A level has too many cells, triangles or polygons for an agent's navigation mesh. docs/limits.md has the limits.",
+		"A level has too many cells, triangles or polygons for an agent's navigation mesh. "+
+			"docs/limits.md has the limits.",
 		"raise the agent's `cellSize`, or give far scenery a filter that the agent does not meet")
 	Buried = code("buried", Warning,
 		"An agent does not fit at a spawn or a goal, or has no ground there.",
@@ -19,7 +20,8 @@ var (
 			"Near is three radii to the side, and the agent's height below.",
 		"move the end over ground that the agent can stand on, or say with `navigation.agents` whom the link is for")
 	OffMesh = code("off-mesh", Note,
-		"A player could get somewhere that the navigation mesh does not lead, so only those who follow paths are kept from it.",
+		"A player could get somewhere that the navigation mesh does not lead, "+
+			"so only those who follow paths are kept from it.",
 		"widen the way, or add a `link`")
 	LongLink = code("long-link", Note,
 		"A link reaches past the next tile. The checks and package navmesh follow it, and Detour does not.",

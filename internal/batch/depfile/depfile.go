@@ -36,7 +36,8 @@ func Bytes(rules []Rule) ([]byte, error) {
 		for i, path := range slices.Concat([]string{rule.Target}, rule.Inputs) {
 			path = filepath.ToSlash(filepath.Clean(path))
 			if bad := unsafe.FindString(path); bad != "" || i == 0 && special.MatchString(path) {
-				return nil, fmt.Errorf("a depfile cannot name %q, because of its %q", path, cmp.Or(bad, special.FindString(path)))
+				return nil, fmt.Errorf("a depfile cannot name %q, because of its %q",
+					path, cmp.Or(bad, special.FindString(path)))
 			}
 			word := escapes.Replace(path)
 			if drive := filepath.VolumeName(path); len(drive) == 2 {

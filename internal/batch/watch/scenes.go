@@ -93,7 +93,12 @@ func (s *Scenes) Stale(scene string) bool { return s.current.stale[scene] }
 func (s *Scenes) Done(report batch.Report) {
 	maps.DeleteFunc(s.runs, func(scene string, _ lastRun) bool { return s.current.planned[scene] == nil })
 	for _, scene := range report.Scenes {
-		run := lastRun{inputs: scene.Inputs, before: stamps{}, planned: s.current.planned[scene.Scene], failed: !scene.OK}
+		run := lastRun{
+			inputs:  scene.Inputs,
+			before:  stamps{},
+			planned: s.current.planned[scene.Scene],
+			failed:  !scene.OK,
+		}
 		if run.failed { // it may not have reached all its inputs, and the lock may be the cause
 			run.inputs = slices.Concat(run.inputs, s.runs[scene.Scene].inputs, scene.Locks())
 			slices.Sort(run.inputs)

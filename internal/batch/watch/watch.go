@@ -45,7 +45,8 @@ func (w *Watcher) Set(files []string) {
 			}
 			// A folder that is missing is watched for, in the nearest one that is not.
 			for path, _ = filepath.Abs(path); !set[path]; path = filepath.Dir(path) {
-				if set[path] = true; w.notify.Add(filepath.Dir(path)) == nil {
+				set[path] = true
+				if w.notify.Add(filepath.Dir(path)) == nil {
 					break
 				}
 			}

@@ -38,17 +38,20 @@ func (t Text) show(w io.Writer, line int, e excerpt) {
 		after = after[:n] + "..."
 	}
 	// An escape may straddle the caret, so the whole line is escaped at once.
-	whole, cells := logCommands.Replace(before+after), uniseg.StringWidth(logCommands.Replace(before))
+	whole := logCommands.Replace(before + after)
+	cells := uniseg.StringWidth(logCommands.Replace(before))
 	number := fmt.Sprintf("%4d", line)
 	fmt.Fprintf(w, "%s %s\n", t.paint("2", number+" |"), whole)
-	fmt.Fprintf(w, "%s %s%s\n", t.paint("2", strings.Repeat(" ", len(number))+" |"), strings.Repeat(" ", cells), t.paint("1", "^"))
+	fmt.Fprintf(w, "%s %s%s\n",
+		t.paint("2", strings.Repeat(" ", len(number))+" |"), strings.Repeat(" ", cells), t.paint("1", "^"))
 }
 
 // fit returns how many bytes of s, in whole characters, fill at most the cells.
 func fit(s string, cells int) int {
 	n := 0
 	for g := uniseg.NewGraphemes(s); g.Next(); n += len(g.Str()) {
-		if cells -= g.Width(); cells < 0 {
+		cells -= g.Width()
+		if cells < 0 {
 			break
 		}
 	}

@@ -25,7 +25,17 @@ type Entry struct {
 func Entries(diags diag.List) []Entry {
 	out := make([]Entry, len(diags))
 	for i, d := range diags {
-		out[i] = Entry{d.Code.Severity.String(), d.Code.Name, d.Message, d.Hint, filepath.ToSlash(d.File), d.Line, d.Column, d.Pointer, d.Entity}
+		out[i] = Entry{
+			Severity: d.Code.Severity.String(),
+			Code:     d.Code.Name,
+			Message:  d.Message,
+			Hint:     d.Hint,
+			File:     filepath.ToSlash(d.File),
+			Line:     d.Line,
+			Column:   d.Column,
+			Pointer:  d.Pointer,
+			Entity:   d.Entity,
+		}
 	}
 	return out
 }

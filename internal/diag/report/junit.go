@@ -43,8 +43,14 @@ func (r *Run) JUnit(w io.Writer) error {
 	for i := range r.Diagnostics {
 		d := &r.Diagnostics[i]
 		file := Plain(r.path(d.File))
-		c := junitCase{Name: d.Code.Name + " at " + Plain(r.place(d).String()), Class: cmp.Or(file, "ksbuild"), File: file, Line: d.Line}
-		if names[c.Name]++; names[c.Name] > 1 { // readers keep one case of a name
+		c := junitCase{
+			Name:  d.Code.Name + " at " + Plain(r.place(d).String()),
+			Class: cmp.Or(file, "ksbuild"),
+			File:  file,
+			Line:  d.Line,
+		}
+		names[c.Name]++
+		if names[c.Name] > 1 { // readers keep one case of a name
 			c.Name = fmt.Sprintf("%s (%d)", c.Name, names[c.Name])
 		}
 		if r.severity(d) == diag.Error {
@@ -67,7 +73,9 @@ func (r *Run) JUnit(w io.Writer) error {
 				suite.Failures++
 			}
 		}
-		all.Tests, all.Failures, all.Suites = all.Tests+suite.Tests, all.Failures+suite.Failures, append(all.Suites, suite)
+		all.Tests += suite.Tests
+		all.Failures += suite.Failures
+		all.Suites = append(all.Suites, suite)
 	}
 	data, err := xml.MarshalIndent(all, "", "  ")
 	if err == nil {

@@ -50,7 +50,8 @@ func locate(diags diag.List, quote bool) (diag.List, []excerpt) {
 		slices.SortFunc(indices, func(a, b int) int { return offsets[a] - offsets[b] })
 		w := walker{source: source, line: 1, column: 1}
 		for _, i := range indices {
-			if w.toOffset(offsets[i]); diags[i].Line == 0 {
+			w.toOffset(offsets[i])
+			if diags[i].Line == 0 {
 				diags[i].Line, diags[i].Column = w.line, w.column
 			}
 			if quote {
@@ -63,7 +64,9 @@ func locate(diags diag.List, quote bool) (diag.List, []excerpt) {
 
 // readSource returns a file's text, or nothing if it is binary, gone or a pipe.
 func readSource(file string) string {
-	if info, err := os.Stat(file); err != nil || !filemode.IsFile(info.Mode()) || info.Size() > mostFileBytes || strings.EqualFold(filepath.Ext(file), ".glb") {
+	info, err := os.Stat(file)
+	isBinary := strings.EqualFold(filepath.Ext(file), ".glb")
+	if err != nil || isBinary || !filemode.IsFile(info.Mode()) || info.Size() > mostFileBytes {
 		return ""
 	}
 	data, ok := tree.ReadText(file, mostFileBytes, nil, new(diag.List))
@@ -79,7 +82,9 @@ func findOffsets(source string, diags diag.List, indices []int) map[int]int {
 	if source == "" {
 		return offsets
 	}
-	slices.SortFunc(indices, func(a, b int) int { return cmp.Or(diags[a].Line-diags[b].Line, diags[a].Column-diags[b].Column) })
+	slices.SortFunc(indices, func(a, b int) int {
+		return cmp.Or(diags[a].Line-diags[b].Line, diags[a].Column-diags[b].Column)
+	})
 	w, root := walker{source: source, line: 1, column: 1}, &step{}
 	for _, i := range indices {
 		if d := &diags[i]; d.Line == 0 {
@@ -153,7 +158,9 @@ func (w *walker) toPlace(line, column int) bool {
 func cut(source string, offset int) excerpt {
 	before := source[max(0, offset-excerptBytes):offset]
 	after, _, _ := strings.Cut(source[offset:min(len(source), offset+excerptBytes)], "\n")
-	return excerpt{strings.Clone(before[strings.LastIndexByte(before, '\n')+1:]), strings.Clone(strings.TrimRight(after, " \t\r")), true}
+	before = before[strings.LastIndexByte(before, '\n')+1:]
+	after = strings.TrimRight(after, " \t\r")
+	return excerpt{strings.Clone(before), strings.Clone(after), true}
 }
 
 // step is a node in the tree of wanted pointers.
@@ -166,7 +173,8 @@ var pointerEscapes = strings.NewReplacer("~1", "/", "~0", "~")
 
 func (s *step) add(pointer string) {
 	for _, part := range strings.Split(pointer, "/")[1:] {
-		if part = pointerEscapes.Replace(part); s.next[part] == nil {
+		part = pointerEscapes.Replace(part)
+		if s.next[part] == nil {
 			if s.next == nil {
 				s.next = map[string]*step{}
 			}
@@ -211,7 +219,8 @@ func (s *step) scan(scanner *jsonscan.Scanner, source string) {
 func keyBefore(source string, offset int) int {
 	i := strings.LastIndexByte(source[:offset], '"')
 	for i > 0 {
-		if i = strings.LastIndexByte(source[:i], '"'); i > 0 && source[i-1] != '\\' {
+		i = strings.LastIndexByte(source[:i], '"')
+		if i > 0 && source[i-1] != '\\' {
 			return i
 		}
 	}

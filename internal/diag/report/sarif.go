@@ -63,7 +63,9 @@ func sarifRule(code *diag.Code) object {
 	summary := object{"text": sarifEscapes.Replace(code.Summary)}
 	return object{
 		"id": code.Name, "shortDescription": summary, "fullDescription": summary,
-		"help":                 object{"text": sarifEscapes.Replace(strings.TrimSuffix(code.Summary+" Fix: "+code.Fix, " Fix: "))},
+		"help": object{
+			"text": sarifEscapes.Replace(strings.TrimSuffix(code.Summary+" Fix: "+code.Fix, " Fix: ")),
+		},
 		"defaultConfiguration": object{"level": sarifLevels[code.Severity]},
 	}
 }
@@ -97,6 +99,7 @@ var positions = regexp.MustCompile(`:\d+:\d+|\bline \d+|#/\S*`)
 
 // fingerprint leaves out lines and pointers, which move when the file is edited or exported again.
 func fingerprint(path string, d *diag.Diagnostic) string {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%q%q%q%q", d.Code.Name, path, d.Entity, positions.ReplaceAllString(d.Message, "")))
+	message := positions.ReplaceAllString(d.Message, "")
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q%q%q%q", d.Code.Name, path, d.Entity, message))
 	return fmt.Sprintf("%x", sum[:16])
 }

@@ -2,6 +2,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -21,54 +22,64 @@ type Text struct {
 	Colour bool
 }
 
+// kind is the diagnostics of one code in one file, of which only so many are shown.
+type kind struct {
+	code *diag.Code
+	file string
+}
+
 // Write renders a sorted list. It reads the files, to quote their lines.
 func (t Text) Write(w io.Writer, diags diag.List) {
-	type kind struct {
-		code *diag.Code
-		file string
+	shown, hidden := map[kind]int{}, map[kind]int{}
+	var cut []kind
+	var chosen diag.List
+	var repeats [][]*diag.Diagnostic // of each that is chosen
+	for _, group := range foldRepeats(diags) {
+		first := group[0]
+		k := kind{first.Code, first.File}
+		most := mostOthers
+		if first.Code.Severity == diag.Error {
+			most = mostErrors
+		}
+		if shown[k] < most {
+			shown[k]++
+			chosen = append(chosen, *first)
+			repeats = append(repeats, group[1:])
+			continue
+		}
+		if hidden[k] == 0 {
+			cut = append(cut, k)
+		}
+		hidden[k] += len(group)
 	}
+	chosen, excerpts := locate(chosen, true)
+	for i := range chosen {
+		t.one(w, &chosen[i], excerpts[i], repeats[i])
+	}
+	for _, k := range cut {
+		count := text.Count(hidden[k], "more "+k.code.Severity.String())
+		fmt.Fprintf(w, "%s: %s [%s] not shown; --format json lists all\n", location(k.file), count, k.code.Name)
+	}
+}
+
+// foldRepeats groups equal warnings and notes with the first of them. Each error keeps its own place.
+func foldRepeats(diags diag.List) (groups [][]*diag.Diagnostic) {
 	type repeat struct {
 		kind
 		message string
 	}
-	// Equal warnings fold into the first. Each error keeps its own place.
-	equal := map[repeat][]*diag.Diagnostic{}
-	for i := range diags {
-		if d := &diags[i]; d.Code.Severity != diag.Error {
-			key := repeat{kind{d.Code, d.File}, d.Message}
-			equal[key] = append(equal[key], d)
-		}
-	}
-	shown, hidden := map[kind]int{}, map[kind]int{}
-	var cut []kind
-	var chosen diag.List
-	var folded [][]*diag.Diagnostic
+	groupOf := map[repeat]int{}
 	for i := range diags {
 		d := &diags[i]
-		k := kind{d.Code, d.File}
-		group, most := equal[repeat{k, d.Message}], mostOthers
-		if d.Code.Severity == diag.Error {
-			group, most = []*diag.Diagnostic{d}, mostErrors
+		key := repeat{kind{d.Code, d.File}, d.Message}
+		if g, isRepeat := groupOf[key]; isRepeat && d.Code.Severity != diag.Error {
+			groups[g] = append(groups[g], d)
+			continue
 		}
-		switch {
-		case group[0] != d:
-		case shown[k] < most:
-			shown[k]++
-			chosen, folded = append(chosen, *d), append(folded, group[1:])
-		default:
-			if hidden[k] == 0 {
-				cut = append(cut, k)
-			}
-			hidden[k] += len(group)
-		}
+		groupOf[key] = len(groups)
+		groups = append(groups, []*diag.Diagnostic{d})
 	}
-	chosen, excerpts := locate(chosen, true)
-	for i := range chosen {
-		t.one(w, &chosen[i], excerpts[i], folded[i])
-	}
-	for _, k := range cut {
-		fmt.Fprintf(w, "%s: %s [%s] not shown; --format json lists all\n", location(k.file), text.Count(hidden[k], "more "+k.code.Severity.String()), k.code.Name)
-	}
+	return groups
 }
 
 // location makes a place safe to start a line: CI systems obey lines that start with :: or ##.
@@ -88,16 +99,15 @@ func (t Text) paint(code, s string) string {
 
 func (t Text) one(w io.Writer, d *diag.Diagnostic, line excerpt, equal []*diag.Diagnostic) {
 	severity := t.paint([...]string{"1;31", "1;33", "1;36"}[d.Code.Severity], d.Code.Severity.String())
-	fmt.Fprintf(w, "%s: %s: %s %s\n", t.paint("1", location(d.Place.String())), severity, Plain(headline(d)), t.paint("2", "["+d.Code.Name+"]"))
+	fmt.Fprintf(w, "%s: %s: %s %s\n",
+		t.paint("1", location(d.Place.String())), severity, Plain(headline(d)), t.paint("2", "["+d.Code.Name+"]"))
 	if line.found {
 		t.show(w, d.Line, line)
 	}
 	if len(equal) > 0 {
 		var others []string
 		for _, other := range equal[:min(3, len(equal))] {
-			if others = append(others, other.Entity); other.Entity == "" {
-				others[len(others)-1] = other.Place.String()
-			}
+			others = append(others, cmp.Or(other.Entity, other.Place.String()))
 		}
 		if len(equal) > len(others) {
 			others = append(others, "...")

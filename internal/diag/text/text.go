@@ -34,7 +34,12 @@ func Safe(s string) string {
 }
 
 func acts(r rune) bool {
-	return unicode.IsControl(r) || r >= 0x61c && (unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp) || r == 0xfffe || r == 0xffff)
+	const firstBidiControl = 0x61c
+	if r < firstBidiControl {
+		return unicode.IsControl(r)
+	}
+	isNoCharacter := r == 0xfffe || r == 0xffff
+	return isNoCharacter || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }
 
 // Count returns "1 entity" or "2 entities".

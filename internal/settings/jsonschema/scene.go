@@ -11,7 +11,8 @@ import (
 
 // Scene returns the schema of NAME.scene.json. It allows unknown keys, as readers must.
 func Scene() Schema {
-	return published(format.Of[sceneconfig.Scene](), sceneconfig.Format, "NAME.scene.json: a scene that ksbuild published.")
+	return published(format.Of[sceneconfig.Scene](), sceneconfig.Format,
+		"NAME.scene.json: a scene that ksbuild published.")
 }
 
 // Client is Scene for NAME.client.json.

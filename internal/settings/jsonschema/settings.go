@@ -145,9 +145,11 @@ func (g *generator) group(k *keys.Key) Schema {
 		if g.declared != nil {
 			var names, patterns []string
 			for _, script := range g.declared.Members(k).Children {
-				names, patterns = append(names, script.Name), append(patterns, regexp.QuoteMeta(script.Name))
+				names = append(names, script.Name)
+				patterns = append(patterns, regexp.QuoteMeta(script.Name))
 			}
-			if name = matching(`^[, ]*((` + strings.Join(patterns, "|") + `)([, ]+|$))*$`); names != nil {
+			name = matching(`^[, ]*((` + strings.Join(patterns, "|") + `)([, ]+|$))*$`)
+			if names != nil {
 				name["examples"] = names
 			}
 		}
@@ -165,7 +167,8 @@ func (g *generator) members(k *keys.Key) Schema {
 	m := memberMap{g, Schema{}, Schema{}}
 	m.add(k, "", "", true)
 	s := closed(m.plain)
-	if s["type"] = []string{"object", "null"}; len(m.patterns) > 0 {
+	s["type"] = []string{"object", "null"}
+	if len(m.patterns) > 0 {
 		s["patternProperties"] = m.patterns
 	}
 	return s

@@ -37,7 +37,9 @@ func (g *generator) value(t *value.Type) Schema {
 	case value.BoolVector:
 		axes, one := "xyzw"[:t.Len], g.boolean()
 		letters := matching("^[" + axes + strings.ToUpper(axes) + " ,|]*$")
-		return g.define("axes", anyOf(one, letters, tuple(one, t.Len, t.Len), Schema{"type": "array", "items": letters}, byLetter(one, axes)))
+		return g.define("axes",
+			anyOf(one, letters, tuple(one, t.Len, t.Len), Schema{"type": "array", "items": letters},
+				byLetter(one, axes)))
 	case value.Array:
 		item := g.define("item", g.value(t.Elem))
 		return anyOf(Schema{"type": []string{"array", "null"}, "items": item}, item)
@@ -96,7 +98,8 @@ func byLetter(item Schema, letters string) Schema {
 func (g *generator) vector(item Schema, axes string, least int) Schema {
 	members := byLetter(item, axes)
 	members["required"] = strings.Split(axes[:least], "")
-	return g.define("vector", anyOf(tuple(item, least, len(axes)), members, matching(`^[\[( ]*`+numeral+`([, ]+`+numeral+`)+[\]) ]*$`)))
+	return g.define("vector",
+		anyOf(tuple(item, least, len(axes)), members, matching(`^[\[( ]*`+numeral+`([, ]+`+numeral+`)+[\]) ]*$`)))
 }
 
 // spellings matches words in any case, with any spaces, hyphens and underscores.
@@ -145,7 +148,10 @@ func (g *generator) record(t *value.Type) Schema {
 	var required []string
 	for _, f := range t.Fields {
 		if !f.ReadOnly {
-			properties[f.Name] = Schema{"allOf": []Schema{g.value(f.Type)}, "description": strings.TrimSpace(f.Help + " Takes " + f.Type.String() + ".")}
+			properties[f.Name] = Schema{
+				"allOf":       []Schema{g.value(f.Type)},
+				"description": strings.TrimSpace(f.Help + " Takes " + f.Type.String() + "."),
+			}
 		}
 		if f.Required {
 			required = append(required, f.Name)
@@ -176,7 +182,8 @@ func plain(t *value.Type, v any) any {
 	case []any:
 		items, members := make([]any, len(v)), map[string]any{}
 		for i := range v {
-			if items[i] = plain(t.Part(i), v[i]); t.Kind == value.Struct && v[i] != nil {
+			items[i] = plain(t.Part(i), v[i])
+			if t.Kind == value.Struct && v[i] != nil {
 				members[t.Fields[i].Name] = items[i]
 			}
 		}

@@ -27,7 +27,14 @@ func (d Declared) Members(k *Key) *Key {
 
 func (d Declared) of(group *Key) *Key {
 	if d[group] == nil {
-		d[group] = &Key{Name: group.Name, Path: group.Path, Help: group.Help, Parent: group.Parent, Open: true, Refused: map[string]string{}}
+		d[group] = &Key{
+			Name:    group.Name,
+			Path:    group.Path,
+			Help:    group.Help,
+			Parent:  group.Parent,
+			Open:    true,
+			Refused: map[string]string{},
+		}
 	}
 	return d[group]
 }
@@ -39,7 +46,15 @@ func (d Declared) Refuse(group *Key, name, why string) { d.of(group).Refused[nam
 func (d Declared) AddScript(group *Key, name string, t *value.Type, number int) *Key {
 	script := d.of(group).group(name, "")
 	script.Parent, script.Script = group, number
-	script.Short = &Key{Name: name, Path: script.Path, Help: "Attaches or removes the script.", Type: &boolean, Parent: script, Script: number, Attaches: true}
+	script.Short = &Key{
+		Name:     name,
+		Path:     script.Path,
+		Help:     "Attaches or removes the script.",
+		Type:     &boolean,
+		Parent:   script,
+		Script:   number,
+		Attaches: true,
+	}
 	script.addFields(t, t.Zero().([]any))
 	return script
 }

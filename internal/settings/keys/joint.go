@@ -29,15 +29,17 @@ func required(f value.Field) value.Field {
 
 // A joint, modelled as in KHR_physics_rigid_bodies.
 var (
-	Joint     = Entity.group("joint", "A joint at this node. It joins the bodies at or above two nodes.").whenSet("the node has no joint")
+	Joint = Entity.group("joint",
+		"A joint at this node. It joins the bodies at or above two nodes.").whenSet("the node has no joint")
 	JointType = Joint.short("type", jointType, "",
 		"Short for the limits of a common joint. joint.limits adds to them.")
 	JointAxis = Joint.add("axis", value.OneOf("x", "y", "z"), "",
 		"What a hinge turns about, or a slider moves along. Without it, y for a hinge and x for a slider.").
 		when(hasJointAxis)
-	JointFrom    = Joint.add("from", nodePath, "", "The first node. Without it, this one.")
-	JointTo      = Joint.add("to", nodePath, "", "The second node. Without it, the world.")
-	JointPivot   = Joint.add("pivot", value.OneOf("shared", "separate"), "shared", "Shared: both frames are this node's pose. Separate: the second is that of joint.to.")
+	JointFrom  = Joint.add("from", nodePath, "", "The first node. Without it, this one.")
+	JointTo    = Joint.add("to", nodePath, "", "The second node. Without it, the world.")
+	JointPivot = Joint.add("pivot", value.OneOf("shared", "separate"), "shared",
+		"Shared: both frames are this node's pose. Separate: the second is that of joint.to.")
 	JointCollide = Joint.add("collide", boolean, "false", "The two bodies collide with each other.")
 	JointLimits  = Joint.add("limits", value.ListOf(record(
 		field("linearAxes", axisList, "Limits the distance along or from these axes: 0, 1 and 2 are X, Y and Z."),
@@ -61,17 +63,20 @@ var (
 
 // A gravity volume, modelled as in OMI_physics_gravity.
 var (
-	Field             = Entity.group("gravity", "Gravity for the bodies inside this entity's triggers.").whenTyped()
-	FieldType         = Field.short("type", value.OneOf("directional", "point", "disc", "torus", "line", "shaped"), "", "What bodies fall toward. Makes the node an entity.").when(always)
-	FieldStrength     = Field.add("strength", float.In("m/s2"), "9.81", "Negative repels.")
-	FieldPriority     = Field.add("priority", integer.Between(math.MinInt32, math.MaxInt32), "0", "Higher volumes are applied first, and the room's gravity last.")
+	Field     = Entity.group("gravity", "Gravity for the bodies inside this entity's triggers.").whenTyped()
+	FieldType = Field.short("type", value.OneOf("directional", "point", "disc", "torus", "line", "shaped"), "",
+		"What bodies fall toward. Makes the node an entity.").when(always)
+	FieldStrength = Field.add("strength", float.In("m/s2"), "9.81", "Negative repels.")
+	FieldPriority = Field.add("priority", integer.Between(math.MinInt32, math.MaxInt32), "0",
+		"Higher volumes are applied first, and the room's gravity last.")
 	FieldReplace      = Field.add("replace", boolean, "false", "Replaces the gravity so far instead of adding to it.")
 	FieldStop         = Field.add("stop", boolean, "false", "Lower volumes and the room's gravity are not applied.")
 	FieldDirection    = Field.add("direction", vector, "0, -1, 0", "For directional, in the node's space.")
-	FieldUnitDistance = Field.add("unitDistance", amount.In("m"), "0", "The strength holds at this distance and falls with its square; 0 keeps it constant.")
-	FieldRadius       = Field.add("radius", amount, "1", "For disc and torus, in the node's XZ plane.")
-	FieldPoints       = Field.add("points", value.ListOf(vector), "", "For line, in the node's space.")
-	FieldCollider     = Field.add("collider", word, "", "For shaped: the NAME of one of the node's `colliders`.")
+	FieldUnitDistance = Field.add("unitDistance", amount.In("m"), "0",
+		"The strength holds at this distance and falls with its square; 0 keeps it constant.")
+	FieldRadius   = Field.add("radius", amount, "1", "For disc and torus, in the node's XZ plane.")
+	FieldPoints   = Field.add("points", value.ListOf(vector), "", "For line, in the node's space.")
+	FieldCollider = Field.add("collider", word, "", "For shaped: the NAME of one of the node's `colliders`.")
 )
 
 // What dialects say and users cannot: these hold indexes, which no export keeps.

@@ -61,10 +61,12 @@ func (s Set) Records(section *Key, diags *diag.List) []Record {
 	case section.Shape == One:
 		return []Record{read(n)}
 	case section.Shape == Named && n.Kind != tree.Map:
-		diags.Add(diag.BadValue, setting.Place(), "%s: expected a map by name, found %s", section.Path, n.Describe()).Fix("write each entry as `NAME: ...` on a line of its own")
+		diags.Add(diag.BadValue, setting.Place(), "%s: expected a map by name, found %s", section.Path, n.Describe()).
+			Fix("write each entry as `NAME: ...` on a line of its own")
 		return nil
 	case section.Shape == Listed && n.Kind != tree.List:
-		diags.Add(diag.BadValue, setting.Place(), "%s: expected a list, found %s", section.Path, n.Describe()).Fix("start each entry with `- `")
+		diags.Add(diag.BadValue, setting.Place(), "%s: expected a list, found %s", section.Path, n.Describe()).
+			Fix("start each entry with `- `")
 		return nil
 	}
 	records := make([]Record, len(n.Items))

@@ -57,7 +57,8 @@ func (s *Setting) Place() diag.Place { return s.Origin.Doc.Place(s.Node) }
 // The stages after author do not know the layers. They ask these questions, which
 // decide whether a setting that does nothing is worth a warning.
 
-// Broad reports whether the setting comes from a rule or a collection, which may well catch nodes that it does not suit.
+// Broad reports whether the setting comes from a rule or a collection, which may well catch nodes
+// that it does not suit.
 func (s *Setting) Broad() bool { return s.Origin.Layer == FromRule || s.Origin.Layer == FromCollection }
 
 // Direct reports whether someone gave the setting to this very node.

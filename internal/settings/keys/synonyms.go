@@ -100,9 +100,11 @@ const (
 
 func nodeWords() []Translation {
 	const (
-		filter = "declare a filter under `filters` in ksbuild.yaml, where `group` is its layers and `collide` its mask, " +
+		filter = "declare a filter under `filters` in ksbuild.yaml, " +
+			"where `group` is its layers and `collide` its mask, " +
 			"and name it with `KEY`"
-		friction = "declare a material under `materials` in ksbuild.yaml, with `staticFriction` and `dynamicFriction`, " +
+		friction = "declare a material under `materials` in ksbuild.yaml, " +
+			"with `staticFriction` and `dynamicFriction`, " +
 			"and name it with `KEY`"
 		bounce = "declare a material under `materials` in ksbuild.yaml, with `restitution`, and name it with `KEY`"
 	)

@@ -24,11 +24,13 @@ func readAgents(file keys.Set, diags *diag.List) (agents []keys.Record) {
 			diags.Add(diag.BadValue, agent.Place(), "the agent's name %q cannot be a part of a file's", agent.Name).
 				Fix("use up to 64 letters, digits, - and _")
 		case slices.ContainsFunc(agents, isNamesake):
-			diags.Add(diag.DuplicateKey, agent.Place(), "two agents are named %q but for case, so their files would clash", agent.Name).
+			diags.Add(diag.DuplicateKey, agent.Place(),
+				"two agents are named %q but for case, so their files would clash", agent.Name).
 				Fix("rename one, so that they differ in more than case")
 		case !agent.Failed && s.Float(keys.AgentStep) >= s.Float(keys.AgentHeight):
 			diags.Add(diag.OutOfRange, agent.Place(), "the agent %s has a step of %g m, and is only %g m tall",
-				agent.Name, s.Float(keys.AgentStep), s.Float(keys.AgentHeight)).Fix("give it a `step` below its `height`")
+				agent.Name, s.Float(keys.AgentStep), s.Float(keys.AgentHeight)).
+				Fix("give it a `step` below its `height`")
 		}
 		agents = append(agents, agent)
 	}

@@ -28,7 +28,8 @@ func IsGlob(pattern string) bool { return strings.ContainsAny(pattern, "*?[{") }
 // searched, it returns an error beside the files of the others.
 func Glob(dir, written string) ([]string, error) {
 	base, pattern := doublestar.SplitPattern(Pattern(written))
-	if base = filepath.FromSlash(base); !filepath.IsAbs(base) {
+	base = filepath.FromSlash(base)
+	if !filepath.IsAbs(base) {
 		base = filepath.Join(dir, base)
 	}
 	if !doublestar.ValidatePattern(pattern) {

@@ -33,7 +33,8 @@ func readPools(file keys.Set, dir string, seen *ledger.Ledger, diags *diag.List)
 	doc, entries := at.Origin.Doc, at.Node
 	if entries.IsScalar() {
 		manifest = within(dir, entries.Text)
-		if doc = readManifest(manifest, seen, diags); doc == nil {
+		doc = readManifest(manifest, seen, diags)
+		if doc == nil {
 			return nil, manifest
 		}
 		entries = doc.Root.Get("Prefabs")
@@ -87,7 +88,8 @@ func readManifest(file string, seen *ledger.Ledger, diags *diag.List) *tree.Doc 
 		return nil
 	}
 	if list := root.Get("Prefabs"); list == nil || list.Kind != tree.List {
-		diags.Add(diag.MissingKey, diag.Place{File: file}, "the pool manifest has no list named Prefabs").Fix(manifestForm)
+		diags.Add(diag.MissingKey, diag.Place{File: file}, "the pool manifest has no list named Prefabs").
+			Fix(manifestForm)
 		return nil
 	}
 	return &tree.Doc{File: file, Root: root}

@@ -37,7 +37,13 @@ type prefabRoot struct{ file, node string }
 
 // Clone returns prefabs that a scene can add to.
 func (p *Prefabs) Clone() Prefabs {
-	return Prefabs{slices.Clone(p.All), maps.Clone(p.byName), maps.Clone(p.byID), maps.Clone(p.roots), maps.Clone(p.files)}
+	return Prefabs{
+		All:    slices.Clone(p.All),
+		byName: maps.Clone(p.byName),
+		byID:   maps.Clone(p.byID),
+		roots:  maps.Clone(p.roots),
+		files:  maps.Clone(p.files),
+	}
 }
 
 // Find returns the prefab with a name, or nil.
@@ -81,15 +87,20 @@ func SameFile(a, b string) bool { return a != "" && absolute(a) == absolute(b) }
 // Add declares one more prefab, unless its name is taken.
 func (p *Prefabs) Add(prefab Prefab, diags *diag.List) {
 	if p.byName == nil {
-		*p = Prefabs{byName: map[string]int{}, byID: map[uint32]int{}, roots: map[prefabRoot]bool{}, files: map[string]bool{}}
+		p.byName = map[string]int{}
+		p.byID = map[uint32]int{}
+		p.roots = map[prefabRoot]bool{}
+		p.files = map[string]bool{}
 	}
 	if other := p.Find(prefab.Name); other != nil {
-		diags.Add(diag.DuplicateKey, prefab.Place, "the prefab %q is declared twice, first at %s", prefab.Name, other.Place)
+		diags.Add(diag.DuplicateKey, prefab.Place, "the prefab %q is declared twice, first at %s",
+			prefab.Name, other.Place)
 		return
 	}
 	prefab.ID = cmp.Or(prefab.ID, scripts.NameID(prefab.Name))
 	if i, isTaken := p.byID[prefab.ID]; isTaken {
-		diags.Add(diag.DuplicateID, prefab.Place, "the prefabs %q and %q both have the ID %d", p.All[i].Name, prefab.Name, prefab.ID).
+		diags.Add(diag.DuplicateID, prefab.Place, "the prefabs %q and %q both have the ID %d",
+			p.All[i].Name, prefab.Name, prefab.ID).
 			Fix("give one of them another `id`")
 	}
 	p.byName[prefab.Name] = len(p.All)
@@ -115,10 +126,12 @@ func (p *Project) readPrefabs(diags *diag.List) {
 		case file != "" && base == "":
 			prefab.File, prefab.Node = p.Path(file), node
 		case !record.Failed:
-			diags.Add(diag.MissingKey, prefab.Place, "the prefab %q needs either a file or a base", prefab.Name).Fix("write `NAME: FILE`, `{file: FILE, node: NODE}` or `{base: PREFAB, set: {...}}`")
+			diags.Add(diag.MissingKey, prefab.Place, "the prefab %q needs either a file or a base", prefab.Name).
+				Fix("write `NAME: FILE`, `{file: FILE, node: NODE}` or `{base: PREFAB, set: {...}}`")
 		}
 		if at := prefab.Set.Get(keys.Prefab); at != nil {
-			diags.Add(diag.BadValue, at.Place(), "a prefab's `set` cannot make it an instance").Fix("use `base` for a variant")
+			diags.Add(diag.BadValue, at.Place(), "a prefab's `set` cannot make it an instance").
+				Fix("use `base` for a variant")
 		}
 		p.Prefabs.Add(prefab, diags)
 	}

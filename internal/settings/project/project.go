@@ -115,7 +115,9 @@ func readFile(origin *keys.Origin, root *keys.Key, diags *diag.List) (_ keys.Set
 	r := keys.Reader{Origin: origin, Diags: &found}
 	r.Read(root, &origin.Doc.Root)
 	if v := r.Set.Int(keys.Version); v > formatVersion {
-		diags.Add(diag.OutOfRange, r.Set.Get(keys.Version).Place(), "the file has version %d, and this ksbuild reads up to %d", v, formatVersion).Fix("update ksbuild")
+		diags.Add(diag.OutOfRange, r.Set.Get(keys.Version).Place(),
+			"the file has version %d, and this ksbuild reads up to %d", v, formatVersion).
+			Fix("update ksbuild")
 		return nil, true
 	}
 	diags.Join(found)

@@ -41,7 +41,8 @@ func readRules(file keys.Set, diags *diag.List) []Rule {
 		}
 		for _, need := range []*keys.Key{keys.RuleMatch, keys.RuleSet} {
 			if record.Node.Get(need.Name) == nil && !record.Failed {
-				diags.Add(diag.MissingKey, record.Place(), "the rule has no %s", need.Name).Fix(`write it as {match: "Props/*", set: {body: dynamic}}`)
+				diags.Add(diag.MissingKey, record.Place(), "the rule has no %s", need.Name).
+					Fix(`write it as {match: "Props/*", set: {body: dynamic}}`)
 			}
 		}
 		rule.compile(diags)

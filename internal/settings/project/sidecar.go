@@ -51,7 +51,8 @@ func (p *Project) LoadSidecar(scene string, seen *ledger.Ledger, diags *diag.Lis
 // ReadSidecar reads a parsed sidecar. doc is nil for one that did not parse.
 func (p *Project) ReadSidecar(doc *tree.Doc, seen *ledger.Ledger, diags *diag.List) *Sidecar {
 	s := &Sidecar{}
-	s.Settings, s.Broken = readFile(&keys.Origin{Layer: keys.FromSidecar, Doc: doc, Declared: p.Scripts.Declared}, keys.Sidecar, diags)
+	s.Settings, s.Broken = readFile(&keys.Origin{Layer: keys.FromSidecar, Doc: doc, Declared: p.Scripts.Declared},
+		keys.Sidecar, diags)
 	s.Entities = s.Settings.Records(keys.Entities, diags)
 	s.Rooms = s.Settings.Records(keys.Rooms, diags)
 	s.Rules = readRules(s.Settings, diags)
@@ -120,7 +121,8 @@ func MergeRooms(p *Project, s *Sidecar) []keys.Record {
 func checkMisnamed(missing string, seen *ledger.Ledger, diags *diag.List) {
 	for _, near := range []string{strings.TrimSuffix(missing, ".yaml") + ".yml", missing + ".txt"} {
 		if seen.Exists(near) {
-			diags.Add(diag.MisnamedFile, diag.Place{File: near}, "this file is not read").Fix("rename it to %s", filepath.Base(missing))
+			diags.Add(diag.MisnamedFile, diag.Place{File: near}, "this file is not read").
+				Fix("rename it to %s", filepath.Base(missing))
 		}
 	}
 }

@@ -17,12 +17,15 @@ func CheckSilence(setting *keys.Setting, diags *diag.List) {
 	for _, name := range Silenced(keys.Set{*setting}, setting.Key) {
 		switch code := diag.Lookup(name); {
 		case code == nil:
-			d := diags.Add(diag.UnknownName, setting.Place(), "silence: %q is not a diagnostic code", name).Fix("use the word in brackets at the end of a warning")
+			d := diags.Add(diag.UnknownName, setting.Place(), "silence: %q is not a diagnostic code", name).
+				Fix("use the word in brackets at the end of a warning")
 			if near, ok := text.Nearest(name, diag.Names()); ok {
 				d.Fix("did you mean %q?", near)
 			}
 		case code.Severity == diag.Error:
-			diags.Add(diag.BadValue, setting.Place(), "silence: %s is an error, and only warnings and notes can be silenced", name).Fix("remove it from the list")
+			diags.Add(diag.BadValue, setting.Place(),
+				"silence: %s is an error, and only warnings and notes can be silenced", name).
+				Fix("remove it from the list")
 		}
 	}
 }
@@ -33,7 +36,10 @@ func Silenced(settings keys.Set, k *keys.Key) (names []string) {
 	for i := range settings {
 		if settings[i].Key == k {
 			for _, word := range settings[i : i+1].Words(k) {
-				names = append(names, strings.FieldsFunc(strings.ToLower(word), func(r rune) bool { return r == ',' || r == '|' || r == ' ' })...)
+				names = append(names,
+					strings.FieldsFunc(strings.ToLower(word), func(r rune) bool {
+						return r == ',' || r == '|' || r == ' '
+					})...)
 			}
 		}
 	}

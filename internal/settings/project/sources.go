@@ -23,7 +23,8 @@ func (p *Project) loadScripts(seen *ledger.Ledger, diags *diag.List) {
 		})
 		ReportGlob(err, pattern, at, diags)
 		if len(files) == 0 && err == nil {
-			diags.Add(diag.Unreadable, at, "%q matches no .cs or .go file", pattern).Fix("correct the pattern; it starts at the project's folder")
+			diags.Add(diag.Unreadable, at, "%q matches no .cs or .go file", pattern).
+				Fix("correct the pattern; it starts at the project's folder")
 		}
 		p.Sources = append(p.Sources, files...)
 	}

@@ -210,7 +210,8 @@ func withDefault(records []keys.Record) []keys.Record {
 func readGroups(file keys.Set, diags *diag.List) []string {
 	groups, s := file.Words(keys.Groups), file.Get(keys.Groups)
 	if len(groups) > MaxGroups {
-		diags.Add(diag.OutOfRange, s.Place(), "there are %d groups, and a filter has %d bits", len(groups), MaxGroups).Fix("merge some groups")
+		diags.Add(diag.OutOfRange, s.Place(), "there are %d groups, and a filter has %d bits", len(groups), MaxGroups).
+			Fix("merge some groups")
 		groups = groups[:MaxGroups]
 	}
 	for i, name := range groups {
@@ -226,6 +227,7 @@ func maskType(groups []string) value.Type {
 	for i, name := range groups {
 		e.Members = append(e.Members, value.Member{Name: name, Display: name, Value: 1 << i})
 	}
-	e.Members = append(e.Members, value.Member{Name: "all", Display: "all", Value: math.MaxUint32}, value.Member{Name: "none", Display: "none"})
+	e.Members = append(e.Members, value.Member{Name: "all", Display: "all", Value: math.MaxUint32},
+		value.Member{Name: "none", Display: "none"})
 	return value.Type{Kind: value.Flags, Enum: e}
 }

@@ -40,13 +40,16 @@ func (l *loader) readAssets(file keys.Set) {
 	for _, record := range file.Records(keys.Assets, l.diags) {
 		a := Asset{ID: cmp.Or(uint32(record.Settings.Int(keys.AssetID)), NameID(record.Name)), Name: record.Name}
 		if other, taken := byID[a.ID]; taken {
-			l.diags.Add(diag.DuplicateID, record.Place(), "the assets %q and %q both have the ID %d", other, a.Name, a.ID).Fix("give one of them another `id`")
+			l.diags.Add(diag.DuplicateID, record.Place(), "the assets %q and %q both have the ID %d",
+				other, a.Name, a.ID).
+				Fix("give one of them another `id`")
 		}
 		byID[a.ID] = a.Name
 		if at := record.Settings.Get(keys.AssetType); at != nil {
 			l.readAsset(&a, record, at)
 		} else if !record.Failed {
-			l.diags.Add(diag.MissingKey, record.Place(), "the asset %q has no type", a.Name).Fix("add `type`, with the name of an asset script")
+			l.diags.Add(diag.MissingKey, record.Place(), "the asset %q has no type", a.Name).
+				Fix("add `type`, with the name of an asset script")
 		}
 		l.Assets = append(l.Assets, a)
 	}
@@ -60,7 +63,8 @@ func (l *loader) readAsset(a *Asset, record keys.Record, at *keys.Setting) {
 	}
 	if why := l.Declared.Members(keys.AssetScripts).Refused[d.Name]; why != "" {
 		what, _, _ := strings.Cut(why, "; ")
-		l.diags.Add(diag.WrongScript, at.Place(), "%s, so it cannot be the type of an asset", what).Fix("use a script of the kind asset that is not abstract")
+		l.diags.Add(diag.WrongScript, at.Place(), "%s, so it cannot be the type of an asset", what).
+			Fix("use a script of the kind asset that is not abstract")
 		return
 	}
 	a.Script = d.script

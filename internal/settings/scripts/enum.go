@@ -31,18 +31,24 @@ func standardName(name string) string {
 	var b strings.Builder
 	letters := []rune(name)
 	for i, r := range letters {
-		startsWord := i > 0 && unicode.IsUpper(r) && (unicode.IsLower(letters[i-1]) || i+1 < len(letters) && unicode.IsLower(letters[i+1]))
-		if inWord := unicode.IsLetter(r) || unicode.IsDigit(r); startsWord || !inWord {
-			if b.WriteByte(' '); !inWord {
-				continue
-			}
+		if !unicode.IsLetter(r) && !unicode.IsDigit(r) {
+			b.WriteByte(' ')
+			continue
+		}
+		followsLower := i > 0 && unicode.IsLower(letters[i-1])
+		precedesLower := i+1 < len(letters) && unicode.IsLower(letters[i+1]) // as the S of HTTPServer does
+		if unicode.IsUpper(r) && (followsLower || precedesLower) {
+			b.WriteByte(' ')
 		}
 		b.WriteRune(unicode.ToUpper(r))
 	}
 	return strings.Join(strings.Fields(b.String()), "_")
 }
 
-var enumMember = value.Type{Kind: value.Struct, Fields: []value.Field{{Name: "value", Type: value.Named("int64")}, {Name: "display", Type: value.Named("string")}}}
+var enumMember = value.Type{Kind: value.Struct, Fields: []value.Field{
+	{Name: "value", Type: value.Named("int64")},
+	{Name: "display", Type: value.Named("string")},
+}}
 
 // enum returns an enum's type, which has at least one member.
 func (l *loader) enum(d *declaration) *value.Type {
@@ -50,7 +56,8 @@ func (l *loader) enum(d *declaration) *value.Type {
 		return d.typ
 	}
 	e, flags := &value.EnumType{Name: d.Name}, d.Settings.Bool(keys.EnumFlags)
-	if d.typ = (&value.Type{Kind: value.Enum, Name: d.Name, Enum: e}); flags {
+	d.typ = &value.Type{Kind: value.Enum, Name: d.Name, Enum: e}
+	if flags {
 		d.typ.Kind = value.Flags
 	}
 	var items []tree.Node
@@ -61,23 +68,29 @@ func (l *loader) enum(d *declaration) *value.Type {
 	next, shown := int64(0), map[string]string{}
 	for i := range items {
 		m := l.member(d, &items[i], at.Node.Kind == tree.Map, next)
-		if next = m.Value + 1; flags {
+		next = m.Value + 1
+		if flags {
 			next = 1 << bits.Len64(uint64(m.Value))
 		}
 		place := d.Origin.Doc.KeyPlace(&items[i])
 		if other, taken := shown[strings.ToLower(m.Display)]; taken {
-			l.diags.Add(diag.EnumClash, place, "%s and %s of %s are both shown as %q", other, m.Name, d.Name, m.Display).
+			l.diags.Add(diag.EnumClash, place, "%s and %s of %s are both shown as %q",
+				other, m.Name, d.Name, m.Display).
 				Fix("rename it, for example to %s_2, or give it a `display` of its own", standardName(m.Name))
 			continue
 		}
 		if standard := standardName(m.Name); standard != m.Name {
-			l.diags.Add(diag.EnumName, place, "%s of %s is not in the form ENUM_VALUE", m.Name, d.Name).Fix("rename it to %s", standard)
+			l.diags.Add(diag.EnumName, place, "%s of %s is not in the form ENUM_VALUE", m.Name, d.Name).
+				Fix("rename it to %s", standard)
 		}
-		shown[strings.ToLower(m.Display)], e.Members = m.Name, append(e.Members, m)
+		shown[strings.ToLower(m.Display)] = m.Name
+		e.Members = append(e.Members, m)
 	}
 	if e.Members == nil {
-		if e.Members = []value.Member{{Name: "NONE", Display: "None"}}; !d.Failed {
-			l.diags.Add(diag.MissingKey, d.Place(), "the enum %s has no values", d.Name).Fix("add `values: [FIRST, SECOND]`")
+		e.Members = []value.Member{{Name: "NONE", Display: "None"}}
+		if !d.Failed {
+			l.diags.Add(diag.MissingKey, d.Place(), "the enum %s has no values", d.Name).
+				Fix("add `values: [FIRST, SECOND]`")
 		}
 	}
 	return d.typ
@@ -103,9 +116,11 @@ func (l *loader) member(d *declaration, n *tree.Node, inMap bool, next int64) va
 			Hint:    "list the names, as in `values: [FIRST, SECOND]`, or number them: `values: {FIRST: 1, SECOND: 5}`",
 		}}
 	case inMap && n.Kind == tree.Map:
-		if v, problems = enumMember.Decode(n); v != nil {
+		v, problems = enumMember.Decode(n)
+		if v != nil {
 			fields := v.([]any)
-			if v = fields[0]; fields[1] != nil {
+			v = fields[0]
+			if fields[1] != nil {
 				m.Display = fields[1].(string)
 			}
 		}

@@ -63,7 +63,8 @@ func (l *loader) field(owner *declaration, record keys.Record, base *value.Field
 		}
 	}
 	if f.Type == nil && !record.Failed {
-		l.diags.Add(diag.MissingKey, record.Place(), "the property %s has no type", record.Name).Fix("add `type: float`, or another")
+		l.diags.Add(diag.MissingKey, record.Place(), "the property %s has no type", record.Name).
+			Fix("add `type: float`, or another")
 	}
 	if f.Type == nil || !l.checkName(record) {
 		return f, false
@@ -72,35 +73,65 @@ func (l *loader) field(owner *declaration, record keys.Record, base *value.Field
 		f.Default = nil // an inherited zero follows a new range
 	}
 	f.Type = l.limited(f.Type, s)
-	if at := s.Get(keys.PropertyDefault); at != nil && at.Node.Kind != tree.Null {
-		v, problems := f.Type.Decode(at.Node)
-		for _, p := range problems {
-			p.Report(at.Origin.Doc, "the default of "+record.Name, l.diags)
-		}
-		f.Default = f.Type.MapRefs(v, func(_ *value.Type, ref value.Ref) value.Ref { return value.Ref{Target: ref.Target} })
-	} else if at := cmp.Or(s.Get(keys.PropertyResource), s.Get(keys.PropertyRange)); at != nil && !f.Type.InRange(f.Default) {
-		l.diags.Add(diag.BadDeclaration, at.Place(), "%s inherits the default %s, which is outside this range", f.Name, f.Type.Format(f.Default)).Fix("give it a `default` of its own")
-	}
-	if f.Default == nil {
-		f.Default = f.Type.Zero()
-	}
+	l.readDefault(&f, s)
 	f.Type = f.Type.WithDefaults(f.Default)
-	for k, to := range map[*keys.Key]*string{keys.PropertyDisplay: &f.Display, keys.PropertyTooltip: &f.Help, keys.PropertyWarning: &f.Warning} {
-		if s.Get(k) != nil {
-			*to = s.Word(k)
-		}
-	}
-	for k, to := range map[*keys.Key]*bool{keys.PropertyReadOnly: &f.ReadOnly, keys.PropertyRequired: &f.Required, keys.PropertyShared: &f.Shared} {
-		if s.Get(k) != nil {
-			*to = s.Bool(k)
-		}
-	}
+	readAttributes(&f, s)
 	if f.ReadOnly && f.Required {
-		l.diags.Add(diag.BadDeclaration, record.Place(), "%s is required and read-only, so it can be neither set nor left out", f.Name).
+		l.diags.Add(diag.BadDeclaration, record.Place(),
+			"%s is required and read-only, so it can be neither set nor left out", f.Name).
 			Fix("remove `required` or `readOnly`")
 	}
 	return f, true
 }
+
+// readDefault gives a property its own default, else the inherited one, else zero.
+func (l *loader) readDefault(f *value.Field, s keys.Set) {
+	own, limits := s.Get(keys.PropertyDefault), rangeOf(s)
+	switch {
+	case own != nil && own.Node.Kind != tree.Null:
+		v, problems := f.Type.Decode(own.Node)
+		for _, p := range problems {
+			p.Report(own.Origin.Doc, "the default of "+f.Name, l.diags)
+		}
+		withoutPlace := func(_ *value.Type, ref value.Ref) value.Ref { return value.Ref{Target: ref.Target} }
+		f.Default = f.Type.MapRefs(v, withoutPlace)
+	case limits != nil && !f.Type.InRange(f.Default):
+		l.diags.Add(diag.BadDeclaration, limits.Place(), "%s inherits the default %s, which is outside this range",
+			f.Name, f.Type.Format(f.Default)).
+			Fix("give it a `default` of its own")
+	}
+	if f.Default == nil {
+		f.Default = f.Type.Zero()
+	}
+}
+
+// readAttributes overrides the inherited attributes with those that are set.
+func readAttributes(f *value.Field, s keys.Set) {
+	word := func(k *keys.Key, to *string) {
+		if s.Get(k) != nil {
+			*to = s.Word(k)
+		}
+	}
+	flag := func(k *keys.Key, to *bool) {
+		if s.Get(k) != nil {
+			*to = s.Bool(k)
+		}
+	}
+	word(keys.PropertyDisplay, &f.Display)
+	word(keys.PropertyTooltip, &f.Help)
+	word(keys.PropertyWarning, &f.Warning)
+	flag(keys.PropertyReadOnly, &f.ReadOnly)
+	flag(keys.PropertyRequired, &f.Required)
+	flag(keys.PropertyShared, &f.Shared)
+}
+
+// rangeOf returns the setting that limits a property, or nil.
+func rangeOf(s keys.Set) *keys.Setting {
+	return cmp.Or(s.Get(keys.PropertyResource), s.Get(keys.PropertyRange))
+}
+
+// rangedKinds can have a range.
+var rangedKinds = []value.Kind{value.Int, value.Uint64, value.Float, value.Vector, value.Color}
 
 // named returns the type that a setting names, or nil.
 func (l *loader) named(owner *declaration, at *keys.Setting) *value.Type {
@@ -118,7 +149,8 @@ func (l *loader) named(owner *declaration, at *keys.Setting) *value.Type {
 	case d.section == keys.Enums:
 		t = l.enum(d)
 	case d.section == keys.Structs && d.busy:
-		l.diags.Add(diag.BadDeclaration, at.Place(), "the struct %s contains itself", name).Fix("refer to an asset instead")
+		l.diags.Add(diag.BadDeclaration, at.Place(), "the struct %s contains itself", name).
+			Fix("refer to an asset instead")
 		return nil
 	case d.section == keys.Structs:
 		t = l.structure(d)
@@ -128,11 +160,13 @@ func (l *loader) named(owner *declaration, at *keys.Setting) *value.Type {
 	case groups[l.kind(d)] == keys.AssetScripts:
 		t = &value.Type{Kind: value.AssetRef, Name: name, Target: name}
 	default:
-		l.diags.Add(diag.BadDeclaration, at.Place(), "%s has the kind %s, so nothing can refer to it", name, l.kind(d)).Fix("use an entity script or an asset script")
+		l.diags.Add(diag.BadDeclaration, at.Place(), "%s has the kind %s, so nothing can refer to it", name, l.kind(d)).
+			Fix("use an entity script or an asset script")
 		return nil
 	}
 	if owner.size+size > maxValues {
-		l.diags.Add(diag.TooLarge, at.Place(), "%s has more than %d values", owner.Name, maxValues).Fix("nest fewer structs")
+		l.diags.Add(diag.TooLarge, at.Place(), "%s has more than %d values", owner.Name, maxValues).
+			Fix("nest fewer structs")
 		return nil
 	}
 	owner.size += size
@@ -144,7 +178,7 @@ func (l *loader) named(owner *declaration, at *keys.Setting) *value.Type {
 
 // limited returns t with a property's range. An array's range is that of its items.
 func (l *loader) limited(t *value.Type, s keys.Set) *value.Type {
-	at := cmp.Or(s.Get(keys.PropertyResource), s.Get(keys.PropertyRange))
+	at := rangeOf(s)
 	if at == nil {
 		return t
 	}
@@ -155,15 +189,17 @@ func (l *loader) limited(t *value.Type, s keys.Set) *value.Type {
 	}
 	lo, hi, ok := bounds(at)
 	if r, resource := at.Value.([]float64); resource {
-		out.Steps, ok = value.Steps{Smallest: r[2], Count: r[3]}, ok && r[2] > 0 && r[3] >= 1
+		out.Steps = value.Steps{Smallest: r[2], Count: r[3]}
+		ok = ok && out.Steps.Smallest > 0 && out.Steps.Count >= 1
 	}
 	switch {
-	case t.Kind != value.Int && t.Kind != value.Uint64 && t.Kind != value.Float && t.Kind != value.Vector && t.Kind != value.Color:
+	case !slices.Contains(rangedKinds, t.Kind):
 		l.diags.Add(diag.BadDeclaration, at.Place(), "a property of the type %s cannot have a range", t.Name).
 			Fix("remove `range`, or make the property a number, a vector or a colour")
 		return t
 	case !ok:
-		l.diags.Add(diag.BadDeclaration, at.Place(), "%s is not valid", at.Path()).Fix("write %s", strings.SplitAfter(at.Key.Help, "]")[0]+", with min no more than max")
+		l.diags.Add(diag.BadDeclaration, at.Place(), "%s is not valid", at.Path()).
+			Fix("write %s", strings.SplitAfter(at.Key.Help, "]")[0]+", with min no more than max")
 		return t
 	}
 	if own := value.Named(t.Name); own != nil && own.Limited {
@@ -192,9 +228,12 @@ func bounds(at *keys.Setting) (lo, hi float64, ok bool) {
 		return 0, 0, false
 	}
 	for i := range ends {
-		if end := &at.Node.Items[i]; end.Kind != tree.Null && !strings.HasSuffix(strings.ToLower(end.Text), "inf") {
+		end := &at.Node.Items[i]
+		isOpen := end.Kind == tree.Null || strings.HasSuffix(strings.ToLower(end.Text), "inf")
+		if !isOpen {
 			v, _ := value.Named("double").Decode(end)
-			if ends[i], ok = v.(float64); !ok {
+			ends[i], ok = v.(float64)
+			if !ok {
 				return 0, 0, false
 			}
 		}

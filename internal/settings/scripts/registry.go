@@ -65,7 +65,8 @@ func (r *Registry) Attached(settings keys.Set, group *keys.Key) (out []*Script) 
 		if s.Key.Script == 0 || slices.Contains(seen, s.Key.Script) || !s.Key.In(group) {
 			continue
 		}
-		if seen = append(seen, s.Key.Script); !s.Key.Attaches || s.Value == true {
+		seen = append(seen, s.Key.Script)
+		if !s.Key.Attaches || s.Value == true {
 			if out == nil {
 				out = make([]*Script, 0, min(i+1, 4))
 			}
@@ -92,7 +93,13 @@ type loader struct {
 	all   map[string]*declaration
 }
 
-var groups = map[string]*keys.Key{"entity": keys.Scripts, "room": keys.RoomScripts, "player": keys.PlayerScripts, "asset": keys.AssetScripts, "controller": keys.AssetScripts}
+var groups = map[string]*keys.Key{
+	"entity":     keys.Scripts,
+	"room":       keys.RoomScripts,
+	"player":     keys.PlayerScripts,
+	"asset":      keys.AssetScripts,
+	"controller": keys.AssetScripts,
+}
 
 // Load reads the declarations of the project file, which comes first, and of source files.
 func Load(files []keys.Set, diags *diag.List) *Registry {
@@ -124,7 +131,8 @@ func Load(files []keys.Set, diags *diag.List) *Registry {
 
 func (l *loader) declare(record keys.Record, section *keys.Key) {
 	if first, twice := l.all[record.Name]; twice {
-		l.diags.Add(diag.DuplicateKey, record.Place(), "%q is declared twice, first at %s", record.Name, first.Place()).Fix("rename one; namespaces do not tell them apart")
+		l.diags.Add(diag.DuplicateKey, record.Place(), "%q is declared twice, first at %s", record.Name, first.Place()).
+			Fix("rename one; namespaces do not tell them apart")
 	} else if l.checkName(record) {
 		l.all[record.Name] = &declaration{Record: record, section: section}
 	}
@@ -133,7 +141,8 @@ func (l *loader) declare(record keys.Record, section *keys.Key) {
 func (l *loader) checkName(record keys.Record) bool {
 	ok := record.Name != "" && !strings.ContainsAny(record.Name, ".[] ")
 	if !ok {
-		l.diags.Add(diag.BadDeclaration, record.Place(), "%q cannot be part of a dotted key", record.Name).Fix("use a name without dots, brackets or spaces")
+		l.diags.Add(diag.BadDeclaration, record.Place(), "%q cannot be part of a dotted key", record.Name).
+			Fix("use a name without dots, brackets or spaces")
 	}
 	return ok
 }
@@ -149,7 +158,8 @@ func (l *loader) lookup(name string, at *keys.Setting) *declaration {
 			names = append(names, other)
 		}
 	}
-	l.diags.Add(diag.UnknownName, at.Place(), "%s: there is no script %q", at.Path(), name).Fix("%s", text.Suggest(name, names, "declare it under `scripts`"))
+	l.diags.Add(diag.UnknownName, at.Place(), "%s: there is no script %q", at.Path(), name).
+		Fix("%s", text.Suggest(name, names, "declare it under `scripts`"))
 	return nil
 }
 
@@ -159,7 +169,8 @@ func (l *loader) kind(d *declaration) string {
 		if kind := d.Settings.Word(keys.ScriptKind); kind != "" {
 			return kind
 		}
-		if d = l.all[d.Settings.Word(keys.ScriptBase)]; d == nil {
+		d = l.all[d.Settings.Word(keys.ScriptBase)]
+		if d == nil {
 			break
 		}
 	}
@@ -170,7 +181,12 @@ func (l *loader) script(d *declaration) *Script {
 	if d.script != nil {
 		return d.script
 	}
-	s := &Script{Name: d.Name, Kind: l.kind(d), Abstract: d.Settings.Bool(keys.ScriptAbstract), Type: value.Type{Kind: value.Struct, Name: d.Name}}
+	s := &Script{
+		Name:     d.Name,
+		Kind:     l.kind(d),
+		Abstract: d.Settings.Bool(keys.ScriptAbstract),
+		Type:     value.Type{Kind: value.Struct, Name: d.Name},
+	}
 	d.script, d.busy = s, true
 	if at := d.Settings.Get(keys.ScriptBase); at != nil {
 		switch base := l.lookup(at.Value.(string), at); {
@@ -178,12 +194,17 @@ func (l *loader) script(d *declaration) *Script {
 		case base == d:
 			l.diags.Add(diag.BadDeclaration, at.Place(), "%s inherits from itself", d.Name).Fix("remove `base`")
 		case base.busy:
-			l.diags.Add(diag.BadDeclaration, at.Place(), "%s inherits from itself, through %s", d.Name, base.Name).Fix("remove one `base`")
+			l.diags.Add(diag.BadDeclaration, at.Place(), "%s inherits from itself, through %s", d.Name, base.Name).
+				Fix("remove one `base`")
 		case l.kind(base) != s.Kind:
-			l.diags.Add(diag.BadDeclaration, at.Place(), "%s has the kind %s, and its base %s has %s", d.Name, s.Kind, base.Name, l.kind(base)).Fix("give both the same kind")
+			l.diags.Add(diag.BadDeclaration, at.Place(), "%s has the kind %s, and its base %s has %s",
+				d.Name, s.Kind, base.Name, l.kind(base)).
+				Fix("give both the same kind")
 		default:
 			s.Base = l.script(base)
-			s.Hidden, s.Requires, s.Type.Fields = s.Base.Hidden, slices.Clone(s.Base.Requires), slices.Clone(s.Base.Type.Fields)
+			s.Hidden = s.Base.Hidden
+			s.Requires = slices.Clone(s.Base.Requires)
+			s.Type.Fields = slices.Clone(s.Base.Type.Fields)
 		}
 	}
 	if d.Settings.Get(keys.ScriptHidden) != nil {
@@ -200,7 +221,9 @@ func (l *loader) checkRequires(s *Script) {
 	for _, name := range settings.Words(keys.ScriptRequires) {
 		at := settings.Get(keys.ScriptRequires)
 		if other := l.lookup(name, at); other != nil && other.script.Kind != s.Kind {
-			l.diags.Add(diag.BadDeclaration, at.Place(), "%s has the kind %s, so it cannot be beside %s", name, other.script.Kind, s.Name).Fix("require only scripts of the kind %s", s.Kind)
+			l.diags.Add(diag.BadDeclaration, at.Place(), "%s has the kind %s, so it cannot be beside %s",
+				name, other.script.Kind, s.Name).
+				Fix("require only scripts of the kind %s", s.Kind)
 		}
 	}
 }

@@ -12,9 +12,11 @@ import (
 
 // propertyKeys maps attributes to the keys of a property.
 var propertyKeys = map[string]string{
-	"Range": "range", "ksRange": "range", "Min": "min", "ksMin": "min", "Max": "max", "ksMax": "max", "ksResourceRange": "resourceRange",
+	"Range": "range", "ksRange": "range", "Min": "min", "ksMin": "min",
+	"Max": "max", "ksMax": "max", "ksResourceRange": "resourceRange",
 	"ksDisplayName": "displayName", "DisplayName": "displayName", "InspectorName": "displayName",
-	"Tooltip": "tooltip", "ksTooltip": "tooltip", "ksWarning": "warning", "ksReadOnly": "readOnly", "ReadOnly": "readOnly",
+	"Tooltip": "tooltip", "ksTooltip": "tooltip", "ksWarning": "warning",
+	"ksReadOnly": "readOnly", "ReadOnly": "readOnly",
 	"ksRequired": "required", "Required": "required", "ksSharedData": "shared",
 	"ksPrefab": "type", "ksClip": "type", "ksPath": "type",
 }
@@ -42,7 +44,8 @@ func (p *program) expand(s scope, attrs []attribute) []attribute {
 			for i := range c.tokens {
 				c.tokens[i].at = tag.At
 			}
-			if all = append(all, c.attributes()...); len(problems) > 0 || !c.done() {
+			all = append(all, c.attributes()...)
+			if len(problems) > 0 || !c.done() {
 				s.src.warn(diag.SourceSyntax, tag.At, "cannot understand the attributes in this string")
 			}
 		}
@@ -71,7 +74,8 @@ func (p *program) arguments(s scope, a attribute, kind tree.Kind, least, most in
 		v, problem := evaluator{scope: s, program: p}.evaluate(tokens, csType{})
 		switch n := v.tree(tokens[0].at); {
 		case problem == nil && n.Kind == kind && len(nodes) < most:
-			if nodes = append(nodes, n); name == "min" { // named arguments come in any order
+			nodes = append(nodes, n)
+			if name == "min" { // named arguments come in any order
 				nodes[0], nodes[len(nodes)-1] = n, nodes[0]
 			}
 		case len(nodes) < least || name == "" && nodes == nil:
@@ -79,7 +83,8 @@ func (p *program) arguments(s scope, a attribute, kind tree.Kind, least, most in
 		}
 	}
 	if err == nil && len(nodes) < least {
-		err = fmt.Errorf("it takes %s", text.Count(least, map[tree.Kind]string{tree.Number: "number", tree.String: "string"}[kind]))
+		err = fmt.Errorf("it takes %s",
+			text.Count(least, map[tree.Kind]string{tree.Number: "number", tree.String: "string"}[kind]))
 	}
 	if err != nil {
 		s.src.warn(diag.SourceValue, a.at, "[%s] is ignored: %v", a.name, err)
@@ -140,10 +145,12 @@ func (p *program) annotateScript(script *tree.Node, part *class, at func(tree.Po
 				c.accept("typeof", "(")
 				t, ok := c.typeRef(0)
 				if !ok || !c.accept(")") {
-					part.src.warn(diag.SourceValue, arg[0].at, "[%s] takes typeof(Script)", a.name).Fix("name the script with typeof")
+					part.src.warn(diag.SourceValue, arg[0].at, "[%s] takes typeof(Script)", a.name).
+						Fix("name the script with typeof")
 					continue
 				}
-				if p.lookup(part.scope, t) == nil && (strings.HasPrefix(t.simple(), "ks") || a.name == "RequireComponent") {
+				looksOurs := strings.HasPrefix(t.simple(), "ks") || a.name == "RequireComponent"
+				if p.lookup(part.scope, t) == nil && looksOurs {
 					continue // a component of the engine, such as a rigid body
 				}
 				if script.Get("requires") == nil {

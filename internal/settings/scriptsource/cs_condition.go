@@ -38,7 +38,8 @@ func (l *lexer) directives() {
 		at := l.at
 		line, _, _ := strings.Cut(l.line(), "//")
 		if c := l.conditions[len(l.conditions)-1]; c.guessed && declaresScript.MatchString(line) {
-			l.src.warn(diag.SourceCondition, at, "this declaration is left out, because of the #if on line %d", c.at.Line)
+			l.src.warn(diag.SourceCondition, at, "this declaration is left out, because of the #if on line %d",
+				c.at.Line)
 		}
 	}
 }
@@ -78,7 +79,8 @@ func (l *lexer) directive() {
 }
 
 func (l *lexer) branch(c *condition, expression string, at tree.Pos) {
-	if c.active = false; c.taken {
+	c.active = false
+	if c.taken {
 		return
 	}
 	e := evaluator{scope: scope{src: l.src}, symbol: func(name string) bool {

@@ -28,11 +28,14 @@ func readCSharp(sources []*source) {
 		}
 		line, _ := p.lineage(c)
 		if base, _, missing := p.base(line[len(line)-1]); missing != nil {
-			c.src.warn(diag.SourceBase, c.at, "%s is left out: it derives from %s, which is in none of the source files", c.name, missing.name)
+			c.src.warn(diag.SourceBase, c.at,
+				"%s is left out: it derives from %s, which is in none of the source files", c.name, missing.name)
 		} else if base != nil {
-			c.src.warn(diag.SourceBase, c.at, "%s is left out: its bases form a cycle", c.name).Fix("derive it from a script class")
-		} else if c.keyword == "class" && !slices.ContainsFunc(c.parts, func(part *class) bool { return find(part.attrs, "Serializable") != nil }) {
-			c.src.warn(diag.SourceBase, c.at, "%s has editable members, and is neither a script nor a property's type", c.name).
+			c.src.warn(diag.SourceBase, c.at, "%s is left out: its bases form a cycle", c.name).
+				Fix("derive it from a script class")
+		} else if c.keyword == "class" && !slices.ContainsFunc(c.parts, isSerializable) {
+			c.src.warn(diag.SourceBase, c.at, "%s has editable members, and is neither a script nor a property's type",
+				c.name).
 				Fix("derive it from a script class, or add its other parts to scriptSources")
 		}
 	}
@@ -129,8 +132,10 @@ func (p *program) checkConstructors(c *class) {
 	line, _ := p.lineage(c)
 	for _, part := range c.parts {
 		for _, name := range part.assigned {
-			if slices.ContainsFunc(line, func(c *class) bool { return c.byName[name.text] != nil && c.byName[name.text].editable() }) {
-				part.src.warn(diag.SourceValue, name.at, "the constructor sets %s, and only its initializer counts as its default", name.text).
+			hasEditable := func(c *class) bool { return c.byName[name.text] != nil && c.byName[name.text].editable() }
+			if slices.ContainsFunc(line, hasEditable) {
+				part.src.warn(diag.SourceValue, name.at,
+					"the constructor sets %s, and only its initializer counts as its default", name.text).
 					Fix("give the value where %s is declared", name.text)
 			}
 		}
@@ -139,7 +144,8 @@ func (p *program) checkConstructors(c *class) {
 
 func (p *program) property(properties *tree.Node, c *class, m *member) {
 	if m.fixed != "" {
-		m.src.warn(diag.SourceProperty, m.at, "%s.%s is left out: %s", c.name, m.name, m.fixed).Fix("put [ksEditable] on an instance field or an auto-property")
+		m.src.warn(diag.SourceProperty, m.at, "%s.%s is left out: %s", c.name, m.name, m.fixed).
+			Fix("put [ksEditable] on an instance field or an auto-property")
 		return
 	}
 	name, err := p.typeName(m.scope, m.typ, 0)
@@ -153,7 +159,8 @@ func (p *program) property(properties *tree.Node, c *class, m *member) {
 	v, at := csValue{}, m.at
 	if len(m.init) > 0 {
 		at = m.init[0].at
-		if v, err = p.valueOf(m, 0); err != nil {
+		v, err = p.valueOf(m, 0)
+		if err != nil {
 			v = csValue{}
 			m.src.warn(diag.SourceValue, at, "%s.%s has no default: %v", c.name, m.name, err)
 		}
@@ -166,7 +173,8 @@ func (p *program) property(properties *tree.Node, c *class, m *member) {
 	if !v.isNull() {
 		set(&n, "default", v.tree(at))
 	}
-	if p.annotate(&n, m.scope, p.expand(m.scope, m.attrs)); m.src != c.src {
+	p.annotate(&n, m.scope, p.expand(m.scope, m.attrs))
+	if m.src != c.src {
 		n = moved(n, c.at)
 	}
 	add(properties, m.name, n)
@@ -194,7 +202,8 @@ func (p *program) typeName(s scope, t csType, depth int) (string, error) {
 		if c.src == p.library { // it has no file of its own, so it is declared where it is first used
 			c.src, c.at = s.owner.src, s.owner.at
 		}
-		if c.used = true; c.keyword == "enum" {
+		c.used = true
+		if c.keyword == "enum" {
 			p.enum(c)
 		} else {
 			p.structure(c)
@@ -278,7 +287,8 @@ func (p *program) enumDefault(c *class, v csValue) csValue {
 	all := new(big.Int)
 	for _, m := range c.members {
 		if n, err := p.enumNumber(m); err == nil {
-			if all.Or(all, n); v.isNull() && n.Sign() == 0 {
+			all.Or(all, n)
+			if v.isNull() && n.Sign() == 0 {
 				return integer(0)
 			}
 		}
@@ -288,3 +298,5 @@ func (p *program) enumDefault(c *class, v csValue) csValue {
 	}
 	return v
 }
+
+func isSerializable(part *class) bool { return find(part.attrs, "Serializable") != nil }

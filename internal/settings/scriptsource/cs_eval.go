@@ -93,7 +93,8 @@ func (e *evaluator) expression(loosest int, want csType) (csValue, error) {
 	for op := e.operator(); err == nil && operators[op] >= loosest; op = e.operator() {
 		e.i += len(op)
 		var right csValue
-		if right, err = e.expression(operators[op]+1, want); err == nil {
+		right, err = e.expression(operators[op]+1, want)
+		if err == nil {
 			v, err = e.checking.binary(op, v, right)
 		}
 	}
@@ -101,7 +102,8 @@ func (e *evaluator) expression(loosest int, want csType) (csValue, error) {
 }
 
 func (e *evaluator) unary(want csType) (csValue, error) {
-	if e.depth++; e.depth > 4*maxDepth {
+	e.depth++
+	if e.depth > 4*maxDepth {
 		return csValue{}, errDeep
 	}
 	defer func() { e.depth-- }()
@@ -210,7 +212,8 @@ func (e *evaluator) name() (csValue, error) {
 		name += "." + e.next().text
 	}
 	if strings.HasSuffix(name, ".Empty") && e.accept("<") { // Array.Empty<T>()
-		if e.typeRef(0); e.accept(">", "(", ")") {
+		e.typeRef(0)
+		if e.accept(">", "(", ")") {
 			return csValue{node: listAt(tree.Pos{})}, nil
 		}
 	}

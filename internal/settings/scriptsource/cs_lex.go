@@ -58,7 +58,8 @@ func (l *lexer) take(n int) string {
 	s := l.rest[:min(n, len(l.rest))]
 	l.rest = l.rest[len(s):]
 	for _, r := range s {
-		if l.at.Column++; r == '\n' {
+		l.at.Column++
+		if r == '\n' {
 			l.at = tree.Pos{Line: l.at.Line + 1, Column: 1}
 		}
 	}
@@ -126,7 +127,9 @@ func (l *lexer) number() string {
 	if l.has(".") && isDigit(l.rest, 1) {
 		s += l.take(1) + l.word()
 	}
-	if lower := strings.ToLower(s); strings.HasSuffix(lower, "e") && !strings.HasPrefix(lower, "0x") && (l.has("-") || l.has("+")) {
+	lower := strings.ToLower(s)
+	startsExponent := strings.HasSuffix(lower, "e") && !strings.HasPrefix(lower, "0x")
+	if startsExponent && (l.has("-") || l.has("+")) {
 		s += l.take(1) + l.word()
 	}
 	return s
@@ -188,7 +191,8 @@ func (l *lexer) escape() rune {
 
 // hole skips the braces of an interpolation, which may hold strings of their own.
 func (l *lexer) hole() {
-	if l.take(1); l.depth > maxDepth {
+	l.take(1)
+	if l.depth > maxDepth {
 		return
 	}
 	l.depth++
@@ -278,7 +282,8 @@ func (c *cursor) group() []csToken {
 	open := nesting(c.next())
 	start := c.i
 	for open > 0 && !c.done() {
-		if open += nesting(c.next()); open == 0 {
+		open += nesting(c.next())
+		if open == 0 {
 			return c.tokens[start : c.i-1]
 		}
 	}

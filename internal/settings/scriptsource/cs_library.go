@@ -44,7 +44,8 @@ var libraryValues = map[string]csValue{
 	"vec2.zero": vector(0, 0), "vec2.one": vector(1, 1), "vec2.unitx": vector(1, 0), "vec2.unity": vector(0, 1),
 	"vec2.up": vector(0, 1), "vec2.down": vector(0, -1), "vec2.right": vector(1, 0), "vec2.left": vector(-1, 0),
 
-	"vec3.zero": vector(0, 0, 0), "vec3.one": vector(1, 1, 1), "vec3.up": vector(0, 1, 0), "vec3.down": vector(0, -1, 0),
+	"vec3.zero": vector(0, 0, 0), "vec3.one": vector(1, 1, 1),
+	"vec3.up": vector(0, 1, 0), "vec3.down": vector(0, -1, 0),
 	"vec3.right": vector(1, 0, 0), "vec3.left": vector(-1, 0, 0), "vec3.forward": vector(0, 0, 1),
 	"vec3.back": vector(0, 0, -1), "vec3.backward": vector(0, 0, -1), "vec3.backwards": vector(0, 0, -1),
 	"vec3.unitx": vector(1, 0, 0), "vec3.unity": vector(0, 1, 0), "vec3.unitz": vector(0, 0, 1),

@@ -116,7 +116,8 @@ func (e *evaluator) numberType(t csType) (kind *numberType, enum *class) {
 	case c != nil || elem != nil:
 		return nil, nil
 	}
-	if t = e.unalias(t); t.simple() == "Nullable" && len(t.args) == 1 {
+	t = e.unalias(t)
+	if t.simple() == "Nullable" && len(t.args) == 1 {
 		t = t.args[0]
 	}
 	return numberTypes[t.simple()], nil

@@ -113,7 +113,8 @@ func (p *program) base(c *class) (base *class, kind string, missing *csType) {
 		if found != nil && found.keyword == "class" {
 			return found, "", nil
 		}
-		if isInterface := len(name) > 1 && name[0] == 'I' && 'A' <= name[1] && name[1] <= 'Z'; found == nil && !isInterface && name != "object" {
+		isInterface := len(name) > 1 && name[0] == 'I' && 'A' <= name[1] && name[1] <= 'Z'
+		if found == nil && !isInterface && name != "object" {
 			missing = &t
 		}
 	}
@@ -158,12 +159,15 @@ func (p *program) constant(s scope, name string) *member {
 
 var builtinTypes = map[string]string{
 	"bool": "bool", "Boolean": "bool", "string": "string", "String": "string",
-	"sbyte": "int8", "SByte": "int8", "short": "int16", "Int16": "int16", "int": "int", "Int32": "int", "long": "int64", "Int64": "int64",
-	"byte": "uint8", "Byte": "uint8", "ushort": "uint16", "UInt16": "uint16", "uint": "uint32", "UInt32": "uint32", "ulong": "uint64", "UInt64": "uint64",
+	"sbyte": "int8", "SByte": "int8", "short": "int16", "Int16": "int16",
+	"int": "int", "Int32": "int", "long": "int64", "Int64": "int64",
+	"byte": "uint8", "Byte": "uint8", "ushort": "uint16", "UInt16": "uint16",
+	"uint": "uint32", "UInt32": "uint32", "ulong": "uint64", "UInt64": "uint64",
 	"char": "uint16", "Char": "uint16", "float": "float", "Single": "float", "double": "double", "Double": "double",
 	"ksVector2": "vec2", "ksVector3": "vec3", "ksQuaternion": "quaternion", "ksColor": "color", "ksMultiType": "multi",
 	"Vector2": "vec2", "Vector3": "vec3", "Quaternion": "quaternion", "Color": "color",
-	"ksBool2": "bool2", "ksBool3": "bool3", "ksBool4": "bool4", "ksVector2Bool": "bool2", "ksVector3Bool": "bool3", "ksVector4Bool": "bool4",
+	"ksBool2": "bool2", "ksBool3": "bool3", "ksBool4": "bool4",
+	"ksVector2Bool": "bool2", "ksVector3Bool": "bool3", "ksVector4Bool": "bool4",
 	"ksIServerEntity": "entity", "ksServerEntity": "entity", "ksIEntity": "entity", "ksEntity": "entity",
 	"ksPrefab": "prefab", "ksEntityPrefab": "prefab", "ksScriptAsset": "asset", "ksPlayerController": "asset",
 }
@@ -187,10 +191,12 @@ func (p *program) resolve(s scope, t csType) (elem *csType, c *class, builtin st
 		full = full.args[0]
 		t = full
 	}
-	if c = p.lookup(s, t); c != nil && !strings.HasPrefix(c.name, "ks") {
+	c = p.lookup(s, t)
+	if c != nil && !strings.HasPrefix(c.name, "ks") {
 		return nil, c, ""
 	}
-	if builtin = builtinTypes[full.simple()]; builtin != "" {
+	builtin = builtinTypes[full.simple()]
+	if builtin != "" {
 		c = nil
 	}
 	return nil, c, builtin

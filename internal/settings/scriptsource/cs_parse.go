@@ -80,7 +80,8 @@ type class struct {
 	zeros  *tree.Node // once worked out; see program.zeros
 }
 
-var modifiers = strings.Fields("public private protected internal static readonly const volatile abstract sealed partial virtual override new unsafe extern async required ref file fixed event")
+var modifiers = strings.Fields("public private protected internal static readonly const volatile abstract sealed " +
+	"partial virtual override new unsafe extern async required ref file fixed event")
 
 type csParser struct {
 	cursor
@@ -115,7 +116,8 @@ func (c *cursor) typeRef(depth int) (csType, bool) {
 			c.attributes()
 			_ = c.accept("in") || c.accept("out")
 			arg, ok := c.typeRef(depth + 1)
-			if t.args = append(t.args, arg); !ok || !c.accept(",") && !c.peek().is(">") {
+			t.args = append(t.args, arg)
+			if !ok || !c.accept(",") && !c.peek().is(">") {
 				return t, false
 			}
 		}
@@ -179,7 +181,8 @@ func (p *csParser) members(s scope, depth int) {
 func (p *csParser) skipRest() {
 	for !p.done() && nesting(p.peek()) >= 0 && !p.accept(";") {
 		t := p.peek()
-		if p.group(); t.is("=>") {
+		p.group()
+		if t.is("=>") {
 			p.until(";")
 		} else if t.is("{") {
 			return
@@ -192,7 +195,8 @@ func (p *csParser) body(s scope, depth int) bool {
 	if depth > maxDepth || !p.accept("{") {
 		return false
 	}
-	if p.members(s, depth+1); !p.accept("}") {
+	p.members(s, depth+1)
+	if !p.accept("}") {
 		s.src.warn(diag.SourceSyntax, open.at, "this { is never closed")
 	}
 	return true
@@ -217,7 +221,8 @@ func (p *csParser) declaration(s *scope, depth int) bool {
 	case p.accept("namespace"):
 		t, ok := p.typeRef(0)
 		inner := *s
-		if inner.path += t.name + "."; p.accept(";") {
+		inner.path += t.name + "."
+		if p.accept(";") {
 			*s = inner
 			return ok
 		}
@@ -228,7 +233,9 @@ func (p *csParser) declaration(s *scope, depth int) bool {
 	for p.peek().kind == tokWord && slices.Contains(modifiers, p.peek().text) {
 		mods = append(mods, p.next().text)
 	}
-	if t := p.peek(); t.is("class") || t.is("struct") || t.is("interface") || t.is("enum") || t.is("record") && p.ahead(1).isName() {
+	t := p.peek()
+	isRecord := t.is("record") && p.ahead(1).isName()
+	if t.is("class") || t.is("struct") || t.is("interface") || t.is("enum") || isRecord {
 		return p.class(&class{scope: *s, attrs: attrs, modifiers: mods}, depth)
 	}
 	return s.owner != nil && p.member(*s, attrs, mods)
@@ -238,13 +245,15 @@ func (p *csParser) class(c *class, depth int) bool {
 	c.keyword = p.next().text
 	isRecord := c.keyword == "record"
 	if isRecord {
-		if c.keyword = "class"; p.accept("struct") {
+		c.keyword = "class"
+		if p.accept("struct") {
 			c.keyword = "struct"
 		}
 		p.accept("class")
 	}
 	t, ok := p.typeRef(0)
-	if c.name, c.at = t.name, t.at; !ok {
+	c.name, c.at = t.name, t.at
+	if !ok {
 		return false
 	}
 	for _, parameter := range t.args {
@@ -256,7 +265,8 @@ func (p *csParser) class(c *class, depth int) bool {
 	}
 	for more := p.accept(":"); more; more = p.accept(",") {
 		base, ok := p.typeRef(0)
-		if c.bases = append(c.bases, base); !ok {
+		c.bases = append(c.bases, base)
+		if !ok {
 			return false
 		}
 	}
@@ -308,7 +318,8 @@ func enumMembers(s scope, body []csToken) {
 		c := cursor{tokens: part}
 		attrs, name := c.attributes(), c.next()
 		if !name.isName() || !c.done() && (!c.accept("=") || c.done()) {
-			s.src.warn(diag.SourceSyntax, part[0].at, "cannot understand this value of %s, so it is left out", s.owner.name)
+			s.src.warn(diag.SourceSyntax, part[0].at, "cannot understand this value of %s, so it is left out",
+				s.owner.name)
 			continue
 		}
 		previous = &member{scope: s, name: name.text, at: name.at, attrs: attrs, init: part[c.i:], previous: previous}
@@ -348,9 +359,18 @@ func (p *csParser) member(s scope, attrs []attribute, mods []string) bool {
 		if p.peek().is("(") || p.peek().is("[") {
 			return method()
 		}
-		m := &member{scope: s, name: name.name, at: name.at, typ: typ, attrs: attrs, public: has("public"), static: has("static") || has("const")}
+		m := &member{
+			scope:  s,
+			name:   name.name,
+			at:     name.at,
+			typ:    typ,
+			attrs:  attrs,
+			public: has("public"),
+			static: has("static") || has("const"),
+		}
 		m.compiled = has("const")
-		if m.constant = has("const") || m.static && has("readonly"); m.static {
+		m.constant = has("const") || m.static && has("readonly")
+		if m.static {
 			m.fixed = "it is static"
 		}
 		field := !p.peek().is("{")
@@ -366,7 +386,8 @@ func (p *csParser) member(s scope, attrs []attribute, mods []string) bool {
 		if field && !p.peek().is(";") && !p.peek().is(",") || hidesProperty(m.init) {
 			return false
 		}
-		if s.owner.members = append(s.owner.members, m); !p.accept(",") {
+		s.owner.members = append(s.owner.members, m)
+		if !p.accept(",") {
 			return true
 		}
 	}

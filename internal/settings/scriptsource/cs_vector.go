@@ -56,7 +56,8 @@ func (e *evaluator) setComponents(values []csValue, names []string, args [][]csT
 		if i < 0 || i >= len(values) {
 			return fmt.Errorf("it sets %q, which is not a component", name)
 		}
-		if values[i], err = e.evaluate(tokens, csType{name: "float"}); err != nil {
+		values[i], err = e.evaluate(tokens, csType{name: "float"})
+		if err != nil {
 			return err
 		}
 	}

@@ -31,7 +31,8 @@ type goFile struct {
 // offsetAt counts columns in characters, where go/token counts bytes.
 func (s *source) offsetAt(line, offset int) tree.Pos {
 	before := s.text[:min(offset, len(s.text))]
-	return tree.Pos{Line: int32(max(line, 1)), Column: int32(utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:]) + 1)}
+	column := utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:]) + 1
+	return tree.Pos{Line: int32(max(line, 1)), Column: int32(column)}
 }
 
 func (f *goFile) at(pos token.Pos) tree.Pos {
@@ -84,7 +85,9 @@ func readGo(sources []*source) {
 	}
 	for _, t := range p.all {
 		if !t.used && slices.ContainsFunc(t.fields(), func(f *ast.Field) bool { _, ok := ksTag(f); return ok }) {
-			t.warn(diag.SourceBase, t.at(t.spec.Pos()), "%s has ks tags, and is neither a script nor a property's type", t.name).Fix("put //ks:script entity on the line above it")
+			t.warn(diag.SourceBase, t.at(t.spec.Pos()), "%s has ks tags, and is neither a script nor a property's type",
+				t.name).
+				Fix("put //ks:script entity on the line above it")
 		}
 	}
 }
@@ -94,7 +97,8 @@ func parseGo(fset *token.FileSet, src *source) *goFile {
 	file, err := parser.ParseFile(fset, src.File, src.text, parser.ParseComments|parser.SkipObjectResolution)
 	if list, ok := errors.AsType[scanner.ErrorList](err); ok && len(list) > 0 {
 		offset := min(list[0].Pos.Offset, len(src.text))
-		src.warn(diag.SourceSyntax, src.offsetAt(strings.Count(src.text[:offset], "\n")+1, offset), "the file is left out: %s", list[0].Msg)
+		src.warn(diag.SourceSyntax, src.offsetAt(strings.Count(src.text[:offset], "\n")+1, offset),
+			"the file is left out: %s", list[0].Msg)
 		return nil
 	}
 	return &goFile{src, fset.File(token.Pos(base)), file, filepath.Dir(src.File) + ":" + file.Name.Name}
@@ -115,8 +119,10 @@ func (f *goFile) directivesIn(groups ...*ast.CommentGroup) (found []option) {
 			}
 			name, rest, _ := strings.Cut(line, " ")
 			d := option{name, strings.TrimSpace(rest), f.at(comment.Pos())}
-			if found = append(found, d); !slices.Contains(directiveNames, name) {
-				f.warn(diag.SourceAttribute, d.at, "unknown directive ks:%s", name).Fix("%s", text.Suggest(name, directiveNames, ""))
+			found = append(found, d)
+			if !slices.Contains(directiveNames, name) {
+				f.warn(diag.SourceAttribute, d.at, "unknown directive ks:%s", name).
+					Fix("%s", text.Suggest(name, directiveNames, ""))
 			}
 		}
 	}
@@ -183,7 +189,8 @@ func (p *goProgram) lookup(f *goFile, expr ast.Expr) *goType {
 				pkg = filepath.Base(strings.Trim(spec.Path.Value, "\"`"))
 			}
 		}
-		name, matches = e.Sel.Name, func(t *goType) bool { return t.ast.Name.Name == pkg && t.pkg != f.pkg }
+		name = e.Sel.Name
+		matches = func(t *goType) bool { return t.ast.Name.Name == pkg && t.pkg != f.pkg }
 	}
 	if i := slices.IndexFunc(p.byName[name], matches); i >= 0 {
 		return p.byName[name][i]
@@ -209,7 +216,8 @@ func (p *goProgram) script(t *goType) {
 	t.used = true
 	n := mapAt(t.at(t.spec.Pos()))
 	if _, ok := t.spec.Type.(*ast.StructType); !ok {
-		t.warn(diag.SourceSyntax, n.At, "%s is left out: a script must be a struct", t.name).Fix("embed the other type in a struct")
+		t.warn(diag.SourceSyntax, n.At, "%s is left out: a script must be a struct", t.name).
+			Fix("embed the other type in a struct")
 		return
 	}
 	for _, d := range t.directives {
@@ -242,8 +250,10 @@ func (p *goProgram) properties(properties, script *tree.Node, path []*goType) {
 	for _, field := range t.fields() {
 		tag, tagged := ksTag(field)
 		names, at := field.Names, t.at(field.Pos())
-		if !tagged && field.Tag != nil && strings.Contains(field.Tag.Value, "ks:") && !strings.Contains(field.Tag.Value, `ks:"-"`) {
-			t.warn(diag.SourceSyntax, t.at(field.Tag.Pos()), "cannot understand this tag, so the field is left out").Fix(`write ks:"name,option=value"`)
+		mentionsUs := field.Tag != nil && strings.Contains(field.Tag.Value, "ks:")
+		if !tagged && mentionsUs && !strings.Contains(field.Tag.Value, `ks:"-"`) {
+			t.warn(diag.SourceSyntax, t.at(field.Tag.Pos()), "cannot understand this tag, so the field is left out").
+				Fix(`write ks:"name,option=value"`)
 		}
 		if names == nil && tagged {
 			names = []*ast.Ident{{NamePos: field.Pos(), Name: lastName(field.Type)}}
@@ -252,10 +262,13 @@ func (p *goProgram) properties(properties, script *tree.Node, path []*goType) {
 			switch embedded := p.lookup(t.goFile, field.Type); {
 			case embedded == nil:
 				if name := types.ExprString(field.Type); !strings.HasPrefix(strings.TrimPrefix(name, "*"), "sync.") {
-					t.warn(diag.SourceBase, at, "%s embeds %s, which is in none of the source files", t.name, name).Fix("add its file to scriptSources, or tag the field `ks:\"-\"`")
+					t.warn(diag.SourceBase, at, "%s embeds %s, which is in none of the source files", t.name, name).
+						Fix("add its file to scriptSources, or tag the field `ks:\"-\"`")
 				}
 			case embedded.directive("script") != nil && (script == nil || script.Get("base") != nil):
-				t.warn(diag.SourceBase, at, "%s cannot derive from %s: only a script has a base, and only one", owner.name, embedded.name).Fix("embed a struct that is not a script")
+				t.warn(diag.SourceBase, at, "%s cannot derive from %s: only a script has a base, and only one",
+					owner.name, embedded.name).
+					Fix("embed a struct that is not a script")
 			case embedded.directive("script") != nil:
 				if t.source != owner.source {
 					at = script.At
@@ -290,8 +303,10 @@ var goTypes = map[string]string{
 	"int": "int", "int8": "int8", "int16": "int16", "int32": "int32", "int64": "int64", "rune": "int32",
 	"uint": "uint32", "uint8": "uint8", "uint16": "uint16", "uint32": "uint32", "uint64": "uint64", "byte": "uint8",
 	"[2]float32": "vec2", "[3]float32": "vec3", "[2]bool": "bool2", "[3]bool": "bool3", "[4]bool": "bool4",
-	"Vec2": "vec2", "Vector2": "vec2", "Vec3": "vec3", "Vector3": "vec3", "Quat": "quaternion", "Quaternion": "quaternion", "Color": "color",
-	"Entity": "entity", "EntityID": "entity", "Prefab": "prefab", "PrefabID": "prefab", "Asset": "asset", "AssetID": "asset",
+	"Vec2": "vec2", "Vector2": "vec2", "Vec3": "vec3", "Vector3": "vec3",
+	"Quat": "quaternion", "Quaternion": "quaternion", "Color": "color",
+	"Entity": "entity", "EntityID": "entity", "Prefab": "prefab",
+	"PrefabID": "prefab", "Asset": "asset", "AssetID": "asset",
 }
 
 // typeName returns the published name of a type, and declares the enum or struct that it uses.
@@ -346,7 +361,8 @@ func (t *goType) enum(n tree.Node) {
 			continue
 		}
 		if c.value.Kind() != constant.Int {
-			c.file.warn(diag.SourceValue, at, "%s is left out: its value is not a constant of this package", c.name.Name)
+			c.file.warn(diag.SourceValue, at, "%s is left out: its value is not a constant of this package",
+				c.name.Name)
 			continue
 		}
 		for _, d := range c.file.directivesIn(c.spec.Doc, c.spec.Comment) {
@@ -365,7 +381,8 @@ func (t *goType) enum(n tree.Node) {
 
 // memberName turns the AccessRedKey of type Access into RED_KEY.
 func memberName(typeName, name string) string {
-	if rest := strings.TrimLeft(strings.TrimPrefix(name, typeName), "_"); rest != "" && unicode.IsUpper([]rune(rest)[0]) {
+	rest := strings.TrimLeft(strings.TrimPrefix(name, typeName), "_")
+	if rest != "" && unicode.IsUpper([]rune(rest)[0]) {
 		name = rest
 	}
 	var b strings.Builder
@@ -377,7 +394,8 @@ func memberName(typeName, name string) string {
 				next = runes[i+1]
 			}
 			afterLower := unicode.IsLower(runes[i-1])
-			dimension := afterLower && unicode.IsDigit(r) && next == 'D' && (i+2 == len(runes) || !unicode.IsLower(runes[i+2]))
+			endsAfterNext := i+2 >= len(runes) || !unicode.IsLower(runes[i+2])
+			dimension := afterLower && unicode.IsDigit(r) && next == 'D' && endsAfterNext
 			if dimension || unicode.IsUpper(r) && (afterLower || unicode.IsLower(next)) {
 				b.WriteByte('_')
 			}

@@ -66,7 +66,9 @@ func splitTag(tag string) (parts []string) {
 	return append(parts, tag[start:])
 }
 
-var optionNames = []string{"default", "displayName", "range", "readOnly", "required", "resourceRange", "shared", "tooltip", "type", "warning"}
+var optionNames = []string{
+	"default", "displayName", "range", "readOnly", "required", "resourceRange", "shared", "tooltip", "type", "warning",
+}
 
 func (p *goProgram) property(t *goType, field *ast.Field, name *ast.Ident, tag string) (key string, n tree.Node, ok bool) {
 	n = mapAt(t.at(name.Pos()))
@@ -75,7 +77,8 @@ func (p *goProgram) property(t *goType, field *ast.Field, name *ast.Ident, tag s
 		o := option{at: t.at(field.Tag.Pos())}
 		o.at.Column += int32(utf8.RuneCountInString(field.Tag.Value[:max(strings.Index(field.Tag.Value, part), 0)]))
 		var valued bool
-		if o.name, o.value, valued = strings.Cut(strings.TrimSpace(part), "="); i == 0 && !valued {
+		o.name, o.value, valued = strings.Cut(strings.TrimSpace(part), "=")
+		if i == 0 && !valued {
 			key = o.name
 			continue
 		}
@@ -89,11 +92,13 @@ func (p *goProgram) property(t *goType, field *ast.Field, name *ast.Ident, tag s
 		case "range", "resourceRange":
 			list := listAt(o.at)
 			for i, end := range strings.Split(o.value, ":") {
-				list.Items = append(list.Items, t.yaml(option{o.name, cmp.Or(end, [...]string{"-.inf", ".inf"}[min(i, 1)]), o.at}))
+				list.Items = append(list.Items,
+					t.yaml(option{o.name, cmp.Or(end, [...]string{"-.inf", ".inf"}[min(i, 1)]), o.at}))
 			}
 			set(&n, o.name, list)
 		default:
-			t.warn(diag.SourceAttribute, o.at, "unknown option %q", o.name).Fix("%s", text.Suggest(o.name, optionNames, ""))
+			t.warn(diag.SourceAttribute, o.at, "unknown option %q", o.name).
+				Fix("%s", text.Suggest(o.name, optionNames, ""))
 		}
 	}
 	if n.Get("type") == nil {
@@ -106,7 +111,8 @@ func (p *goProgram) property(t *goType, field *ast.Field, name *ast.Ident, tag s
 		set(&n, "type", stringAt(t.at(field.Type.Pos()), typeName))
 	}
 	if initial != nil {
-		if typeName := n.Get("type").Text; typeName == "string" || typeName == "color" && strings.HasPrefix(initial.value, "#") {
+		typeName := n.Get("type").Text
+		if typeName == "string" || typeName == "color" && strings.HasPrefix(initial.value, "#") {
 			set(&n, "default", initial.text())
 		} else if v := t.yaml(*initial); v.Kind != tree.Null {
 			set(&n, "default", v)
@@ -120,7 +126,8 @@ func (f *goFile) yaml(o option) tree.Node {
 	var problems diag.List
 	doc := tree.ParseYAML(f.File, []byte(o.value), &problems)
 	if doc == nil || len(problems) > 0 || doc.Root.Kind == tree.Null && o.value != "null" {
-		f.warn(diag.SourceValue, o.at, "cannot understand %s=%s", o.name, o.value).Fix("write the value as in YAML, such as 1.5, RED_KEY or [0, 1, 0]")
+		f.warn(diag.SourceValue, o.at, "cannot understand %s=%s", o.name, o.value).
+			Fix("write the value as in YAML, such as 1.5, RED_KEY or [0, 1, 0]")
 		return tree.Node{At: o.at}
 	}
 	return moved(doc.Root, o.at)

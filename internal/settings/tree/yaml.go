@@ -110,18 +110,23 @@ func syntaxError(file string, data []byte, err error, diags *diag.List) {
 		case !utf8.ValidString(line):
 			diags.Add(diag.BadYAML, here, "this line is not UTF-8").Fix("save the file as UTF-8")
 		case conflict.MatchString(line):
-			diags.Add(diag.BadYAML, here, "the file has an unresolved merge conflict").Fix("keep one side and remove the markers")
+			diags.Add(diag.BadYAML, here, "the file has an unresolved merge conflict").
+				Fix("keep one side and remove the markers")
 		case strings.HasPrefix(line, "```"):
 			diags.Add(diag.BadYAML, here, "this line is a Markdown fence").Fix("remove it, and the one that closes it")
 		case oddSpace.MatchString(line):
 			here.Column = utf8.RuneCountInString(line[:oddSpace.FindStringIndex(line)[1]])
-			diags.Add(diag.BadYAML, here, "this is a no-break space, as pasted from a web page, and YAML does not take it for a space").Fix("type a plain space instead")
+			diags.Add(diag.BadYAML, here,
+				"this is a no-break space, as pasted from a web page, and YAML does not take it for a space").
+				Fix("type a plain space instead")
 		case near && leadingTab.MatchString(line):
 			here.Column = strings.IndexByte(line, '\t') + 1
-			diags.Add(diag.BadYAML, here, "this line is indented with a tab, which YAML does not allow").Fix("indent with spaces")
+			diags.Add(diag.BadYAML, here, "this line is indented with a tab, which YAML does not allow").
+				Fix("indent with spaces")
 		case near && bareStar.MatchString(line) && (strings.Contains(message, "anchor") || strings.Contains(message, "alphabetic")):
 			here.Column = utf8.RuneCountInString(line[:bareStar.FindStringIndex(line)[1]])
-			diags.Add(diag.BadYAML, here, "YAML reads a leading * as an alias, and there is no such anchor").Fix(`put a pattern in quotes, as in "*Crate"`)
+			diags.Add(diag.BadYAML, here, "YAML reads a leading * as an alias, and there is no such anchor").
+				Fix(`put a pattern in quotes, as in "*Crate"`)
 		default:
 			continue
 		}
@@ -148,10 +153,12 @@ func (c *converter) convert(y *yaml.Node, depth int, inAlias bool) Node {
 	switch {
 	case c.stopped:
 	case c.aliased > maxAliasValues:
-		c.diags.Add(diag.TooLarge, c.place(y), "aliases expand to more than %d values", maxAliasValues).Fix("use fewer nested aliases")
+		c.diags.Add(diag.TooLarge, c.place(y), "aliases expand to more than %d values", maxAliasValues).
+			Fix("use fewer nested aliases")
 		c.stopped = true
 	case depth > maxYAMLDepth:
-		c.diags.Add(diag.TooLarge, c.place(y), "values are nested more than %d deep", maxYAMLDepth).Fix("look for an alias inside its own anchor")
+		c.diags.Add(diag.TooLarge, c.place(y), "values are nested more than %d deep", maxYAMLDepth).
+			Fix("look for an alias inside its own anchor")
 		c.stopped = true
 	}
 	n := Node{At: Pos{int32(y.Line), int32(y.Column)}}

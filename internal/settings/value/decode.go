@@ -329,7 +329,8 @@ func (d *decoder) boolVector(t *Type, n *tree.Node) []bool {
 	out, axes := make([]bool, t.Len), "xyzw"[:t.Len]
 	letters := n.Text
 	for _, item := range n.Items {
-		if letters += item.Text; n.Kind == tree.Map || item.Kind != tree.String {
+		letters += item.Text
+		if n.Kind == tree.Map || item.Kind != tree.String {
 			letters += "?" // not a list of axes
 		}
 	}

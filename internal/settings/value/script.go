@@ -35,14 +35,17 @@ var builtin = []Type{
 	{Kind: String, Name: "string"},
 	{Kind: Vector, Name: "vec2", Len: 2}, {Kind: Vector, Name: "vec3", Len: 3}, {Kind: Vector, Name: "vec4", Len: 4},
 	{Kind: Quaternion, Name: "quaternion"}, {Kind: Color, Name: "color"},
-	{Kind: BoolVector, Name: "bool2", Len: 2}, {Kind: BoolVector, Name: "bool3", Len: 3}, {Kind: BoolVector, Name: "bool4", Len: 4},
+	{Kind: BoolVector, Name: "bool2", Len: 2},
+	{Kind: BoolVector, Name: "bool3", Len: 3},
+	{Kind: BoolVector, Name: "bool4", Len: 4},
 	{Kind: Multi, Name: "multi"},
 	{Kind: EntityRef, Name: "entity"}, {Kind: PrefabRef, Name: "prefab"}, {Kind: AssetRef, Name: "asset"},
 	{Kind: ClipRef, Name: "clip"}, {Kind: EntityRef, Name: "curve", NeedsCurve: true},
 }
 
 var aliases = map[string]string{
-	"int": "int32", "uint": "uint32", "long": "int64", "ulong": "uint64", "short": "int16", "ushort": "uint16", "byte": "uint8", "sbyte": "int8",
+	"int": "int32", "uint": "uint32", "long": "int64", "ulong": "uint64",
+	"short": "int16", "ushort": "uint16", "byte": "uint8", "sbyte": "int8",
 	"float32": "float", "float64": "double", "boolean": "bool", "colour": "color", "quat": "quaternion",
 	"vector2": "vec2", "vector3": "vec3", "vector4": "vec4", "boolvector": "bool3", "multitype": "multi",
 }
@@ -175,7 +178,8 @@ func (d *decoder) color(t *Type, n *tree.Node) []float64 {
 func hexColor(components []float64) (string, bool) {
 	var b []byte
 	for _, x := range components {
-		if b = append(b, byte(math.Round(float64(min(max(x, 0), 1)*255)))); float32(float64(b[len(b)-1])/255) != float32(x) {
+		b = append(b, byte(math.Round(float64(min(max(x, 0), 1)*255))))
+		if float32(float64(b[len(b)-1])/255) != float32(x) {
 			return "", false
 		}
 	}

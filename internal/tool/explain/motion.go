@@ -62,7 +62,8 @@ func SkeletonClip(clip *sceneconfig.Clip) string {
 		bones[track.Pivot] = true
 		keys += len(track.Times)
 	}
-	return fmt.Sprintf("%.6g s, moves %s with %s", clip.Duration, text.Count(len(bones), "bone"), text.Count(keys, "key"))
+	return fmt.Sprintf("%.6g s, moves %s with %s",
+		clip.Duration, text.Count(len(bones), "bone"), text.Count(keys, "key"))
 }
 
 // Curve describes a curve.

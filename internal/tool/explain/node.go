@@ -118,7 +118,8 @@ func describeCooking(o *cook.Outcome) string {
 	result := o.Result + " to " + triangles
 	switch o.Result {
 	case cook.Joined:
-		result = fmt.Sprintf("joined with %s into %s, held by %s", text.Count(o.Instances-1, "other piece"), triangles, o.Node)
+		result = fmt.Sprintf("joined with %s into %s, held by %s",
+			text.Count(o.Instances-1, "other piece"), triangles, o.Node)
 	case cook.Terrain:
 		result = text.Count(o.Heightfields, "heightfield") + " and " + triangles
 	}

@@ -53,17 +53,21 @@ func RowsOf(scene *pipeline.Scene, node int32, room *keys.Record, subject func(n
 
 // RoomRows returns every setting of a room.
 func RoomRows(scene *pipeline.Scene, room *keys.Record) []Row {
-	x := explainer{authored: scene.Authored, scene: scene.Resolved, node: graph.None, room: &keys.Record{}, settings: room.Settings}
-	x.add(keys.Room, "")
-	return x.rows
+	return recordRows(scene, keys.Room, room.Settings)
 }
 
 // SurfaceRows returns every setting of a material of a scene's file.
 func SurfaceRows(scene *pipeline.Scene, material int) []Row {
 	var problems diag.List // the run has reported them
 	settings := scene.Authored.Declared.SurfaceSettings(scene.Authored.Source, material, &problems)
-	x := explainer{authored: scene.Authored, scene: scene.Resolved, node: graph.None, room: &keys.Record{}, settings: settings}
-	x.add(keys.GLTFMaterial, "")
+	return recordRows(scene, keys.GLTFMaterial, settings)
+}
+
+// recordRows returns every key below a root, for settings that belong to no node.
+func recordRows(scene *pipeline.Scene, root *keys.Key, settings keys.Set) []Row {
+	x := explainer{authored: scene.Authored, scene: scene.Resolved, node: graph.None, room: &keys.Record{}}
+	x.settings = settings
+	x.add(root, "")
 	return x.rows
 }
 
@@ -112,52 +116,87 @@ func IsUnused(declared *author.Declarations, k *keys.Key) bool {
 	return k.In(keys.Navigation) && len(declared.Project.Agents) == 0
 }
 
+// candidates collects the values that compete for one row, strongest first.
+type candidates struct {
+	// passed has those that pass the setting on to the room, and ranked the others.
+	passed, ranked []Source
+}
+
 func (x *explainer) addRow(k *keys.Key, name string) {
-	var chain, passed []Source
-	collect := func(settings keys.Set, k *keys.Key, name, from string) {
-		inherits := false
-		for _, s := range slices.Backward(settings) {
-			if s.Key != k || s.Name != name {
-				continue
-			}
-			source := Source{s.Value, k.Type.Format(s.Value), cmp.Or(s.Origin.Label, s.Origin.Layer.String()), s.Place(), s.Origin.Layer}
-			if x.node != graph.None {
-				source.Place = x.authored.Place(x.node, &s)
-			}
-			if from != "" {
-				source.From, source.Layer = from, keys.FromProject
-			}
-			inherits = inherits || chain == nil && k.Type.IsInherit(s.Value)
-			if inherits {
-				passed = append(passed, source)
-			} else {
-				chain = append(chain, source)
-			}
+	var c candidates
+	x.collect(&c, x.settings, k, name, "")
+	inRoom := roomKeyOf(k)
+	if k.Parent == keys.Collider && inRoom != k { // a filter or a material, which the entity has too
+		entityKey := keys.Entity.Child(k.Name)
+		x.collect(&c, x.settings, entityKey, "", "entity")
+		if e := x.scene.Owner[x.node]; e >= 0 && x.scene.Entities[e].Node != x.node {
+			x.collect(&c, x.scene.Entities[e].Spec.Settings, entityKey, "", "entity")
 		}
 	}
-	collect(x.settings, k, name, "")
-	roomKey := k
+	x.collect(&c, x.room.Settings, inRoom, "", "room "+x.room.Name)
+	if c.ranked == nil || inRoom.Default != nil {
+		c.ranked = append(c.ranked, x.byDefault(inRoom, name))
+	}
+	x.rows = append(x.rows, Row{
+		Key:      k,
+		Name:     name,
+		Path:     k.Spell(name),
+		Type:     k.Type,
+		Source:   c.ranked[0],
+		Overrode: slices.Concat(c.passed, c.ranked[1:]),
+	})
+}
+
+// collect adds the values that some settings give a key. inheritedFrom is empty for the node's own.
+func (x *explainer) collect(c *candidates, settings keys.Set, k *keys.Key, name, inheritedFrom string) {
+	inherits := false
+	for _, s := range slices.Backward(settings) {
+		if s.Key != k || s.Name != name {
+			continue
+		}
+		source := x.sourceOf(&s)
+		if inheritedFrom != "" {
+			source.From = inheritedFrom
+			source.Layer = keys.FromProject
+		}
+		if c.ranked == nil && k.Type.IsInherit(s.Value) {
+			inherits = true
+		}
+		if inherits {
+			c.passed = append(c.passed, source)
+		} else {
+			c.ranked = append(c.ranked, source)
+		}
+	}
+}
+
+func (x *explainer) sourceOf(s *keys.Setting) Source {
+	source := Source{
+		Value: s.Value,
+		Text:  s.Key.Type.Format(s.Value),
+		From:  cmp.Or(s.Origin.Label, s.Origin.Layer.String()),
+		Place: s.Place(),
+		Layer: s.Origin.Layer,
+	}
+	if x.node != graph.None {
+		source.Place = x.authored.Place(x.node, s)
+	}
+	return source
+}
+
+// roomKeyOf returns the key of a room that a node's key inherits from. Most are shared by both.
+func roomKeyOf(k *keys.Key) *keys.Key {
 	switch k {
 	case keys.Filter, keys.ColliderFilter:
-		roomKey = keys.RoomFilter
+		return keys.RoomFilter
 	case keys.Material, keys.ColliderMaterial:
-		roomKey = keys.RoomMaterial
+		return keys.RoomMaterial
 	case keys.Predictor.Short:
-		roomKey = keys.Predictors.Child("entity").Short
+		return keys.Predictors.Child("entity").Short
 	case keys.ControllerPredictor.Short:
-		roomKey = keys.Predictors.Child("controller").Short
+		return keys.Predictors.Child("controller").Short
 	}
-	if entityKey := keys.Entity.Child(k.Name); k.Parent == keys.Collider && roomKey != k {
-		collect(x.settings, entityKey, "", "entity")
-		if e := x.scene.Owner[x.node]; e >= 0 && x.scene.Entities[e].Node != x.node {
-			collect(x.scene.Entities[e].Spec.Settings, entityKey, "", "entity")
-		}
-	}
-	collect(x.room.Settings, roomKey, "", "room "+x.room.Name)
-	if chain == nil || roomKey.Default != nil {
-		chain = append(chain, x.byDefault(roomKey, name))
-	}
-	x.rows = append(x.rows, Row{Key: k, Name: name, Path: k.Spell(name), Type: k.Type, Source: chain[0], Overrode: slices.Concat(passed, chain[1:])})
+	return k
 }
 
 // byDefault returns what a key that no layer sets comes to.

@@ -20,7 +20,8 @@ func (x *exporter) collider(e *sceneconfig.Entity, c *sceneconfig.Collider, p *p
 		}
 		return own
 	}
-	o, extras := glb.Object{"geometry": x.geometry(shape, p), "collisionFilter": index(c.Filter, room.Filter)}, glb.Object{}
+	o := glb.Object{"geometry": x.geometry(shape, p), "collisionFilter": index(c.Filter, room.Filter)}
+	extras := glb.Object{}
 	if c.Trigger || !c.Simulation { // other tools must not make it solid
 		member(node, "extensions", bodies)["trigger"] = o
 		put(extras, "ks.collider.trigger", c.Trigger, true)
@@ -38,7 +39,8 @@ func (x *exporter) collider(e *sceneconfig.Entity, c *sceneconfig.Collider, p *p
 		case sceneconfig.Cone:
 			put(extras, "ks.collider.sides", vertices-1, cone.DefaultSides)
 		case sceneconfig.Convex:
-			put(extras, "ks.collider.maxVertices", max(vertices, collider.DefaultMaxVertices), collider.DefaultMaxVertices)
+			put(extras,
+				"ks.collider.maxVertices", max(vertices, collider.DefaultMaxVertices), collider.DefaultMaxVertices)
 		}
 	}
 	if len(extras) > 0 {
@@ -76,11 +78,13 @@ func implicitShape(s *sceneconfig.Shape) glb.Object {
 		size["radius"] = s.Radius
 	case sceneconfig.Capsule:
 		// Khronos measures between the caps, and forbids zero.
-		size = glb.Object{"height": max(float64(s.Height)-float64(2*s.Radius), 1e-12), "radiusTop": s.Radius, "radiusBottom": s.Radius}
+		between := max(float64(s.Height)-float64(2*s.Radius), 1e-12) // the centres of the caps
+		size = glb.Object{"height": between, "radiusTop": s.Radius, "radiusBottom": s.Radius}
 	case sceneconfig.Cylinder:
 		size = glb.Object{"height": s.Height, "radiusTop": s.Radius, "radiusBottom": s.Radius}
 	case sceneconfig.Cone:
-		kind, size = "cylinder", glb.Object{"height": s.Height, "radiusTop": 0, "radiusBottom": s.Radius}
+		kind = "cylinder"
+		size = glb.Object{"height": s.Height, "radiusTop": 0, "radiusBottom": s.Radius}
 	default:
 		return nil
 	}
@@ -145,7 +149,12 @@ func (x *exporter) filters() (out []glb.Object) {
 
 func (x *exporter) physicsMaterials() (out []glb.Object) {
 	for _, m := range x.scene.Materials {
-		o := glb.Object{"name": m.Name, "staticFriction": m.StaticFriction, "dynamicFriction": m.DynamicFriction, "restitution": m.Restitution}
+		o := glb.Object{
+			"name":            m.Name,
+			"staticFriction":  m.StaticFriction,
+			"dynamicFriction": m.DynamicFriction,
+			"restitution":     m.Restitution,
+		}
 		// Left out, average yields to the other material's mode, as it does here.
 		put(o, "frictionCombine", m.FrictionCombine, "average")
 		put(o, "restitutionCombine", m.RestitutionCombine, "average")

@@ -42,7 +42,8 @@ func GLB(scene *sceneconfig.Scene, visible bool) ([]byte, error) {
 		parts: map[sceneconfig.Index][]*part{}, materials: map[int]int{},
 	}
 	// In path order a parent comes before its children.
-	for _, e := range slices.SortedFunc(slices.Values(scene.Entities), func(a, b sceneconfig.Entity) int { return strings.Compare(a.Path, b.Path) }) {
+	byPath := func(a, b sceneconfig.Entity) int { return strings.Compare(a.Path, b.Path) }
+	for _, e := range slices.SortedFunc(slices.Values(scene.Entities), byPath) {
 		x.entity(&e)
 	}
 	tables := glb.Object{"collisionFilters": x.filters(), "physicsMaterials": x.physicsMaterials()}
@@ -106,7 +107,8 @@ func member(o glb.Object, path ...string) glb.Object {
 
 func (x *exporter) entity(e *sceneconfig.Entity) {
 	above, name := x.parent(e.Path)
-	pose, node := vec.TRS(vec.From32(e.Position), vec.QuatFrom32(e.Rotation).Unit(), vec.One), posed(name, e.Position, e.Rotation)
+	pose := vec.TRS(vec.From32(e.Position), vec.QuatFrom32(e.Rotation).Unit(), vec.One)
+	node := posed(name, e.Position, e.Rotation)
 	if above.pose != vec.Identity {
 		local := pose.Within(above.pose)
 		node = posed(name, local.T.Denoised().To32(), local.M.Quat().To32())
@@ -142,7 +144,10 @@ func (x *exporter) body(e *sceneconfig.Entity, motion, extras glb.Object) {
 	b, toNode := e.Body, vec.QuatFrom32(e.Rotation).Inverse()
 	put(motion, "isKinematic", b.Type != sceneconfig.Dynamic, false)
 	if b.Type == sceneconfig.Dynamic || b.Mass != 0 {
-		motion["mass"], motion["centerOfMass"], motion["inertiaDiagonal"], motion["inertiaOrientation"] = b.Mass, b.CenterOfMass, b.Inertia, b.InertiaRotation
+		motion["mass"] = b.Mass
+		motion["centerOfMass"] = b.CenterOfMass
+		motion["inertiaDiagonal"] = b.Inertia
+		motion["inertiaOrientation"] = b.InertiaRotation
 	}
 	put(motion, "linearVelocity", toNode.Rotate(vec.From32(b.LinearVelocity)).Denoised().To32(), [3]float32{})
 	put(motion, "angularVelocity", toNode.Rotate(vec.From32(b.AngularVelocity)).Denoised().To32(), [3]float32{})
@@ -170,7 +175,8 @@ func (x *exporter) joints() (out []glb.Object) {
 			ends[side] = posed(fmt.Sprintf("joint %d%c", i, 'a'+side), j.Frames[side].Position, j.Frames[side].Rotation)
 			nodes[side] = x.Node(parent, ends[side])
 		}
-		member(ends[0], "extensions", bodies)["joint"] = glb.Object{"connectedNode": nodes[1], "joint": i, "enableCollision": j.Collide}
+		member(ends[0], "extensions",
+			bodies)["joint"] = glb.Object{"connectedNode": nodes[1], "joint": i, "enableCollision": j.Collide}
 		description := glb.Object{}
 		if len(j.Limits) > 0 {
 			description["limits"] = j.Limits

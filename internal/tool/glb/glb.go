@@ -79,13 +79,15 @@ func (d *Document) Geometry(vertices [][3]float32, triangles [][3]uint32, normal
 // attribute stores vectors of floats, and returns their accessor.
 func (d *Document) attribute(vectors any, count int, kind string) int {
 	view := d.view(vectors, gltfenum.VertexBuffer)
-	return d.Add("accessors", Object{"bufferView": view, "componentType": gltfenum.Float32, "count": count, "type": kind})
+	return d.Add("accessors",
+		Object{"bufferView": view, "componentType": gltfenum.Float32, "count": count, "type": kind})
 }
 
 func (d *Document) view(numbers any, target int) int {
 	start := len(d.bin)
 	d.bin, _ = binary.Append(d.bin, binary.LittleEndian, numbers) // they have a fixed size
-	return d.Add("bufferViews", Object{"buffer": 0, "byteOffset": start, "byteLength": len(d.bin) - start, "target": target})
+	return d.Add("bufferViews",
+		Object{"buffer": 0, "byteOffset": start, "byteLength": len(d.bin) - start, "target": target})
 }
 
 // Bytes returns the file.

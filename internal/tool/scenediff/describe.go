@@ -95,7 +95,8 @@ func (s *side) indexNames() {
 	}
 	for _, e := range s.Enums {
 		t := &value.Type{Kind: value.Enum, Enum: &value.EnumType{}}
-		if s.enums[e.Name] = t; e.Flags {
+		s.enums[e.Name] = t
+		if e.Flags {
 			t.Kind = value.Flags
 		}
 		for _, v := range e.Values {
@@ -140,7 +141,8 @@ func (s *side) flatten(f fields, key string, v reflect.Value) {
 	case label:
 		f[key] = string(x)
 	case uint32:
-		if f[key] = format(v); key == "prefab" && s.prefabs[x] != "" {
+		f[key] = format(v)
+		if key == "prefab" && s.prefabs[x] != "" {
 			f[key] = strconv.Quote(s.prefabs[x])
 		}
 	case sceneconfig.Index:

@@ -129,7 +129,8 @@ func (t table[T]) compare(d *differ, before, after []T) {
 type unique map[string]int
 
 func (u unique) next(name string) string {
-	if u[name]++; u[name] > 1 {
+	u[name]++
+	if u[name] > 1 {
 		return name + "#" + strconv.Itoa(u[name])
 	}
 	return name

@@ -91,14 +91,18 @@ func (s *side) number(table string, i sceneconfig.Index) sceneconfig.Index {
 // so that the many unchanged ones need not be turned into text.
 func (s *side) renumbered(e *sceneconfig.Entity) *sceneconfig.Entity {
 	out := *e
-	out.Physics, out.Precision, out.Network = s.number("physics", e.Physics), s.number("precision", e.Precision), s.number("network", e.Network)
+	out.Physics = s.number("physics", e.Physics)
+	out.Precision = s.number("precision", e.Precision)
+	out.Network = s.number("network", e.Network)
 	if e.Skeleton != nil {
 		out.Skeleton = new(s.number("skeleton", *e.Skeleton))
 	}
 	out.Colliders = slices.Clone(e.Colliders)
 	for i := range out.Colliders {
 		c := &out.Colliders[i]
-		c.Shape, c.Filter, c.Material = s.number("shape", c.Shape), s.number("filter", c.Filter), s.number("material", c.Material)
+		c.Shape = s.number("shape", c.Shape)
+		c.Filter = s.number("filter", c.Filter)
+		c.Material = s.number("material", c.Material)
 	}
 	return &out
 }
@@ -123,7 +127,8 @@ func (d *differ) colliders(old, now fields, was, is []sceneconfig.Collider) {
 		d.after.flatten(now, "collider", reflect.ValueOf(is[0]))
 		return
 	}
-	pair(before, after, func(c *sceneconfig.Collider) string { return c.Name }, func(name string, a, b *sceneconfig.Collider) {
+	nameOf := func(c *sceneconfig.Collider) string { return c.Name }
+	pair(before, after, nameOf, func(name string, a, b *sceneconfig.Collider) {
 		switch key := join("colliders", name); {
 		case a == nil:
 			d.after.flatten(now, key, reflect.ValueOf(d.after.tables["shape"][b.Shape].content))
@@ -143,7 +148,8 @@ func (s *side) without(colliders []sceneconfig.Collider, other *side, others []s
 		count[c]++
 	}
 	for i, c := range s.renumbered(holder(colliders)).Colliders {
-		if count[c]--; count[c] < 0 {
+		count[c]--
+		if count[c] < 0 {
 			rest = append(rest, colliders[i])
 		}
 	}
@@ -151,7 +157,12 @@ func (s *side) without(colliders []sceneconfig.Collider, other *side, others []s
 }
 
 func holder(colliders []sceneconfig.Collider) *sceneconfig.Entity {
-	return &sceneconfig.Entity{Physics: sceneconfig.None, Precision: sceneconfig.None, Network: sceneconfig.None, Colliders: colliders}
+	return &sceneconfig.Entity{
+		Physics:   sceneconfig.None,
+		Precision: sceneconfig.None,
+		Network:   sceneconfig.None,
+		Colliders: colliders,
+	}
 }
 
 func (d *differ) joints(prefab string, before, after []sceneconfig.Joint) {

@@ -125,7 +125,8 @@ func (d *differ) declarations() {
 		describe: func(_ *side, t *sceneconfig.ScriptType) fields {
 			f := fields{"kind": t.Kind, "base": t.Base}
 			for _, p := range t.Properties {
-				if f["properties."+p.Name] = p.Type; p.Shared {
+				f["properties."+p.Name] = p.Type
+				if p.Shared {
 					f["properties."+p.Name] += ", shared"
 				}
 			}
@@ -134,7 +135,8 @@ func (d *differ) declarations() {
 		check: func(c *Change, was, is *sceneconfig.ScriptType) {
 			same(c, "its kind", was.Kind, is.Kind)
 			kept(c, "the property", d.before.types[was.Name], d.after.types[is.Name])
-			pair(was.Properties, is.Properties, func(p *sceneconfig.Property) string { return p.Name }, func(name string, a, b *sceneconfig.Property) {
+			nameOf := func(p *sceneconfig.Property) string { return p.Name }
+			pair(was.Properties, is.Properties, nameOf, func(name string, a, b *sceneconfig.Property) {
 				if a != nil && b != nil && a.Shared && !b.Shared {
 					c.breaks("the property %s is no longer shared", name)
 				}
@@ -197,7 +199,9 @@ func checkNetwork(c *Change, was, is sceneconfig.Network) {
 	}
 	checkSynced(c, "synced property", was.Properties, is.Properties)
 	kept(c, "the ID of the animation's", animationIDs(was.Animation), animationIDs(is.Animation))
-	if a, b := was.Animation, is.Animation; a != nil && b != nil && a.SyncLayers && b.SyncLayers && b.Layers < a.Layers {
+	a, b := was.Animation, is.Animation
+	bothSyncLayers := a != nil && b != nil && a.SyncLayers && b.SyncLayers
+	if bothSyncLayers && b.Layers < a.Layers {
 		same(c, "the number of synced layers", a.Layers, b.Layers)
 	}
 }

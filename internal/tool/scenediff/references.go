@@ -20,7 +20,8 @@ func NameReferences(changes []Change, before, after *sceneconfig.Scene) {
 			v := &c.Values[j]
 			old, now := was.rewrite(c, v.Key, v.Old, byName), is.rewrite(c, v.Key, v.New, byName)
 			if old == now { // a path has another ID
-				old, now = was.rewrite(c, v.Key, v.Old, byNameAndID), is.rewrite(c, v.Key, v.New, byNameAndID)
+				old = was.rewrite(c, v.Key, v.Old, byNameAndID)
+				now = is.rewrite(c, v.Key, v.New, byNameAndID)
 			}
 			v.Old, v.New = old, now
 		}

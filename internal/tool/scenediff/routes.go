@@ -108,7 +108,8 @@ func routeChange(agent string, end tileset.Place, worse []worseRoute) Change {
 		Values:  []Value{{Key: "length", Old: fmt.Sprintf("%.1f m", worst.old), New: now}},
 	}
 	if len(worse) > 1 {
-		c.Values = append(c.Values, Value{Key: "other spawns with a worse route there", New: fmt.Sprint(len(worse) - 1)})
+		c.Values = append(c.Values,
+			Value{Key: "other spawns with a worse route there", New: fmt.Sprint(len(worse) - 1)})
 	}
 	return c
 }

@@ -12,7 +12,8 @@ import (
 // It saves 10% of a cold publish of 100,000 nodes, and 17% of one of a million Draco triangles.
 func reserveHugePages(bytes int) {
 	// The runtime would crash where the system refuses a block of this size.
-	probe, err := syscall.Mmap(-1, 0, 2*bytes, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_PRIVATE|syscall.MAP_ANON)
+	probe, err := syscall.Mmap(-1, 0, 2*bytes, syscall.PROT_READ|syscall.PROT_WRITE,
+		syscall.MAP_PRIVATE|syscall.MAP_ANON)
 	if err != nil || syscall.Munmap(probe) != nil {
 		return
 	}
