@@ -17,7 +17,8 @@ import (
 // Options are the command's choices. The zero Options publishes the project in the working directory.
 type Options struct {
 	// Scenes are .gltf and .glb files, folders and globs. Without any, they are those
-	// that the project lists, and the output of scenes that are gone is removed.
+	// that the project lists, and the output of scenes that are gone is removed. Where none are
+	// listed, the only scene in the project, or in the working directory, is taken.
 	Scenes []string
 	// Output is the folder to publish to. Without it, the project's, or ./build.
 	Output string

@@ -16,6 +16,7 @@ NAME.ks.lock beside the scene. Commit that lock.
 
 A SCENE is a .gltf or .glb file, a folder or a glob. With none, the scenes are
 those that ksbuild.yaml lists, and the output of scenes that are gone is removed.
+If it lists none, the only scene that is found is published.
 A scene with errors changes nothing.`,
 		Example:    "  ksbuild publish levels/arena.glb\n  ksbuild publish --locked --strict -o server/scenes",
 		SuggestFor: []string{"build", "bake", "cook", "compile", "watch"},
