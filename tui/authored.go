@@ -1,15 +1,14 @@
 package tui
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"ksbuild/collider"
 	"ksbuild/internal/diag"
 	"ksbuild/internal/geom/vec"
+	"ksbuild/internal/nav/route"
 	"ksbuild/internal/settings/scripts"
-	"ksbuild/internal/settings/value"
 	"ksbuild/internal/stage/author"
 	"ksbuild/internal/stage/build"
 	"ksbuild/internal/stage/read/graph"
@@ -25,6 +24,7 @@ type authored struct{ *edit.Session }
 
 func (a authored) problems() diag.List        { return a.Problems() }
 func (a authored) tables() *sceneconfig.Scene { return a.Published }
+func (a authored) navigation() []*route.Mesh  { return a.Navigation }
 func (a authored) role(i int32) string        { return explain.Role(a.Result, i) }
 
 func (a authored) declared() *author.Declarations { return a.Level.Authored.Declared }
@@ -57,8 +57,11 @@ func (a authored) node(i int32) node {
 		out.label = strings.TrimPrefix(n.Path[len(a.Level.Resolved.Graph.Nodes[n.Parent].Path):], "/")
 	}
 	if e := a.entity(i); e != nil {
-		blocks := len(e.Colliders) == 0 || slices.ContainsFunc(e.Colliders[:min(len(e.Colliders), 64)], func(c resolve.Collider) bool { return c.Spec.Solid() })
-		out.id, out.style = a.Level.Identity.IDs[a.Level.Resolved.Owner[i]], look.StyleFor(e.Body, blocks)
+		const mostLookedAt = 64
+		isSolid := func(c resolve.Collider) bool { return c.Spec.Solid() }
+		blocks := len(e.Colliders) == 0 || slices.ContainsFunc(e.Colliders[:min(len(e.Colliders), mostLookedAt)], isSolid)
+		out.id = a.Level.Identity.IDs[a.Level.Resolved.Owner[i]]
+		out.style = look.StyleFor(e.Body, blocks)
 	} else if a.Level.Resolved.Owner[i] == resolve.LeftOut {
 		out.style = hidden
 	}
@@ -74,31 +77,21 @@ func (a authored) has(i int32, component string) bool {
 		string(e.Body): true, "collider": len(e.Colliders) > 0, "network": e.Spec.Network, "prefab": e.Spec.Prefab != 0,
 		"gravity": e.Gravity != nil, "parent": e.Parent != graph.None, "script": e.Spec.Scripts != nil, "joint": e.Spec.Joint,
 	}
-	return flags[strings.ToLower(component)] ||
-		slices.ContainsFunc(e.Spec.Scripts, func(s *scripts.Script) bool { return s.Is(component) || strings.EqualFold(s.Name, component) }) ||
-		slices.ContainsFunc(e.Colliders, func(c resolve.Collider) bool {
-			return component == "trigger" && c.Spec.Published.Trigger || component == a.Level.Resolved.Jobs[c.Job].Request.Type.String()
-		})
-}
-
-func (a authored) lines(i int32, room int) (out []line) {
-	out = factLines(explain.Facts(a.Result, i))
-	return append(out, settingLines(explain.Rows(a.Level, i, &a.declared().Rooms[room]), "node")...)
-}
-
-func (a authored) roomLines(room int) []line {
-	return settingLines(explain.RoomRows(a.Level, &a.declared().Rooms[room]), "room")
-}
-
-// settingLines puts rows under a heading for each group. top is that of the keys in no group.
-func settingLines(rows []explain.Row, top string) (out []line) {
-	for _, group := range explain.Groups(rows) {
-		out = append(out, line{heading: true, label: cmp.Or(group.Path, top)})
-		for _, row := range group.Rows {
-			out = append(out, line{label: cmp.Or(row.Display(), group.Label(row)), text: row.Text, row: row})
-		}
+	isScript := func(s *scripts.Script) bool { return s.Is(component) || strings.EqualFold(s.Name, component) }
+	isCollider := func(c resolve.Collider) bool {
+		shape := a.Level.Resolved.Jobs[c.Job].Request.Type
+		return component == "trigger" && c.Spec.Published.Trigger || component == shape.String()
 	}
-	return out
+	return flags[strings.ToLower(component)] ||
+		slices.ContainsFunc(e.Spec.Scripts, isScript) || slices.ContainsFunc(e.Colliders, isCollider)
+}
+
+func (a authored) pools() map[string]int {
+	counts := map[string]int{}
+	for _, pool := range a.Pools {
+		counts[pool.Prefab] = pool.Count
+	}
+	return counts
 }
 
 func (a authored) surfaces(i int32, sources bool) []surface {
@@ -152,8 +145,8 @@ func (a authored) colliderSurfaces(i int32, sources bool) (out []surface) {
 			continue
 		}
 		if source, _, err := build.ReadMesh(&a.Level.Resolved.Jobs[c.Job]); err == nil { // else it is among the problems
-			mesh := source.Mesh
-			out = append(out, surface{vertices: mesh.Vertices, triangles: mesh.Triangles, world: a.Level.Resolved.Graph.Nodes[c.Frame].World, style: plain})
+			mesh, world := source.Mesh, a.Level.Resolved.Graph.Nodes[c.Frame].World
+			out = append(out, surface{vertices: mesh.Vertices, triangles: mesh.Triangles, world: world, style: plain})
 		}
 	}
 	return out
@@ -184,23 +177,6 @@ func (a authored) trianglesOf(shape *collider.Shape) (vertices [][3]float32, tri
 	if shape.Mesh != nil {
 		return shape.Mesh.Vertices, shape.Mesh.Triangles
 	}
-	return look.Primitive(&sceneconfig.Shape{Type: sceneconfig.ShapeType(shape.Type.String()), Size: shape.Size, Radius: shape.Radius, Height: shape.Height})
-}
-
-// choices returns the names that a setting may refer to, and whether it is such a setting.
-func (a authored) choices(row *explain.Row) (names []string, ok bool) {
-	switch t := row.Type; t.Kind {
-	case value.EntityRef:
-		subject := a.Subject()
-		for i := range a.count() {
-			if e := a.entity(i); e != nil && e.Suits(t) {
-				names = append(names, a.Level.Authored.Reference(subject, i))
-			}
-		}
-	case value.ClipRef:
-		names = a.Level.Resolved.Clips()
-	default:
-		return explain.Choices(a.declared(), row.Key, t)
-	}
-	return append([]string{""}, names...), true
+	kind := sceneconfig.ShapeType(shape.Type.String())
+	return look.Primitive(&sceneconfig.Shape{Type: kind, Size: shape.Size, Radius: shape.Radius, Height: shape.Height})
 }

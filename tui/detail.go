@@ -1,179 +1,292 @@
 package tui
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
-	"charm.land/lipgloss/v2"
-	"github.com/charmbracelet/x/ansi"
-
-	"ksbuild/internal/diag"
 	"ksbuild/internal/diag/text"
 	"ksbuild/internal/settings/keys"
-	"ksbuild/internal/tool/explain"
+	"ksbuild/internal/settings/value"
 )
 
-// detailPane lists the settings of the node or the room under the cursor.
+// detailPane lists the settings of the marked nodes, or of what is under the cursor of the other pane.
 type detailPane struct {
 	list
-	lines []line
+	sheet
+	lines    []line
+	query    string
+	unfolded map[string]bool // by the id of a line, so that a fold holds from node to node
+	pinned   string          // the path of a row that shows although its group is folded
 }
 
-// noteLines is the height of the note on the selected setting, with its rule.
-const noteLines = 4
+type lineKind int
 
-func (d *detailPane) row() *explain.Row {
-	if d.at >= len(d.lines) {
-		return nil
+const (
+	factLine    lineKind = iota
+	headingLine          // of a group, if the line has one
+	valueLine            // a row, or a part of a row's list or struct
+	adderLine            // the end of a list
+)
+
+type line struct {
+	kind        lineKind
+	id          string // stays the same through edits; "" for a fact
+	label, text string
+	group       *group
+	row         *row
+
+	// A value, or the list of an adder, is what part leads to in the row's value.
+	part  []int
+	typ   *value.Type
+	value any
+}
+
+func factLines(facts [][2]string) (out []line) {
+	for _, fact := range facts {
+		out = append(out, line{label: fact[0], text: fact[1]})
 	}
-	return d.lines[d.at].row
+	return out
 }
 
-// goTo puts the cursor on a setting, and reports whether it is listed.
-func (d *detailPane) goTo(match func(*explain.Row) bool) bool {
-	i := slices.IndexFunc(d.lines, func(l line) bool { return l.row != nil && match(l.row) })
+// hasParts reports whether the line is a list or a struct that can be unfolded.
+func (l *line) hasParts() bool {
+	return l.kind == valueLine && (l.typ.Kind == value.Array || l.typ.Kind == value.Struct) && !l.row.isMixed()
+}
+
+// current returns the line under the cursor. That of an empty pane is an empty fact.
+func (d *detailPane) current() *line {
+	if d.at >= len(d.lines) {
+		return &line{}
+	}
+	return &d.lines[d.at]
+}
+
+// describe fills the detail pane for what the open tab has selected.
+func (m *model) describe() {
+	var s sheet
+	switch nodes := m.targets(); {
+	case !m.tab.hasPanes() || !m.canShow(m.tab):
+	case m.tab == projectTab:
+		s = m.projectSheet()
+	case m.tab == roomsTab:
+		s = m.doc.roomSheet(m.rooms.at)
+	case len(m.tree.marked) > 0 && m.session != nil:
+		s = m.markedSheet(nodes)
+	case nodes != nil:
+		s = m.doc.nodeSheet([]int32{m.tree.current()}, m.rooms.at)
+	}
+	m.wireframe.surfaces = nil
+	d := &m.detail
+	d.sheet = s
+	if !m.inDetail {
+		d.lines, d.pinned = nil, ""
+	}
+	d.layOut()
+}
+
+// layOut lists the lines that show. The cursor stays on its line, or else starts at the first setting.
+func (d *detailPane) layOut() {
+	was := *d.current()
+	if was.row != nil {
+		d.pinned = was.row.Path // a reset must not take the row from under the cursor
+	}
+	if len(d.lines) == 0 { // after a search that found nothing
+		was.id = d.pinned
+	}
+	d.lines = nil
+	if d.query != "" {
+		d.addMatches()
+	} else {
+		d.addAll()
+	}
+	// The nearest line that is left is the list of a removed item.
+	for id := was.id; id != ""; id = id[:max(0, strings.LastIndex(id, partSeparator))] {
+		if d.goToLine(id) {
+			return
+		}
+	}
+	if was.kind != factLine || was.label == "" {
+		d.list = list{at: max(0, slices.IndexFunc(d.lines, func(l line) bool { return l.row != nil }))}
+	}
+}
+
+func (d *detailPane) addAll() {
+	d.lines = slices.Clone(d.lead)
+	for _, g := range d.groups {
+		if g.isProminent() {
+			d.addGroup(g)
+		}
+	}
+	d.lines = append(d.lines, d.facts...)
+	for _, g := range d.groups {
+		if !g.isProminent() {
+			d.addGroup(g)
+		}
+	}
+}
+
+func groupID(path string) string { return "group " + path }
+
+func (d *detailPane) addGroup(g *group) {
+	heading := len(d.lines)
+	d.lines = append(d.lines, line{kind: headingLine, id: groupID(g.path), label: g.label, group: g})
+	folded := 0
+	for _, r := range g.rows {
+		if r.isProminent || d.unfolded[groupID(g.path)] || r.Path == d.pinned {
+			d.addRow(g, r)
+		} else {
+			folded++
+		}
+	}
+	switch {
+	case folded > 0 && folded == len(g.rows):
+		d.lines[heading].text = "▸ " + text.Count(folded, "setting")
+	case folded > 0:
+		d.lines[heading].text = fmt.Sprintf("▸ %d more", folded)
+	case d.unfolded[groupID(g.path)] && slices.ContainsFunc(g.rows, func(r *row) bool { return !r.isProminent }):
+		d.lines[heading].text = "▾"
+	}
+}
+
+// addMatches lists the settings and facts that the query finds, whether or not they are folded.
+func (d *detailPane) addMatches() {
+	for _, g := range d.groups {
+		rows := slices.DeleteFunc(slices.Clone(g.rows), func(r *row) bool { return d.closeness(r) == isAbsent })
+		if len(rows) > 0 {
+			d.lines = append(d.lines, line{kind: headingLine, id: groupID(g.path), label: g.label, group: g})
+		}
+		for _, r := range rows {
+			d.addRow(g, r)
+		}
+	}
+	for _, fact := range d.facts {
+		if fact.kind == factLine && closenessOf(strings.ToLower(d.query), fact.label) != isAbsent {
+			d.lines = append(d.lines, fact)
+		}
+	}
+}
+
+func (d *detailPane) closeness(r *row) (worst closeness) {
+	for word := range strings.FieldsSeq(strings.ToLower(d.query)) {
+		worst = max(worst, min(keyCloseness(word, r.Path, r.Key), closenessOf(word, r.label)))
+	}
+	return worst
+}
+
+// search shows what a query finds, with the cursor on the best. Without one, the cursor stays.
+func (d *detailPane) search(query string) {
+	d.query = query
+	d.layOut()
+	var found ranking[string]
+	for r := range d.rows {
+		found.add(r.Path, d.closeness(r))
+	}
+	if best := found.best(); query != "" && len(best) > 0 {
+		d.goToLine(best[0])
+	}
+}
+
+func (d *detailPane) addRow(g *group, r *row) {
+	d.addValue(line{kind: valueLine, id: r.Path, label: r.label, text: r.Text, group: g, row: r, typ: r.Type, value: r.Value})
+}
+
+// partSeparator is in the id of a part. No key has it.
+const partSeparator = "\x00"
+
+func partID(whole string, i int) string { return whole + partSeparator + strconv.Itoa(i) }
+
+func (d *detailPane) isOpen(l *line) bool {
+	startsOpen := l.row.Key == keys.Groups || l.row.Key == keys.EnumValues // their sheets have little else
+	return l.hasParts() && d.unfolded[l.id] != startsOpen
+}
+
+func (d *detailPane) addValue(whole line) {
+	d.lines = append(d.lines, whole)
+	if !d.isOpen(&whole) {
+		return
+	}
+	for i, v := range partsOf(whole.typ, whole.value) {
+		l := whole
+		l.id, l.part = partID(whole.id, i), append(slices.Clip(whole.part), i)
+		l.typ, l.value = whole.typ.Part(i), v
+		l.label, l.text = strconv.Itoa(i+1), l.typ.Format(v)
+		if whole.typ.Kind == value.Struct {
+			l.label = whole.typ.Fields[i].Name
+		}
+		d.addValue(l)
+	}
+	if whole.typ.Kind == value.Array {
+		whole.kind, whole.id, whole.label = adderLine, whole.id+partSeparator+"+", "+ add"
+		d.lines = append(d.lines, whole)
+	}
+}
+
+// goToLine puts the cursor on a line, and reports whether it is listed.
+func (d *detailPane) goToLine(id string) bool {
+	i := slices.IndexFunc(d.lines, func(l line) bool { return l.id == id })
 	if i >= 0 {
 		d.at = i
 	}
 	return i >= 0
 }
 
-// describe fills the detail pane. The cursor stays on its setting from node to node.
-func (m *model) describe() {
-	d, was := &m.detail, m.detail.row()
-	d.lines, m.drawing.surfaces = nil, nil
-	if tables := m.doc.tables(); tables != nil {
-		if m.rooms.at = min(m.rooms.at, len(tables.Rooms)-1); m.tab == roomsTab {
-			d.lines = m.doc.roomLines(m.rooms.at)
-		} else if i := m.tree.current(); i >= 0 {
-			d.lines = m.doc.lines(i, m.rooms.at)
+// goTo puts the cursor on the first setting that passes a test, folded or not, and reports whether there is one.
+func (d *detailPane) goTo(match func(*row) bool) bool {
+	for r := range d.rows {
+		if match(r) {
+			d.lines, d.query, d.pinned = nil, "", r.Path
+			d.layOut()
+			return d.goToLine(r.Path)
 		}
 	}
-	if !m.inDetail || was == nil || !d.goTo(func(row *explain.Row) bool { return row.Path == was.Path }) {
-		d.list = list{}
-		d.goTo(func(*explain.Row) bool { return true })
+	return false
+}
+
+// goToPath is goTo for a setting, or else for the group with the path, such as a script.
+func (d *detailPane) goToPath(path string) bool {
+	if d.goTo(func(r *row) bool { return r.Path == path }) {
+		return true
 	}
+	isBelow := func(r *row) bool { return strings.HasPrefix(r.Path, path+".") }
+	return d.goTo(isBelow) || d.goToLine(groupID(path))
+}
+
+func (d *detailPane) toggleFold(l *line) {
+	toggle(d.unfolded, l.id)
+	d.pinned = ""
+	d.layOut()
+}
+
+// foldAll folds every group if any is unfolded, and else unfolds them.
+func (d *detailPane) foldAll() {
+	isAnyOpen := slices.ContainsFunc(d.groups, func(g *group) bool { return d.unfolded[groupID(g.path)] })
+	for _, g := range d.groups {
+		if isAnyOpen {
+			delete(d.unfolded, groupID(g.path))
+		} else {
+			d.unfolded[groupID(g.path)] = true
+		}
+	}
+	d.layOut()
 }
 
 func (m *model) detailAction(a action) {
 	d := &m.detail
+	l := d.current()
+	isHeading := l.kind == headingLine && l.group != nil
+	isFoldable := isHeading || l.hasParts()
+	isOpen := isHeading && d.unfolded[l.id] || l.hasParts() && d.isOpen(l)
 	switch {
 	case d.move(a, len(d.lines), m.page()-noteLines):
-		if len(d.lines) > 0 && d.lines[d.at].heading {
-			if (a == up || a == pageUp) && d.at > 0 {
-				d.at--
-			} else {
-				d.move(down, len(d.lines), 1)
-			}
-		}
+	case a == foldAll:
+		d.foldAll()
+	case isFoldable && (a == choose || a == mark || a == right && !isOpen || a == left && isOpen):
+		d.toggleFold(l)
 	case a == left:
 		m.inDetail = false
 	default:
-		m.editAction(a)
+		m.fail(m.editAction(a))
 	}
-}
-
-func (m *model) detailView(title string, width, height int) []string {
-	d, inner := &m.detail, width-2
-	page := height - 2 - noteLines
-	lines := make([]string, 0, height)
-	for at, end := d.window(len(d.lines), page); at < end; at++ {
-		line := m.detailLine(&d.lines[at], inner)
-		if at == d.at && m.inDetail {
-			line = m.theme.selected(line, inner, true)
-		}
-		lines = append(lines, line)
-	}
-	lines = append(lines, make([]string, max(0, page-len(lines)))...)
-	lines = append(lines, m.theme.dim.Render(strings.Repeat("─", max(inner, 0))))
-	return m.theme.frame(title, append(lines, m.note(inner)...), width, height, m.inDetail)
-}
-
-func labelWidth(width int) int { return min(24, width*2/5) }
-func valueWidth(width int) int { return width - labelWidth(width) - 12 }
-
-func (m *model) detailLine(l *line, width int) string {
-	switch {
-	case l.heading:
-		return " " + m.theme.accent.Render(text.Safe(l.label))
-	case l.row == nil:
-		column := 10 // beside the few short facts of an authored node
-		if m.session == nil {
-			column = labelWidth(width) + 1
-		}
-		return " " + m.theme.dim.Render(cell(l.label, column-1)) + " " + text.Safe(l.text)
-	}
-	from, shown, flag := strings.Fields(l.row.From + " ")[0], cmp.Or(l.text, "–"), " "
-	switch {
-	case l.row.Key.Attaches && l.row.Place.File == "":
-		from = ""
-	case l.row.Layer == keys.FromHint:
-		from = "hint"
-	}
-	switch v := l.row.Value.(type) {
-	case bool:
-		shown = checkbox(v)
-	case []bool:
-		shown = ""
-		for i, on := range v {
-			shown += checkbox(on) + "xyzw"[i:i+1] + " "
-		}
-	}
-	if f := l.row.Key.Field; f != nil && f.ReadOnly {
-		from = "read-only"
-	} else if f != nil && f.Warning != "" {
-		flag = m.theme.severity[diag.Warning].Render("!")
-	}
-	valueStyle, fromStyle := m.theme.dim, m.theme.dim
-	if l.row.Layer != keys.FromProject || l.row.Place.File != "" {
-		valueStyle = m.theme.bold
-	}
-	if l.row.Layer == keys.FromSidecar {
-		fromStyle = m.theme.good
-	}
-	return " " + flag + cell(l.label, labelWidth(width)-1) + " " + valueStyle.Render(cell(shown, valueWidth(width))) + " " + fromStyle.Render(from)
-}
-
-func checkbox(on bool) string {
-	if on {
-		return "[x]"
-	}
-	return "[ ]"
-}
-
-// note says more about the selected setting or, from the tree, the node's first problem.
-func (m *model) note(width int) (lines []string) {
-	say := func(style lipgloss.Style, most int, s string) {
-		for _, line := range wrap(s, width-2, most) {
-			lines = append(lines, " "+style.Render(line))
-		}
-	}
-	row := m.detail.row()
-	switch i := m.tree.current(); {
-	case m.inDetail && row != nil:
-		source := strings.TrimSuffix("From "+row.From+", "+row.Place.String(), ", ")
-		if len(row.Overrode) > 0 {
-			source += fmt.Sprintf("; over %s (%s)", row.Overrode[0].Text, row.Overrode[0].From)
-		}
-		if f := row.Key.Field; f != nil && f.Warning != "" {
-			say(m.theme.severity[diag.Warning], 1, f.Warning)
-		}
-		if ansi.StringWidth(row.Text) > valueWidth(width) { // the line above cuts it short
-			say(m.theme.bold, 2-len(lines), row.Text)
-		}
-		if len(lines) < 2 {
-			say(lipgloss.Style{}, 2-len(lines), cmp.Or(row.Key.Help, "Takes "+row.Type.String()+"."))
-		}
-		say(m.theme.dim, 3-len(lines), source)
-	case m.inDetail && m.detail.at < len(m.detail.lines):
-		say(lipgloss.Style{}, 3, m.detail.lines[m.detail.at].text)
-	case m.tab == entitiesTab && i >= 0:
-		say(m.theme.dim, 1, m.doc.role(i))
-		if d := m.firstProblem[m.doc.node(i).path]; d != nil {
-			say(m.theme.severity[d.Code.Severity], 2, d.Message)
-		}
-	}
-	return lines
 }

@@ -6,7 +6,6 @@ import (
 
 	"charm.land/bubbles/v2/textinput"
 	tea "charm.land/bubbletea/v2"
-	"github.com/sahilm/fuzzy"
 
 	"ksbuild/internal/diag"
 	"ksbuild/internal/diag/text"
@@ -15,16 +14,22 @@ import (
 // dialog asks for one value: as text, from a list, or as a checklist. It stays
 // open, with the reason, while the value is refused.
 type dialog struct {
+	kind         dialogKind
 	title, about string
 	input        textinput.Model
+	isFresh      bool // the text is selected
+	problem      string
+
 	list
-	items   []item // nil for text
-	shown   []int  // indexes of the items that match the input
-	end     int    // the place in shown after the last item on the screen
-	checks  bool
-	fresh   bool // the text is selected
-	problem string
-	// gauge, if set, draws where the typed number is in its range.
+	items    []item // of a list or a checklist
+	shown    []item // those that match the input, or the completions of text
+	firstRow int    // the line of the pane that the first of them is on
+	end      int    // the place in shown after the last one on the screen
+	hasMoved bool   // among the completions
+
+	// complete, if set, returns what typed text may become.
+	complete func(typed string) []item
+	// gauge, if set, draws a line below the typed text.
 	gauge func(typed string, width int) string
 	// step, if set, returns the number after or before the typed one.
 	step func(typed string, direction float64) string
@@ -32,9 +37,44 @@ type dialog struct {
 	done func(values []string) error
 }
 
+type dialogKind int
+
+const (
+	textDialog dialogKind = iota
+	pickDialog
+	checkDialog
+)
+
 type item struct {
 	label, value string
+	about        string
 	checked      bool
+	isExclusive  bool // it cannot be checked beside others
+	isPartial    bool // a completion after which there is more to type
+}
+
+func itemsOf(values ...string) (items []item) {
+	for _, v := range values {
+		items = append(items, item{label: v, value: v})
+	}
+	return items
+}
+
+// filtered returns the items that have every word of a query, best first.
+func filtered(items []item, query string) []item {
+	words := strings.Fields(strings.ToLower(query))
+	var found ranking[item]
+	for _, it := range items {
+		worst := isWhole
+		for _, word := range words {
+			worst = max(worst, closenessOf(word, it.label))
+		}
+		if strings.EqualFold(query, it.label) || strings.EqualFold(query, it.value) {
+			worst = isWhole
+		}
+		found.add(it, worst)
+	}
+	return found.best()
 }
 
 func newInput(prompt, value string) textinput.Model {
@@ -47,63 +87,89 @@ func newInput(prompt, value string) textinput.Model {
 }
 
 func (m *model) ask(title, about, value string, done func(string) error) *dialog {
-	m.dialog = &dialog{title: title, about: about, input: newInput(" > ", value), done: func(values []string) error { return done(values[0]) }}
-	m.dialog.fresh = value != ""
+	m.dialog = &dialog{title: title, about: about, input: newInput(" > ", value), isFresh: value != ""}
+	m.dialog.done = func(values []string) error { return done(values[0]) }
 	return m.dialog
 }
 
-func (m *model) pick(title string, items []item, current string, done func(string) error) {
+func (m *model) pick(title string, items []item, current string, done func(string) error) *dialog {
 	d := m.ask(title, "", "", done)
-	d.items, d.input.Prompt = append([]item{}, items...), " / "
-	d.filter()
+	d.kind, d.items, d.input.Prompt = pickDialog, items, " / "
+	d.refilter()
 	d.at = max(0, slices.IndexFunc(items, func(i item) bool { return i.label == current || i.value == current }))
+	return d
 }
 
-func (m *model) check(title string, items []item, done func([]string) error) {
-	m.dialog = &dialog{title: title, items: append([]item{}, items...), checks: true, done: done, input: newInput("", "")}
-	m.dialog.filter()
+func (m *model) check(title string, items []item, done func([]string) error) *dialog {
+	m.dialog = &dialog{kind: checkDialog, title: title, shown: items, done: done, input: newInput("", "")}
+	return m.dialog
 }
 
-func (d *dialog) filter() {
-	d.shown, d.list, d.end = d.shown[:0], list{}, 0
-	labels := make([]string, len(d.items))
-	for i := range d.items {
-		if labels[i] = text.Safe(d.items[i].label); d.input.Value() == "" {
-			d.shown = append(d.shown, i)
-		}
+// refilter follows a change of the typed text.
+func (d *dialog) refilter() {
+	d.list, d.end, d.hasMoved = list{}, 0, false
+	if d.kind == pickDialog {
+		d.shown = filtered(d.items, d.input.Value())
+	} else if d.complete != nil {
+		d.shown = d.complete(d.input.Value())
 	}
-	for _, match := range fuzzy.Find(d.input.Value(), labels) {
-		d.shown = append(d.shown, match.Index)
+}
+
+func (d *dialog) setText(s string) {
+	d.input.SetValue(s)
+	d.input.CursorEnd()
+	d.problem, d.isFresh = "", false
+	d.refilter()
+}
+
+func (d *dialog) toggleItem() {
+	chosen := &d.shown[d.at]
+	chosen.checked = !chosen.checked
+	for i := range d.shown {
+		if other := &d.shown[i]; other != chosen && (other.isExclusive || chosen.isExclusive) {
+			other.checked = false
+		}
 	}
 }
 
 func (m *model) updateDialog(msg tea.Msg) {
-	d, name := m.dialog, ""
-	if key, ok := msg.(tea.KeyPressMsg); ok {
-		name = key.String()
-	}
-	a := actionOf(name)
-	typing := len(name) == 1 && !d.checks // j and k are letters there
+	d := m.dialog
+	key, isKey := msg.(tea.KeyPressMsg)
+	a := actionOf(key.String())
+	isTyping := !isKey || key.Text != "" && d.kind != checkDialog // j and k are letters there
+	isListKey := a == up || a == down || a == pageUp || a == pageDown || d.kind != textDialog
 	switch {
-	case a == back, name == "ctrl+c":
+	case isTyping && d.kind == checkDialog:
+	case isTyping:
+		if d.isFresh {
+			d.input.SetValue("") // typing replaces the old value
+		}
+		d.typeIn(msg)
+	case a == back, key.String() == "ctrl+c":
 		m.dialog = nil
 	case a == choose:
 		m.submit()
-	case d.checks && a == mark && len(d.shown) > 0:
-		d.items[d.at].checked = !d.items[d.at].checked
-	case d.items != nil && !typing && d.move(a, len(d.shown), m.page()-2), d.checks:
-	case d.step != nil && (name == "up" || name == "down"):
-		d.input.SetValue(d.step(d.input.Value(), map[string]float64{"up": 1, "down": -1}[name]))
-		d.input.CursorEnd()
-		d.problem = ""
-	default:
-		if key, isKey := msg.(tea.KeyPressMsg); d.fresh && (!isKey || key.Text != "") {
-			d.input.SetValue("") // typing replaces the old value
-		}
-		d.input, _ = d.input.Update(msg)
-		if d.problem, d.fresh = "", false; d.items != nil {
-			d.filter()
-		}
+	case a == otherPane && d.complete != nil && len(d.shown) > 0:
+		d.setText(d.shown[d.at].value)
+	case a == mark && len(d.shown) > 0:
+		d.toggleItem()
+	case d.step != nil && key.Code == tea.KeyUp:
+		d.setText(d.step(d.input.Value(), 1))
+	case d.step != nil && key.Code == tea.KeyDown:
+		d.setText(d.step(d.input.Value(), -1))
+	case isListKey && key.String() != "ctrl+u" && d.move(a, len(d.shown), m.page()-2):
+		d.hasMoved = true
+	case d.kind != checkDialog:
+		d.typeIn(msg)
+	}
+}
+
+func (d *dialog) typeIn(msg tea.Msg) {
+	before := d.input.Value()
+	d.input, _ = d.input.Update(msg)
+	d.problem, d.isFresh = "", false
+	if d.input.Value() != before {
+		d.refilter()
 	}
 }
 
@@ -111,20 +177,25 @@ func (m *model) submit() {
 	d := m.dialog
 	values := []string{d.input.Value()}
 	switch {
-	case d.checks:
+	case d.kind == checkDialog:
 		values = nil
-		for _, item := range d.items {
-			if item.checked {
-				values = append(values, item.value)
+		for _, it := range d.shown {
+			if it.checked {
+				values = append(values, it.value)
 			}
 		}
-	case d.items != nil && len(d.shown) == 0:
+	case len(d.shown) == 0 && d.kind == pickDialog:
 		return
-	case d.items != nil:
-		values[0] = d.items[d.shown[d.at]].value
+	case len(d.shown) == 0:
+	case d.shown[d.at].isPartial:
+		d.setText(d.shown[d.at].value)
+		return
+	case d.kind == pickDialog || d.hasMoved: // a completion is taken only if it was chosen
+		values[0] = d.shown[d.at].value
 	}
 	if err := d.done(values); err != nil {
-		d.problem, d.fresh = err.Error(), d.items == nil
+		d.problem = err.Error()
+		d.isFresh = d.kind == textDialog && d.complete == nil
 	} else if m.dialog == d { // else done has opened the next one
 		m.dialog = nil
 	}
@@ -132,51 +203,64 @@ func (m *model) submit() {
 
 func (m *model) dialogView(width, height int) []string {
 	d, inner := m.dialog, width-2
-	var lines, below []string
-	if d.input.SetWidth(inner - 5); d.fresh {
+	d.input.SetWidth(inner - 5)
+	var lines []string
+	if d.isFresh {
 		lines = []string{d.input.Prompt + m.theme.cursor.Render(text.Safe(d.input.Value()))}
-	} else if !d.checks {
+	} else if d.kind != checkDialog {
 		lines = []string{d.input.View()}
 	}
 	if d.gauge != nil {
 		lines = append(lines, "   "+d.gauge(d.input.Value(), inner-6))
 	}
-	if d.problem != "" {
-		for _, line := range wrap("✗ "+d.problem, inner-2, 5) {
-			below = append(below, " "+m.theme.severity[diag.Error].Render(line))
-		}
-	}
-	if d.about != "" {
-		below = append(below, "")
-		for _, line := range wrap(d.about, inner-2, 6) {
-			below = append(below, " "+m.theme.dim.Render(line))
-		}
-	}
-	if d.items != nil && len(d.shown) == 0 {
+	if d.kind != textDialog && len(d.shown) == 0 {
 		lines = append(lines, m.theme.dim.Render(" Nothing to choose"))
 	}
-	var at int
-	for at, d.end = d.window(len(d.shown), height-2-len(lines)-len(below)); at < d.end; at++ {
-		item := &d.items[d.shown[at]]
-		line := " " + text.Safe(item.label)
-		if d.checks {
-			line = " " + checkbox(item.checked) + line
+
+	var below []string
+	if d.problem != "" {
+		below = styled(m.theme.severity[diag.Error], "✗ "+d.problem, inner, 5)
+	}
+	about := d.about
+	if d.at < len(d.shown) && d.shown[d.at].about != "" {
+		about = d.shown[d.at].about
+	}
+	if about != "" {
+		below = append(append(below, ""), styled(m.theme.dim, about, inner, 5)...)
+	}
+
+	d.firstRow = len(lines)
+	from, end := d.window(len(d.shown), height-2-len(lines)-len(below))
+	d.end = end
+	for at := from; at < end; at++ {
+		if d.shown[at].label != "" { // else it is only there for what it is about
+			lines = append(lines, m.itemLine(at, inner))
 		}
-		if at == d.at {
-			line = m.theme.selected(line, inner, true)
-		}
-		lines = append(lines, line)
 	}
 	return m.theme.frame(text.Safe(d.title), append(lines, below...), width, height, true)
+}
+
+func (m *model) itemLine(at, width int) string {
+	d := m.dialog
+	line := " " + text.Safe(d.shown[at].label)
+	if d.kind == checkDialog {
+		line = " " + checkbox(d.shown[at].checked) + line
+	}
+	if at != d.at {
+		return line
+	}
+	return m.theme.selected(line, width, d.kind != textDialog || d.hasMoved)
 }
 
 func (d *dialog) hints() string {
 	parts := []string{"enter accept", "esc cancel"}
 	switch {
-	case d.checks:
+	case d.kind == checkDialog:
 		parts = append(parts, "space toggle")
-	case d.items != nil:
+	case d.kind == pickDialog:
 		parts = append(parts, "type to filter")
+	case d.complete != nil:
+		parts = append(parts, "tab complete", "up/down choose")
 	case d.step != nil:
 		parts = append(parts, "up/down step")
 	}

@@ -3,7 +3,7 @@ package tui
 import (
 	"ksbuild/internal/diag"
 	"ksbuild/internal/geom/vec"
-	"ksbuild/internal/tool/explain"
+	"ksbuild/internal/nav/route"
 	"ksbuild/sceneconfig"
 )
 
@@ -15,13 +15,16 @@ type document interface {
 
 	// tables has the rooms, filters and prefabs. It is nil if the scene could not be read.
 	tables() *sceneconfig.Scene
+	pools() map[string]int
+	navigation() []*route.Mesh
 	count() int32
 	node(i int32) node
 	// has reports whether a node has a component, as `ksbuild query` names them.
 	has(i int32, component string) bool
 	role(i int32) string
-	lines(i int32, room int) []line
-	roomLines(room int) []line
+	// nodeSheet shows what some nodes have in common. There is at least one.
+	nodeSheet(nodes []int32, room int) sheet
+	roomSheet(room int) sheet
 	// surfaces returns a node's colliders, hitboxes and lines in world space, and
 	// with sources the meshes that the colliders were fitted to.
 	surfaces(i int32, sources bool) []surface
@@ -40,14 +43,6 @@ const (
 	plain  = -1
 	hidden = -2
 )
-
-// line is a line of a detail pane: a heading, a fact, or a setting.
-type line struct {
-	heading bool
-	label   string
-	text    string
-	row     *explain.Row // nil for what cannot be edited
-}
 
 // surface is triangles to draw, or for the style of a line, a strip of vertices.
 type surface struct {

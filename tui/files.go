@@ -3,15 +3,14 @@ package tui
 import (
 	"errors"
 	"maps"
+	"path/filepath"
 	"slices"
-	"time"
+	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
-	"ksbuild/internal/batch"
 	"ksbuild/internal/diag"
 	"ksbuild/internal/diag/report"
-	"ksbuild/internal/diag/text"
 	"ksbuild/internal/tool/edit"
 )
 
@@ -21,16 +20,15 @@ type (
 	loadedMsg    struct {
 		*edit.Loaded
 		version string
-		// thenSave is set when a save found the sidecar changed, and the user chose to merge.
-		thenSave, quiet bool
+		quiet   bool
+		then    func() tea.Cmd // unless nil, it runs once the scene shows
 	}
-	publishedMsg batch.Report
 )
 
 // watch follows the files of the scene that shows, and those of a newer one that did not load.
 func (m *model) watch() {
 	if m.watcher != nil {
-		m.watcher.Set(slices.Concat(m.session.Inputs(), m.unreadInputs))
+		m.watcher.Set(slices.Concat(m.session.Inputs(), m.unreadInputs, []string{m.session.ProjectPath()}))
 	}
 }
 
@@ -50,7 +48,7 @@ func (m *model) load(msg loadedMsg) tea.Cmd {
 	if m.session == nil {
 		return nil
 	}
-	load := m.session.Loader()
+	load := m.session.Loader(edit.Quick)
 	msg.version = m.session.Version()
 	return func() tea.Msg {
 		msg.Loaded = load(m.ctx)
@@ -72,18 +70,22 @@ func (m *model) loaded(msg loadedMsg) tea.Cmd {
 		m.fail(errors.New("the files do not load, so this is the last scene that did; see Problems"))
 		return nil
 	}
-	merged, mended := false, m.unreadable != nil
+	wasStale := m.unreadable != nil
 	m.unreadable, m.unreadInputs = nil, nil
-	m.keepingPlace(func() { merged = m.session.Adopt(msg.Loaded) })
+	var changed []string
+	m.keepingPlace(func() { changed = m.session.Adopt(msg.Loaded) })
 	m.watch()
+	if changed != nil {
+		m.question = nil // its answers were worked out for the files as they were
+	}
 	switch {
-	case msg.thenSave:
-		m.fail(m.save())
-	case merged && m.session.Dirty():
-		m.say("The sidecar changed on disk; your unsaved edits are on top of it")
-	case !msg.quiet && m.problems.Fails(false):
-		m.fail(errors.New("reloaded with " + report.Totals(m.problems) + "; see Problems"))
-	case !msg.quiet || mended:
+	case msg.then != nil:
+		return msg.then()
+	case changed != nil && m.session.Dirty():
+		m.say("%s changed on disk; your unsaved edits are on top", fileNames(changed))
+	case !msg.quiet && m.problems.all.Fails(false):
+		m.fail(errors.New("reloaded with " + report.Totals(m.problems.all) + "; see Problems"))
+	case !msg.quiet || wasStale:
 		m.say("Reloaded")
 	}
 	return nil
@@ -95,99 +97,71 @@ func (m *model) keepingPlace(do func()) {
 	if i := m.tree.current(); i >= 0 {
 		path = m.doc.node(i).path
 	}
+	subject := m.subjectOfEdits()
 	do()
-	m.survey.round++
+	m.refresh.round++
 	m.indexProblems()
-	if m.drawing.footprint = nil; m.session.Result == before {
+	m.plan.forget()
+	if tables := m.doc.tables(); tables != nil {
+		m.rooms.at = min(m.rooms.at, len(tables.Rooms)-1)
+		m.prefabs.move(none, len(tables.Prefabs), 0)
+	}
+	if m.session.Result == before {
 		m.describe()
 		return
 	}
-	for _, set := range []map[string]bool{m.tree.marked, m.tree.folded} {
-		for _, old := range slices.Collect(maps.Keys(set)) {
-			delete(set, old)
-			if i, ok := m.doc.find(old); ok {
-				set[m.doc.node(i).path] = true
-			}
+	m.followRenames(m.tree.marked)
+	m.followRenames(m.tree.folded)
+	isThere := m.returnTo(path)
+	hasLostNode := m.tab == entitiesTab && len(m.tree.marked) == 0 && !isThere
+	if hasLostNode || m.subjectOfEdits() != subject && m.tab != entitiesTab || !m.canShow(m.tab) {
+		m.dialog = nil // what it was for is gone
+		m.inDetail = false
+	}
+}
+
+// returnTo lists the nodes of a new result, with the cursor on a path, and reports whether that is still there.
+func (m *model) returnTo(path string) bool {
+	t := &m.tree
+	at := t.at
+	i, isThere := m.doc.find(path)
+	isThere = isThere && path != ""
+	m.listNodes()
+	t.at = slices.Index(t.shown, i)
+	switch {
+	case !isThere:
+		t.at = max(0, min(at, len(t.shown)-1))
+	case t.at < 0: // the search no longer finds it, but the next edit must not go to another node
+		t.at = min(at, len(t.shown))
+		t.shown = slices.Insert(t.shown, t.at, i)
+	}
+	m.describe()
+	return isThere
+}
+
+// fileNames lists files without their folders, which would crowd the status line.
+func fileNames(paths []string) string {
+	var names []string
+	for _, path := range paths {
+		names = append(names, filepath.Base(path))
+	}
+	return strings.Join(names, " and ")
+}
+
+func (m *model) subjectOfEdits() string {
+	if t := m.detail.target; t != nil {
+		return t.name()
+	}
+	return ""
+}
+
+// followRenames gives a set of nodes their present paths, and drops those that are gone.
+func (m *model) followRenames(set map[string]bool) {
+	old := slices.Collect(maps.Keys(set))
+	clear(set)
+	for _, path := range old {
+		if i, ok := m.doc.find(path); ok {
+			set[m.doc.node(i).path] = true
 		}
 	}
-	at := m.tree.at
-	i, ok := m.doc.find(path)
-	if m.relist(i); !ok && path != "" {
-		m.tree.at = max(0, min(at, len(m.tree.shown)-1))
-		m.describe()
-	}
-	if now := m.tree.current(); m.tab == entitiesTab && (!ok || now != i) {
-		m.dialog = nil // it was for a node that is gone, or that the search no longer finds
-	}
-}
-
-func (m *model) indexProblems() {
-	m.problems, m.tree.worst, m.firstProblem = slices.Concat(m.unreadable, m.doc.problems(), m.survey.Problems), map[string]diag.Severity{}, map[string]*diag.Diagnostic{}
-	for i := range m.problems {
-		if d := &m.problems[i]; m.firstProblem[d.Entity] == nil || d.Code.Severity < m.tree.worst[d.Entity] {
-			m.firstProblem[d.Entity], m.tree.worst[d.Entity] = d, d.Code.Severity
-		}
-	}
-}
-
-func (m *model) save() error {
-	if !m.session.Dirty() {
-		m.say("Nothing to save")
-		return nil
-	}
-	err := m.session.Save()
-	if errors.Is(err, edit.ErrChanged) {
-		m.question = &question{"The sidecar has changed on disk.", "m merge and save  esc cancel", map[string]func() tea.Cmd{
-			"m": func() tea.Cmd { return m.load(loadedMsg{thenSave: true}) },
-		}}
-	} else if err == nil {
-		m.wrote = time.Now()
-		m.say("Saved %s", m.session.SidecarPath())
-	}
-	return err
-}
-
-func (m *model) publish() tea.Cmd {
-	if err := m.save(); err != nil {
-		m.fail(err)
-		return nil
-	}
-	m.say("Publishing...")
-	opts := batch.Options{Pipeline: m.session.Options, Publish: true, Dir: m.output}
-	opts.Pipeline.WithoutNavigation = false
-	scenes, projectFile := []string{m.session.Scene}, m.session.ProjectFile
-	return func() tea.Msg { return publishedMsg(batch.Run(m.ctx, batch.NewPlan(scenes, projectFile), opts)) }
-}
-
-func (m *model) published(r publishedMsg) tea.Cmd {
-	m.wrote = time.Now()
-	if i := slices.IndexFunc(r.Diagnostics, func(d diag.Diagnostic) bool { return d.Code.Severity == diag.Error }); i >= 0 {
-		m.fail(errors.New("Not published: " + report.Totals(r.Diagnostics) + ". " + r.Diagnostics[i].Message))
-	} else if len(r.Scenes) > 0 && r.Scenes[0].OK {
-		m.say("Published %s, %s", r.Scenes[0].Output, text.Count(r.Scenes[0].Entities, "entity"))
-	}
-	return m.load(loadedMsg{quiet: true})
-}
-
-// question is asked on the status line, and answered with one key.
-type question struct {
-	text, keys string
-	answers    map[string]func() tea.Cmd
-}
-
-func (m *model) quit() tea.Cmd {
-	if m.session == nil || !m.session.Dirty() {
-		return tea.Quit
-	}
-	m.question = &question{"Quit with unsaved edits?", "s save  d discard  esc cancel", map[string]func() tea.Cmd{
-		"d": func() tea.Cmd { return tea.Quit },
-		"s": func() tea.Cmd {
-			if err := m.save(); err != nil {
-				m.fail(err)
-				return nil
-			}
-			return tea.Quit
-		},
-	}}
-	return nil
 }

@@ -34,7 +34,11 @@ const (
 	reset
 	add
 	remove
+	moveUp
+	moveDown
 	typeSetting
+	makeRule
+	openSource
 	undo
 	redo
 	wireframe
@@ -47,31 +51,56 @@ const (
 	quit
 )
 
-// bindings declares each key once, with its help.
+// Keys that mean something else on one tab.
+const (
+	toggleNotify = nextAgent // on the matrix
+	toggleLabels = wireframe // on the map
+)
+
+// bindings declares each key once, with its help. One without help shares the line of the one before.
 var bindings = []struct {
 	action action
 	keys   []string
 	help   string
 }{
-	{up, []string{"up", "k"}, "up"}, {down, []string{"down", "j"}, "down"},
-	{left, []string{"left", "h"}, "fold, or go back"}, {right, []string{"right", "l"}, "unfold, or go in"},
-	{pageUp, []string{"pgup", "ctrl+u"}, "page up"}, {pageDown, []string{"pgdown", "ctrl+d"}, "page down"},
-	{first, []string{"home", "g"}, "first"}, {last, []string{"end", "G"}, "last"},
+	{up, []string{"up", "k"}, "move; also k j"},
+	{down, []string{"down", "j"}, ""},
+	{left, []string{"left", "h"}, "fold, unfold; also h l"},
+	{right, []string{"right", "l"}, ""},
+	{pageUp, []string{"pgup", "ctrl+u"}, "a page"},
+	{pageDown, []string{"pgdown", "ctrl+d"}, ""},
+	{first, []string{"g", "home"}, "first, last"},
+	{last, []string{"G", "end"}, ""},
 	{otherPane, []string{"tab", "shift+tab"}, "other pane"},
-	{nextTab, []string{"]"}, "next tab, or 1 to 6"}, {previousTab, []string{"["}, "previous tab"},
-	{search, []string{"/"}, "search"}, {back, []string{"esc"}, "clear search, marks"},
+	{previousTab, []string{"["}, "other tab; also 1 to 7"},
+	{nextTab, []string{"]"}, ""},
+	{search, []string{"/"}, "search this pane"},
+	{back, []string{"esc"}, "clear search, marks"},
 	{foldAll, []string{"z"}, "fold or unfold all"},
-	{mark, []string{"space"}, "mark, to edit many"}, {markAll, []string{"*"}, "mark all that show"},
+	{mark, []string{"space"}, "mark, to edit many"},
+	{markAll, []string{"*"}, "mark all that show"},
+	{wireframe, []string{"v"}, "wireframe; map: labels"},
+	{nextRoom, []string{"m"}, "inherit from next room"},
+	{nextAgent, []string{"n"}, "next agent; notify"},
+	{help, []string{"?"}, "help"},
+
 	{choose, []string{"enter"}, "edit, or go to"},
-	{increase, []string{"+", "="}, "step up, zoom in"}, {decrease, []string{"-"}, "step down, zoom out"},
+	{increase, []string{"+", "="}, "step a number; zoom"},
+	{decrease, []string{"-"}, ""},
 	{reset, []string{"r", "delete"}, "reset to inherited"},
-	{add, []string{"a"}, "add script, collider"}, {remove, []string{"d"}, "remove one of those"},
+	{add, []string{"a"}, "add"},
+	{remove, []string{"d"}, "remove"},
+	{moveUp, []string{"K"}, "move an item or a rule"},
+	{moveDown, []string{"J"}, ""},
 	{typeSetting, []string{":"}, "type KEY=VALUE"},
-	{undo, []string{"u", "ctrl+z"}, "undo"}, {redo, []string{"U", "ctrl+r"}, "redo"},
-	{wireframe, []string{"v"}, "wireframe"}, {nextRoom, []string{"m"}, "inherit from next room"},
-	{nextAgent, []string{"n"}, "map: next agent"},
-	{save, []string{"s", "ctrl+s"}, "save"}, {publish, []string{"p"}, "save and publish"}, {reload, []string{"R"}, "reload"},
-	{help, []string{"?"}, "help"}, {quit, []string{"q", "ctrl+c"}, "quit"},
+	{makeRule, []string{"t"}, "turn marks into a rule"},
+	{openSource, []string{"e"}, "open line in $EDITOR"},
+	{undo, []string{"u", "ctrl+z"}, "undo, redo"},
+	{redo, []string{"U", "ctrl+r"}, ""},
+	{save, []string{"s", "ctrl+s"}, "save"},
+	{publish, []string{"p"}, "save and publish"},
+	{reload, []string{"R"}, "reload"},
+	{quit, []string{"q", "ctrl+c"}, "quit"},
 }
 
 func actionOf(key string) action {
@@ -84,12 +113,21 @@ func actionOf(key string) action {
 }
 
 func (m *model) helpView(width, height int) []string {
-	rows := (len(bindings) + 1) / 2
-	lines := make([]string, rows)
-	for i, b := range bindings {
-		lines[i%rows] += " " + m.theme.accent.Render(fit(strings.Join(b.keys, " "), 14)) + fit(b.help, min(width/2-16, 30))
+	var entries [][2]string
+	for _, b := range bindings {
+		if b.help == "" {
+			entries[len(entries)-1][0] += " " + b.keys[0]
+		} else {
+			entries = append(entries, [2]string{b.keys[0], b.help})
+		}
 	}
-	lines = append(lines, "", m.theme.dim.Render(" Search is fuzzy. Filters: +dynamic -trigger +Door +problem +edited #ID"), " "+m.legend())
+	rows := (len(entries) + 1) / 2
+	lines := make([]string, rows)
+	for i, entry := range entries {
+		lines[i%rows] += " " + m.theme.accent.Render(fit(entry[0], 13)) + fit(entry[1], min(width/2-15, 30))
+	}
+	filters := " Filters in a search: +dynamic -trigger +Door +problem +note +edited #ID"
+	lines = append(lines, "", m.theme.dim.Render(filters), " "+m.legend())
 	return m.theme.frame("Keys", lines, width, height, true)
 }
 

@@ -1,155 +1,233 @@
 package tui
 
 import (
+	"cmp"
 	"fmt"
-	"math"
-	"strings"
+	"slices"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"ksbuild/internal/diag/text"
 	"ksbuild/internal/geom/vec"
 	"ksbuild/internal/nav/route"
 	"ksbuild/internal/tool/braille"
 	"ksbuild/internal/tool/look"
+	"ksbuild/sceneconfig"
 )
 
-// footprint is a collider's own box, or a line, seen from above.
-type footprint struct {
-	node   int32
-	style  int
-	points [][2]float32 // the corners of the box, or the line
+// mapPane is the level seen from above, with a cross that selects. Points have X and Z.
+type mapPane struct {
+	center, cross vec.V3 // from the middle of the level
+	zoom          float64
+	agent         int // whose mesh shows; past the last for none
+	hidesLabels   bool
+
+	footprints []footprint // nil until the map is drawn
+	lo, hi     vec.V3
+	lines      []string
+	drawnFor   string
 }
 
-func (s *surface) footprint(node int32) footprint {
-	f := footprint{node: node, style: s.style}
-	add := func(local vec.V3) {
-		p := s.world.Apply(local)
-		f.points = append(f.points, [2]float32{float32(p.X), float32(p.Z)})
-	}
-	if s.isLine() {
-		for _, v := range s.vertices {
-			add(vec.From32(v))
-		}
-		return f
-	}
-	lo, hi := (&surface{vertices: s.vertices, world: vec.Identity}).bounds()
-	f.points = make([][2]float32, 0, 8)
-	for c := range 8 {
-		add(lo.Add(hi.Sub(lo).Mul(vec.V3{X: float64(c & 1), Y: float64(c >> 1 & 1), Z: float64(c >> 2)})))
-	}
-	return f
+// forget drops what was worked out from the scene.
+func (p *mapPane) forget() { p.footprints, p.drawnFor = nil, "" }
+
+// projection takes points of the level to dots of the canvas.
+type projection struct {
+	middle, center vec.V3
+	width, height  float64
+	scale          float64 // dots to a metre
 }
 
-func (f *footprint) edges(draw func(a, b [2]float32)) {
-	for i, a := range f.points {
-		if f.style >= look.Trail {
-			draw(a, f.points[max(i-1, 0)])
-			continue
-		}
-		for bit := 1; bit < 8; bit <<= 1 {
-			if i&bit == 0 {
-				draw(a, f.points[i|bit])
-			}
-		}
-	}
+func (m *model) mapCanvas() *braille.Canvas { return braille.New(m.width-2, m.page()-1) }
+
+func (m *model) projection() projection {
+	p := &m.plan
+	m.traceFootprints()
+	w, h := m.mapCanvas().Size()
+	size := p.hi.Sub(p.lo).Max(vec.One.Scale(1e-3))
+	middle := p.lo.Add(p.hi).Scale(0.5)
+	return projection{middle, middle.Add(p.center), w, h, p.zoom * min((w-1)/size.X, (h-1)/size.Z)}
 }
 
-func (m *model) footprints() []footprint {
-	if m.drawing.footprint != nil {
-		return m.drawing.footprint
-	}
-	out := []footprint{}
-	for i := range m.doc.count() {
-		for _, s := range m.doc.surfaces(i, false) {
-			if len(s.vertices) > 0 {
-				out = append(out, s.footprint(i))
-			}
-		}
-	}
-	if mesh := m.shownMesh(); mesh != nil {
-		out = append(out, navigationFootprints(mesh, m.session != nil && m.session.Published.Coordinates == "unity")...)
-	}
-	m.drawing.footprint = out
-	return out
+func (v projection) toDots(p vec.V3) (x, y float64) {
+	return v.width/2 + (p.X-v.center.X)*v.scale, v.height/2 + (p.Z-v.center.Z)*v.scale
+}
+
+func (v projection) shows(p vec.V3) bool {
+	x, y := v.toDots(p)
+	return x >= 0 && x < v.width && y >= 0 && y < v.height
 }
 
 // shownMesh returns the navigation mesh on the map, or nil.
 func (m *model) shownMesh() *route.Mesh {
-	if s := &m.survey; s.agent < len(s.Navigation) {
-		return s.Navigation[s.agent]
+	if meshes := m.doc.navigation(); m.plan.agent < len(meshes) {
+		return meshes[m.plan.agent]
 	}
 	return nil
 }
 
-// navigationFootprints returns the rims of a mesh's ground, its links and its problems.
-func navigationFootprints(mesh *route.Mesh, isMirrored bool) (out []footprint) {
-	lines := look.Links(mesh)
-	for _, g := range look.Grounds(mesh) {
-		for _, edge := range g.Rim {
-			ends := []vec.V3{vec.From32(g.Vertices[edge[0]]), vec.From32(g.Vertices[edge[1]])}
-			lines = append(lines, look.Line{Points: ends, Style: g.Style})
-		}
+func (m *model) mapAction(a action) {
+	p, view := &m.plan, m.projection()
+	const step = 4 // dots: a line down, or two characters across
+	way := map[action]vec.V3{left: {X: -1}, right: {X: 1}, up: {Z: -1}, down: {Z: 1}, pageUp: {Z: -5}, pageDown: {Z: 5}}[a]
+	move := way.Scale(step / view.scale)
+	p.cross = p.cross.Add(move)
+	if !view.shows(view.middle.Add(p.cross)) {
+		p.center = p.center.Add(move)
 	}
-	for _, problem := range mesh.Problems {
-		lines = append(lines, look.Marks(problem)...)
-	}
-	for _, line := range lines {
-		s := lineSurface(line)
-		if isMirrored {
-			s.world.M.X.X = -1
-		}
-		out = append(out, s.footprint(-1))
-	}
-	return out
-}
-
-func (d *drawing) moveMap(a action) {
-	d.pan = d.pan.Add(map[action]vec.V3{left: {X: -1}, right: {X: 1}, up: {Z: -1}, down: {Z: 1}}[a].Scale(0.1 / d.mapZoom))
 	switch a {
 	case increase, decrease:
-		d.mapZoom = zoomed(d.mapZoom, a)
+		zoom := zoomed(p.zoom, a)
+		p.center = p.cross.Add(p.center.Sub(p.cross).Scale(p.zoom / zoom)) // the cross stays where it is
+		p.zoom = zoom
 	case reset:
-		d.pan, d.mapZoom = vec.V3{}, 1
+		p.center, p.cross, p.zoom = vec.V3{}, vec.V3{}, 1
+	case toggleLabels:
+		p.hidesLabels = !p.hidesLabels
+	case nextAgent:
+		p.agent = (p.agent + 1) % (len(m.doc.navigation()) + 1)
+		p.forget()
+	case choose:
+		m.selectOnMap()
+	case mark:
+		if node := m.underCross(); node >= 0 {
+			toggle(m.tree.marked, m.doc.node(node).path)
+			p.drawnFor = ""
+		}
 	}
+}
+
+// clickMap takes a character of the canvas.
+func (m *model) clickMap(column, row int) {
+	view := m.projection()
+	dots := vec.V3{X: float64(2*column+1) - view.width/2, Z: float64(4*row+2) - view.height/2}
+	m.plan.cross = m.plan.center.Add(dots.Scale(1 / view.scale))
+	m.selectOnMap()
+}
+
+// selectOnMap moves the tree's cursor to what is under the cross. If it is there already, it opens its settings.
+func (m *model) selectOnMap() {
+	switch node := m.underCross(); {
+	case node < 0:
+	case node == m.tree.current():
+		m.openTab(entitiesTab)
+	default:
+		m.reveal(node)
+		m.say("Selected %s; enter shows its settings", m.doc.node(node).path)
+	}
+}
+
+// underCross returns the smallest entity within a character of the cross, or -1.
+func (m *model) underCross() int32 {
+	view := m.projection()
+	at, reach := view.middle.Add(m.plan.cross), 2.5/view.scale
+	var best *footprint
+	for i := range m.plan.footprints {
+		f := &m.plan.footprints[i]
+		if f.node >= 0 && (best == nil || f.area() < best.area()) && f.touches(at, reach) {
+			best = f
+		}
+	}
+	if best == nil {
+		return -1
+	}
+	return best.node
 }
 
 func (m *model) mapView(width, height int) []string {
-	d, selected := &m.drawing, m.tree.current()
-	state := fmt.Sprint(width, height, d.pan, d.mapZoom, selected)
-	if d.footprint != nil && d.mapFor == state {
-		return d.mapLines
+	p, view := &m.plan, m.projection()
+	state := fmt.Sprint(width, height, p.center, p.cross, p.zoom, p.hidesLabels, m.tree.current(), len(m.tree.marked))
+	if p.drawnFor == state {
+		return p.lines
 	}
-	lo, hi := vec.One.Scale(math.Inf(1)), vec.One.Scale(math.Inf(-1))
-	for _, f := range m.footprints() {
-		for _, c := range f.points {
-			p := vec.V3{X: float64(c[0]), Z: float64(c[1])}
-			lo, hi = lo.Min(p), hi.Max(p)
-		}
-	}
-	canvas := braille.New(width-2, height-3)
-	w, h := canvas.Size()
-	size := hi.Sub(lo).Max(vec.One.Scale(1e-3))
-	center, scale := lo.Add(hi).Scale(0.5).Add(d.pan.Mul(size)), d.mapZoom*min((w-1)/size.X, (h-1)/size.Z)
-	onCanvas := func(p [2]float32) (x, y float64) {
-		return w/2 + (float64(p[0])-center.X)*scale, h/2 + (float64(p[1])-center.Z)*scale
-	}
-	for _, f := range d.footprint {
-		ink := uint8(inkBody + f.style)
-		if selected >= 0 && f.node >= selected && f.node < m.doc.node(selected).end && m.doc.node(selected).style >= 0 {
-			ink = inkSelected
-		}
-		f.edges(func(a, b [2]float32) {
-			ax, ay := onCanvas(a)
-			bx, by := onCanvas(b)
+	canvas := m.mapCanvas()
+	for i := range p.footprints {
+		f := &p.footprints[i]
+		ink := m.inkOf(f)
+		f.edges(func(a, b vec.V3) {
+			ax, ay := view.toDots(a)
+			bx, by := view.toDots(b)
 			canvas.Line(ax, ay, bx, by, 1, ink)
 		})
 	}
-	legend := strings.Join([]string{"", m.legend(), " " + m.paint(inkSelected, "selected")}, " ")
-	if mesh := m.shownMesh(); mesh != nil {
-		legend = " " + text.Safe(mesh.Agent.Name) + ":"
-		for style := look.Link; style < len(look.Styles); style++ {
-			legend += "  " + m.theme.bodies[style].Render("─ "+look.Styles[style].Name)
+	x, y := view.toDots(view.middle.Add(p.cross))
+	canvas.Text(x, y, "+", 1, inkSelected)
+	if !p.hidesLabels {
+		m.label(canvas, view)
+	}
+	title := fmt.Sprintf("From above, %.3g m across; X right, Z down", view.width/view.scale)
+	if node := m.underCross(); node >= 0 {
+		title = "+ " + text.Safe(m.doc.node(node).path) + " · " + title
+	}
+	p.lines = m.theme.frame(title, append(canvas.Lines(m.paint), m.mapLegend()), width, height, true)
+	p.drawnFor = state
+	return p.lines
+}
+
+// inkOf stresses the marked nodes, or else the entity under the tree's cursor.
+func (m *model) inkOf(f *footprint) uint8 {
+	isSelected := false
+	if selected := m.tree.current(); f.node >= 0 && len(m.tree.marked) > 0 {
+		isSelected = m.tree.marked[m.doc.node(f.node).path]
+	} else if f.node >= selected && selected >= 0 {
+		n := m.doc.node(selected)
+		isSelected = f.node < n.end && n.style >= 0
+	}
+	if isSelected {
+		return inkSelected
+	}
+	return uint8(inkBody + f.style)
+}
+
+// label writes the names of entities where there is room: the selected first, then what is not scenery, then the large.
+func (m *model) label(canvas *braille.Canvas, view projection) {
+	type candidate struct {
+		*footprint
+		ink uint8
+	}
+	var shown []candidate
+	for i := range m.plan.footprints {
+		if f := &m.plan.footprints[i]; f.node >= 0 && view.shows(f.middle()) {
+			shown = append(shown, candidate{f, m.inkOf(f)})
 		}
 	}
-	d.mapFor, d.mapLines = state, m.theme.frame(fmt.Sprintf("From above, %.3g m across; X right, Z down", w/scale), append(canvas.Lines(m.paint), legend), width, height, true)
-	return d.mapLines
+	rank := func(c candidate) int {
+		return slices.Index([]bool{c.ink == inkSelected, c.style != look.StyleFor(sceneconfig.Static, true), true}, true)
+	}
+	slices.SortStableFunc(shown, func(a, b candidate) int {
+		return cmp.Or(rank(a)-rank(b), cmp.Compare(b.area(), a.area()))
+	})
+
+	room := int(view.width*view.height) / 8 / 10 // in characters: more than a tenth would hide the map
+	isLabelled := map[int32]bool{}
+	for _, c := range shown {
+		if room <= 0 {
+			break
+		}
+		if isLabelled[c.node] {
+			continue
+		}
+		name := ansi.Truncate(text.Safe(m.doc.node(c.node).label), 14, "…")
+		x, y := view.toDots(c.middle())
+		if c.hi.Z-c.lo.Z < 12/view.scale { // the name would hide it
+			_, y = view.toDots(c.hi)
+			y += 4
+		}
+		if width := ansi.StringWidth(name); canvas.Text(x, y, name, width, c.ink) {
+			isLabelled[c.node] = true
+			room -= width
+		}
+	}
+}
+
+func (m *model) mapLegend() string {
+	mesh := m.shownMesh()
+	if mesh == nil {
+		return " " + m.legend() + "  " + m.paint(inkSelected, "selected")
+	}
+	legend := " " + text.Safe(mesh.Agent.Name) + ":"
+	for style := look.Link; style < len(look.Styles); style++ {
+		legend += "  " + m.theme.bodies[style].Render("─ "+look.Styles[style].Name)
+	}
+	return legend
 }

@@ -23,6 +23,8 @@ type user struct {
 	*model
 	t     *testing.T
 	quits bool
+	// waits makes the user wait for the refresh that follows each edit, which takes as long as a publish.
+	waits bool
 }
 
 func must(t *testing.T, err error) {
@@ -36,7 +38,9 @@ func open(t *testing.T, path string) *user {
 	t.Helper()
 	session := edit.Open(t.Context(), path, "", pipeline.Options{})
 	t.Cleanup(func() { session.Close() })
-	return &user{t: t, model: newModel(t.Context(), Subject{Name: filepath.Base(path), Session: session, Output: t.TempDir()})}
+	u := &user{t: t, model: newModel(t.Context(), Subject{Name: filepath.Base(path), Session: session, Output: t.TempDir()})}
+	u.refresh.delay = 0
+	return u
 }
 
 func arena(t *testing.T) *user {
@@ -98,6 +102,10 @@ func (u *user) run(cmd tea.Cmd) {
 	switch next := cmd().(type) {
 	case tea.QuitMsg:
 		u.quits = true
+	case refreshDue:
+		if u.waits {
+			u.send(next)
+		}
 	case tea.BatchMsg:
 		for _, cmd := range next {
 			u.run(cmd)
@@ -130,14 +138,44 @@ func (u *user) press(keys string, patterns ...string) {
 func (u *user) field(path string) {
 	u.t.Helper()
 	u.inDetail = true
-	u.press("g")
-	for range u.detail.lines {
-		if row := u.detail.row(); row != nil && row.Path == path {
-			return
-		}
-		u.press("j")
+	if !u.detail.goTo(func(r *row) bool { return r.Path == path }) {
+		u.t.Fatalf("%s is not listed:\n%s", path, u.screen())
 	}
-	u.t.Fatalf("%s is not listed", path)
+}
+
+// lacks expects the screen not to match a pattern.
+func (u *user) lacks(pattern string) {
+	u.t.Helper()
+	if regexp.MustCompile(pattern).MatchString(u.screen()) {
+		u.t.Fatalf("the screen has %q:\n%s", pattern, u.screen())
+	}
+}
+
+// saved saves, and expects a file to have some pieces of text.
+func (u *user) saved(path string, pieces ...string) string {
+	u.t.Helper()
+	u.press("s", "Saved|Nothing to save")
+	data, err := os.ReadFile(path)
+	must(u.t, err)
+	for _, piece := range pieces {
+		if !strings.Contains(string(data), piece) {
+			u.t.Fatalf("%s lacks %q:\n%s", path, piece, data)
+		}
+	}
+	return string(data)
+}
+
+// outlined opens a scene without a project. Its further files are given as names and texts.
+func outlined(t *testing.T, outline string, files ...string) *user {
+	t.Helper()
+	b, err := gltftest.Outline(outline)
+	must(t, err)
+	dir := t.TempDir()
+	must(t, b.Write(filepath.Join(dir, "level.glb")))
+	for i := 0; i < len(files); i += 2 {
+		must(t, os.WriteFile(filepath.Join(dir, files[i]), []byte(files[i+1]), 0o666))
+	}
+	return open(t, filepath.Join(dir, "level.glb"))
 }
 
 func (u *user) sidecar() string {
@@ -168,26 +206,15 @@ func TestControls(t *testing.T) {
 	u.field("body")
 	u.press("\rstat\r", `type +(?i:static) +sidecar`)
 	u.press("ahealth\r", `scripts.Health`, `Hit points +100`)
-	u.press("d", `Reset scripts.Health`)
+	u.press("d", `Removed scripts.Health`)
 	u.press("acoll\r\r", `Extra`, `type +(?i:box) +sidecar`)
-	u.press("d", `Reset .*Extra`)
+	u.press("d", `Removed .*Extra`)
 	u.press("\x1b\x1b/lever\r")
 	u.field("scripts.Lever.Target")
 	u.press("\r", `\(none\)`, `Machines/Door`)
 	u.press("\x1b2")
 	u.field("cores")
-	u.press("+", `Set cores to \S+ on room Match`)
-}
-
-func TestEditMany(t *testing.T) {
-	u := arena(t)
-	u.press("/crate +dynamic\r*:", "on 7 marked nodes")
-	u.press("mass=7\rG", `mass +7 kg`)
-	u.press("g", `mass +7 kg`)
-	u.press("uG", `mass +80 kg`)
-	if u.session.Dirty() {
-		t.Error("one undo did not take back the whole edit")
-	}
+	u.press("+", `Set cores to 1.75 \(was 1.5\) on room Match`)
 }
 
 func TestRefusalStaysOpenWithAnEmptySearch(t *testing.T) {
@@ -198,8 +225,8 @@ func TestJumpToProblem(t *testing.T) {
 	u := odd(t)
 	u.press("5", `Crate .*mass`)
 	u.press("g\r", `─ Crate ─`)
-	if row := u.detail.row(); !u.inDetail || row.Path != "mass" {
-		t.Errorf("the cursor is on %s:\n%s", row.Path, u.screen())
+	if at := u.detail.current().id; !u.inDetail || at != "mass" {
+		t.Errorf("the cursor is on %s:\n%s", at, u.screen())
 	}
 }
 
@@ -212,12 +239,12 @@ func TestSidecarChangedOnDisk(t *testing.T) {
 	if u.quits || u.sidecar() != theirs {
 		t.Fatal("it quit, or overwrote the sidecar")
 	}
-	u.press("m", "Saved")
+	u.press("m")
 	if got := u.sidecar(); !strings.Contains(got, "mass: 90") || !strings.Contains(got, "mass: 7\n") {
 		t.Errorf("an edit is lost:\n%s", got)
 	}
-	if u.press("q"); !u.quits {
-		t.Error("it did not quit with everything saved")
+	if !u.quits {
+		t.Error("it did not quit once everything was saved")
 	}
 }
 
@@ -272,6 +299,7 @@ func TestMouse(t *testing.T) {
 
 func TestTheMapAndTheProblemsFollowNavigation(t *testing.T) {
 	u := arena(t)
+	u.waits = true
 	u.press("6", "Player: +─ link +─ walkable")
 	withMesh := u.screen()
 	u.press("n", "■ static")
@@ -279,7 +307,7 @@ func TestTheMapAndTheProblemsFollowNavigation(t *testing.T) {
 		t.Error("the mesh adds nothing to the map")
 	}
 	u.press("n/Abyss\r:ignore=true\r5", "Player can fall out of the level")
-	u.press("u", "│ None")
+	u.press("u", "No errors or warnings")
 }
 
 func TestPublishedIsReadOnly(t *testing.T) {
@@ -291,19 +319,21 @@ func TestPublishedIsReadOnly(t *testing.T) {
 func TestRandomKeys(t *testing.T) {
 	keys := []string{
 		"j", "j", "jjjjj", "k", "h", "l", "g", "G", "↑", "↓", "⇟", "\r", "\r", "\r", "\r", "\t", "\x1b", "\x1b", "\b", " ", "*", "z", "+", "-", "r", "a", "d", "u", "U",
-		"v", "m", "s", "p", "R", "?", "q", "1", "1", "1\t", "1\t", "2", "3", "4", "5", "6", "[", "]", "/", "/cr\r", "/+problem\r", "箱", ":", ":ignore=true\r", ":body=dynamic\r",
+		"v", "m", "s", "p", "R", "?", "q", "1", "1", "1\t", "1\t", "2", "3", "4", "5", "6", "[", "]", "/", "/cr\r", "/+problem\r",
+		"7", "7l", "7jjl", "7Gl", "t", "e", "J", "K", "n", "y", "aX\r", ":ma\t", "/lift\r\rjj\r", "5\r", "箱", ":", ":ignore=true\r", ":body=dynamic\r",
 	}
 	sizes := [][2]int{{80, 24}, {50, 12}, {133, 41}, {81, 13}, {20, 5}, {1, 1}}
 	for name, start := range map[string]func(*testing.T) *user{"arena": arena, "published": readOnly, "odd": odd, "unreadable": unreadable} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			u, random := start(t), rand.New(rand.NewSource(1))
-			for step := range 900 {
+			for step := range 1500 {
 				at := tea.Mouse{X: random.Intn(u.width), Y: random.Intn(u.height), Button: tea.MouseLeft}
 				switch {
 				case step%50 == 0:
 					size := sizes[step/50%len(sizes)]
 					u.send(tea.WindowSizeMsg{Width: size[0], Height: size[1]})
+					u.waits = step%200 == 0
 				case step%10 == 1:
 					u.send(tea.MouseClickMsg(at))
 				case step%25 == 2:

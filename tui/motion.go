@@ -6,14 +6,6 @@ import (
 	"ksbuild/sceneconfig"
 )
 
-// factLines returns pairs of a label and text as lines.
-func factLines(facts [][2]string) (out []line) {
-	for _, fact := range facts {
-		out = append(out, line{label: fact[0], text: fact[1]})
-	}
-	return out
-}
-
 // motionSurfaces returns an entity's hitboxes, its curve, and the ways that clips take it.
 func motionSurfaces(s *sceneconfig.Scene, e *sceneconfig.Entity) (out []surface) {
 	for _, hitbox := range (look.Moment{}).Hitboxes(s, e) {

@@ -11,6 +11,7 @@ import (
 
 	"ksbuild/internal/diag"
 	"ksbuild/internal/diag/text"
+	"ksbuild/internal/nav/route"
 	"ksbuild/internal/settings/tree"
 	"ksbuild/internal/tool/explain"
 	"ksbuild/internal/tool/look"
@@ -20,13 +21,16 @@ import (
 // published is the read-only document of a NAME.scene.json. Its nodes are the entities, and then the player spawns.
 type published struct {
 	scene    *sceneconfig.Scene
+	subject  Subject
 	nodes    []node
 	entities []*sceneconfig.Entity
 	pieces   map[uint32][]look.Piece // of joined scenery, by entity
 }
 
-func newPublished(s *sceneconfig.Scene) *published {
-	p, children := &published{scene: s, pieces: look.Pieces(s)}, map[uint32][]*sceneconfig.Entity{}
+func newPublished(subject Subject) *published {
+	s := subject.Published
+	p := &published{scene: s, subject: subject, pieces: look.Pieces(s)}
+	children := map[uint32][]*sceneconfig.Entity{}
 	for i := range s.Entities {
 		children[s.Entities[i].Parent] = append(children[s.Entities[i].Parent], &s.Entities[i])
 	}
@@ -44,11 +48,16 @@ func newPublished(s *sceneconfig.Scene) *published {
 	for push(0, -1); len(stack) > 0; {
 		next, at := stack[len(stack)-1], int32(len(p.nodes))
 		e, above := next.entity, ""
-		if stack = stack[:len(stack)-1]; next.parent >= 0 {
+		stack = stack[:len(stack)-1]
+		if next.parent >= 0 {
 			above = p.nodes[next.parent].path + "/"
 		}
-		blocks := len(e.Colliders) == 0 || slices.ContainsFunc(e.Colliders, func(c sceneconfig.Collider) bool { return !c.Trigger })
-		p.nodes = append(p.nodes, node{strings.TrimPrefix(e.Path, above), e.Path, next.parent, at + 1, e.ID, look.StyleFor(e.BodyType(), blocks)})
+		isSolid := func(c sceneconfig.Collider) bool { return !c.Trigger }
+		blocks := len(e.Colliders) == 0 || slices.ContainsFunc(e.Colliders, isSolid)
+		p.nodes = append(p.nodes, node{
+			label: strings.TrimPrefix(e.Path, above), path: e.Path, parent: next.parent, end: at + 1,
+			id: e.ID, style: look.StyleFor(e.BodyType(), blocks),
+		})
 		p.entities = append(p.entities, e)
 		push(e.ID, at)
 	}
@@ -74,6 +83,8 @@ func (p *published) spawn(i int32) *sceneconfig.PlayerSpawn {
 
 func (p *published) problems() diag.List        { return nil }
 func (p *published) tables() *sceneconfig.Scene { return p.scene }
+func (p *published) pools() map[string]int      { return p.subject.Pools }
+func (p *published) navigation() []*route.Mesh  { return p.subject.Navigation }
 func (p *published) count() int32               { return int32(len(p.nodes)) }
 func (p *published) node(i int32) node          { return p.nodes[i] }
 
@@ -110,6 +121,10 @@ func (p *published) has(i int32, component string) bool {
 		})
 }
 
+func (p *published) nodeSheet(nodes []int32, room int) sheet {
+	return sheet{title: p.nodes[nodes[0]].path, facts: p.lines(nodes[0], room)}
+}
+
 func (p *published) lines(i int32, room int) []line {
 	if spawn := p.spawn(i); spawn != nil {
 		return facts("", spawn)
@@ -134,13 +149,15 @@ func (p *published) lines(i int32, room int) []line {
 		out = append(out, facts("joined scenery", about)...)
 		out = append(out, p.surfaceLines(piece.Collider, piece.Faces, r)...)
 	}
-	return slices.Concat(out, facts("physics", s.PhysicsOf(e, r)), facts("precision", s.PrecisionOf(e, r)), facts("network", s.NetworkOf(e, r)))
+	return slices.Concat(out,
+		facts("physics", s.PhysicsOf(e, r)), facts("precision", s.PrecisionOf(e, r)), facts("network", s.NetworkOf(e, r)))
 }
 
 func (p *published) colliderLines(c *sceneconfig.Collider, r *sceneconfig.Room) []line {
 	s, shape := p.scene, &p.scene.Shapes[c.Shape]
 	about := map[string]any{
-		"shape": shape, "position": c.Position, "filter": s.FilterOf(c, r).Name, "material": s.MaterialOf(c, r).Name, "trigger": c.Trigger,
+		"shape": shape, "position": c.Position, "trigger": c.Trigger,
+		"filter": s.FilterOf(c, r).Name, "material": s.MaterialOf(c, r).Name,
 	}
 	if shape.Type == sceneconfig.Heightfield {
 		grid := &s.Heightfields[shape.Heightfield]
@@ -160,7 +177,7 @@ func (p *published) surfaceLines(c *sceneconfig.Collider, faces []sceneconfig.Fa
 		counts[name] += int(run.Count)
 	}
 	if len(counts) > 0 {
-		out = []line{{heading: true, label: "surfaces"}}
+		out = []line{{kind: headingLine, label: "surfaces"}}
 	}
 	for _, name := range slices.Sorted(maps.Keys(counts)) {
 		out = append(out, line{label: name, text: text.Count(counts[name], "triangle")})
@@ -168,7 +185,9 @@ func (p *published) surfaceLines(c *sceneconfig.Collider, faces []sceneconfig.Fa
 	return out
 }
 
-func (p *published) roomLines(room int) []line { return facts("room", p.scene.Rooms[room]) }
+func (p *published) roomSheet(room int) sheet {
+	return sheet{title: p.scene.Rooms[room].Name, facts: facts("room", p.scene.Rooms[room])}
+}
 
 // facts lists the JSON members of a value under a heading.
 func facts(heading string, v any) (out []line) {
@@ -194,7 +213,7 @@ func facts(heading string, v any) (out []line) {
 		return nil
 	}
 	if heading != "" {
-		out = []line{{heading: true, label: heading}}
+		out = []line{{kind: headingLine, label: heading}}
 	}
 	add("", &root)
 	return out

@@ -14,7 +14,7 @@ func TestPublishedShowsCookedShapes(t *testing.T) {
 	cooked().press("/east\r", "in joined scenery", "heldBy +West", "mud, two-sided +2 triangles")
 	cooked().press("/hill\r", "heightfield", `samples +\[3, 2\]`, "surfaces")
 
-	p := newPublished(looktest.Cooked())
+	p := newPublished(Subject{Published: looktest.Cooked()})
 	for path, want := range map[string]float64{"West": 1, "East": 2, "Hill": 5} {
 		i, _ := p.find(path)
 		surfaces := p.surfaces(i, true)

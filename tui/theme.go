@@ -14,9 +14,10 @@ import (
 
 // theme is the styles in use. Nothing is told by colour alone, so NO_COLOR loses no meaning.
 type theme struct {
-	accent, dim, bold, cursor, idleCursor, good lipgloss.Style
-	severity                                    [3]lipgloss.Style
-	bodies                                      []lipgloss.Style
+	plain, accent, dim, bold, good lipgloss.Style
+	cursor, idleCursor             lipgloss.Style
+	severity                       [3]lipgloss.Style
+	bodies                         []lipgloss.Style
 }
 
 func newTheme(dark bool) *theme {
@@ -57,6 +58,16 @@ func wrap(s string, width, most int) []string {
 	return lines[:min(len(lines), most)]
 }
 
+// styled returns text from a scene, made safe, as at most some lines for a pane of a width.
+func styled(style lipgloss.Style, s string, width, most int) (lines []string) {
+	for _, line := range wrap(s, width-2, most) {
+		lines = append(lines, " "+style.Render(line))
+	}
+	return lines
+}
+
+func (t *theme) rule(width int) string { return t.dim.Render(strings.Repeat("─", max(width, 0))) }
+
 // frame draws lines inside a border with a title, at exactly a size.
 func (t *theme) frame(title string, lines []string, width, height int, focused bool) []string {
 	border := t.dim
@@ -64,7 +75,8 @@ func (t *theme) frame(title string, lines []string, width, height int, focused b
 		border = t.accent
 	}
 	title = ansi.Truncate(" "+title+" ", max(width-4, 0), "…")
-	out := []string{border.Render("╭─") + t.bold.Render(title) + border.Render(strings.Repeat("─", max(0, width-3-ansi.StringWidth(title)))+"╮")}
+	rest := strings.Repeat("─", max(0, width-3-ansi.StringWidth(title)))
+	out := []string{border.Render("╭─") + t.bold.Render(title) + border.Render(rest+"╮")}
 	side := border.Render("│")
 	for i := range max(0, height-2) {
 		content := ""

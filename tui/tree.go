@@ -1,18 +1,13 @@
 package tui
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
-	"github.com/sahilm/fuzzy"
 
-	"ksbuild/internal/diag"
 	"ksbuild/internal/diag/text"
-	"ksbuild/internal/settings/keys"
 )
 
 // treePane lists nodes. Only folding and searching go through the whole scene.
@@ -22,7 +17,6 @@ type treePane struct {
 	query  string
 	folded map[string]bool // by path, which outlasts a reload
 	marked map[string]bool
-	worst  map[string]diag.Severity
 }
 
 // current returns the node under the cursor, or -1.
@@ -35,74 +29,24 @@ func (t *treePane) current() int32 {
 
 // relist works out which nodes show, and keeps the cursor on a node if that still does.
 func (m *model) relist(keep int32) {
+	m.listNodes()
+	m.tree.at = max(0, slices.Index(m.tree.shown, keep))
+	m.describe()
+}
+
+func (m *model) listNodes() {
 	t := &m.tree
 	t.shown = t.shown[:0]
 	if strings.TrimSpace(t.query) != "" {
 		t.shown = m.matches(t.query)
 	} else {
 		for i := int32(0); i < m.doc.count(); i++ {
-			if t.shown = append(t.shown, i); len(t.folded) > 0 && t.folded[m.doc.node(i).path] {
+			t.shown = append(t.shown, i)
+			if len(t.folded) > 0 && t.folded[m.doc.node(i).path] {
 				i = m.doc.node(i).end - 1
 			}
 		}
 	}
-	t.at = max(0, slices.Index(t.shown, keep))
-	m.describe()
-}
-
-// matches returns the nodes that pass a query's filters, best match first.
-func (m *model) matches(query string) (nodes []int32) {
-	var pattern string
-	var filters []string
-	for _, word := range strings.Fields(query) {
-		if strings.ContainsAny(word[:1], "+-#") {
-			filters = append(filters, word)
-		} else {
-			pattern += word
-		}
-	}
-	var paths []string
-	for i := range m.doc.count() {
-		if n := m.doc.node(i); !slices.ContainsFunc(filters, func(filter string) bool { return !m.passes(i, n, filter) }) {
-			nodes, paths = append(nodes, i), append(paths, strings.ReplaceAll(n.path, "\x00", " "))
-		}
-	}
-	if pattern == "" {
-		return nodes
-	}
-	found := fuzzy.Find(pattern, paths)
-	// A name that holds the very letters beats a path that merely has them in order.
-	exact := func(match fuzzy.Match) int {
-		if strings.Contains(strings.ToLower(match.Str[strings.LastIndexByte(match.Str, '/')+1:]), strings.ToLower(pattern)) {
-			return 1
-		}
-		return 0
-	}
-	var ranked [2][]int32
-	slices.SortFunc(found, func(a, b fuzzy.Match) int { return cmp.Or(b.Score-a.Score, a.Index-b.Index) })
-	for _, match := range found {
-		ranked[exact(match)] = append(ranked[exact(match)], nodes[match.Index])
-	}
-	return append(ranked[1], ranked[0]...)
-}
-
-func (m *model) passes(i int32, n node, filter string) bool {
-	var has bool
-	switch name := filter[1:]; {
-	case name == "":
-		return true
-	case filter[0] == '#':
-		has = n.id != 0 && strings.HasPrefix(strconv.Itoa(int(n.id)), name)
-	case name == "problem":
-		_, has = m.tree.worst[n.path]
-	case name == "entity":
-		has = n.id != 0 || n.style >= 0
-	case name == "edited":
-		has = m.session != nil && slices.ContainsFunc(m.session.Level.Authored.Settings(i), func(s keys.Setting) bool { return s.Origin.Layer == keys.FromSidecar })
-	default:
-		has = m.doc.has(i, name)
-	}
-	return has != (filter[0] == '-')
 }
 
 // reveal puts the cursor on a node, unfolding and clearing the search if need be.
@@ -116,34 +60,46 @@ func (m *model) reveal(i int32) {
 	m.relist(i)
 }
 
+func (m *model) isFoldable(i int32) bool { return m.doc.node(i).end > i+1 && m.tree.query == "" }
+
+func (m *model) toggleFold(i int32) {
+	toggle(m.tree.folded, m.doc.node(i).path)
+	m.relist(i)
+}
+
 func (m *model) treeAction(a action) {
 	t, i := &m.tree, m.tree.current()
 	if t.move(a, len(t.shown), m.page()) {
-		m.describe()
+		m.wireframe.surfaces = nil
+		if len(t.marked) == 0 || m.session == nil { // else the pane stays on the marked nodes
+			m.describe()
+		}
 		return
+	}
+	if a == right || a == choose {
+		m.inDetail = len(t.marked) > 0 || i >= 0
 	}
 	if i < 0 {
 		return
 	}
 	n := m.doc.node(i)
-	foldable := n.end > i+1 && t.query == ""
-	switch {
-	case a == left && foldable && !t.folded[n.path], a == right && foldable && t.folded[n.path]:
-		toggle(t.folded, n.path)
-		m.relist(i)
+	switch isFolded := t.folded[n.path]; {
+	case m.isFoldable(i) && (a == left && !isFolded || a == right && isFolded):
+		m.inDetail = false
+		m.toggleFold(i)
 	case a == left && n.parent >= 0 && t.query == "":
 		m.reveal(n.parent)
-	case a == right, a == choose:
-		m.inDetail = true
 	case a == mark:
 		toggle(t.marked, n.path)
-		m.treeAction(down)
+		t.move(down, len(t.shown), 1)
+		m.describe()
 	case a == markAll:
 		for _, j := range t.shown {
 			if n := m.doc.node(j); n.style >= 0 {
 				t.marked[n.path] = true
 			}
 		}
+		m.describe()
 	case a == foldAll:
 		m.foldAll(i)
 	}
@@ -175,14 +131,6 @@ func toggle(set map[string]bool, key string) {
 
 func (m *model) treeView(width, height int) []string {
 	t := &m.tree
-	var lines []string
-	for at, end := t.window(len(t.shown), height-2); at < end; at++ {
-		line := m.treeLine(t.shown[at], width-2)
-		if at == t.at {
-			line = m.theme.selected(line, width-2, !m.inDetail)
-		}
-		lines = append(lines, line)
-	}
 	title := fmt.Sprintf("%d/%d", min(t.at+1, len(t.shown)), len(t.shown))
 	if len(t.marked) > 0 {
 		title += fmt.Sprintf(", %d marked", len(t.marked))
@@ -190,10 +138,8 @@ func (m *model) treeView(width, height int) []string {
 	if t.query != "" {
 		title += " /" + text.Safe(t.query)
 	}
-	if len(lines) == 0 {
-		lines = []string{m.theme.dim.Render(" Nothing to show")}
-	}
-	return m.theme.frame(title, lines, width, height, !m.inDetail)
+	line := func(at int) string { return m.treeLine(t.shown[at], width-2) }
+	return m.listView(listing{title: title, list: &t.list, length: len(t.shown), line: line}, width, height)
 }
 
 func (m *model) treeLine(i int32, width int) string {
@@ -212,10 +158,13 @@ func (m *model) treeLine(i int32, width int) string {
 		for above, depth := n.parent, 0; above >= 0 && depth < width/4; above, depth = m.doc.node(above).parent, depth+1 {
 			lead += " "
 		}
-		if lead += " "; n.end > i+1 && t.folded[n.path] {
-			lead = lead[:len(lead)-1] + "▸"
-		} else if n.end > i+1 {
-			lead = lead[:len(lead)-1] + "▾"
+		switch hasChildren := n.end > i+1; {
+		case hasChildren && t.folded[n.path]:
+			lead += "▸"
+		case hasChildren:
+			lead += "▾"
+		default:
+			lead += " "
 		}
 	}
 	switch n.style {
@@ -226,10 +175,9 @@ func (m *model) treeLine(i int32, width int) string {
 	default:
 		label = m.theme.bodies[n.style].Render(icons[n.style]) + " " + label
 	}
-	if severity, ok := t.worst[n.path]; ok {
+	if d := m.problems.worst[n.path]; d != nil {
+		severity := d.Code.Severity
 		return fit(lead+label, width-2) + " " + m.theme.severity[severity].Render(severityMarks[severity])
 	}
 	return lead + label
 }
-
-var severityMarks = [...]string{diag.Error: "✗", diag.Warning: "!", diag.Note: "i"}

@@ -1,6 +1,8 @@
 package tui
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -22,31 +24,50 @@ func (m *model) leftWidth() int { return min(max(m.width*3/8, 24), 56) }
 
 // View draws the screen.
 func (m *model) View() tea.View {
-	var screen string
+	v := tea.NewView(strings.Join(m.screenLines(), "\n"))
+	v.AltScreen, v.MouseMode = true, tea.MouseModeCellMotion
+	return v
+}
+
+func (m *model) screenLines() []string {
 	if m.width < leastWidth || m.height < leastHeight {
 		notice := "Enlarge the window"
 		if m.question != nil {
 			notice = m.question.keys
 		}
-		screen = fit(notice, m.width) + strings.Repeat("\n"+fit("", m.width), max(0, m.height-1))
-	} else {
-		screen = m.header() + "\n" + strings.Join(m.body(m.width, m.height-2), "\n") + "\n" + fit(m.footer(), m.width)
+		return append([]string{fit(notice, m.width)}, slices.Repeat([]string{fit("", m.width)}, max(0, m.height-1))...)
 	}
-	v := tea.NewView(screen)
-	v.AltScreen, v.MouseMode = true, tea.MouseModeCellMotion
-	return v
+	// A long status covers the bottom of the panes, and does not move them.
+	footer := m.footer()
+	lines := append([]string{m.header()}, m.body(m.width, m.height-2)[:m.height-1-len(footer)]...)
+	for _, line := range footer {
+		lines = append(lines, fit(line, m.width))
+	}
+	return lines
 }
 
-func (m *model) header() string {
-	var tabs string
-	for t := range tab(len(tabNames)) {
-		if t == m.tab {
-			tabs += m.theme.cursor.Render(m.tabLabel(t))
-		} else {
-			tabs += m.theme.dim.Render(m.tabLabel(t))
+// tabLabels returns what stands for each tab. Only the open one has its name if all would not fit.
+func (m *model) tabLabels() (labels []string) {
+	for _, isShort := range []bool{false, true} {
+		labels = nil
+		for t := range tab(len(tabNames)) {
+			label := fmt.Sprint(t + 1)
+			if t == m.tab || !isShort {
+				label += " " + tabNames[t]
+			}
+			if t == problemsTab && m.problems.faults > 0 {
+				label += fmt.Sprintf("(%d)", m.problems.faults)
+			}
+			labels = append(labels, label)
+		}
+		if len(strings.Join(labels, " "))+1+ansi.StringWidth(m.state()) <= m.width {
+			break
 		}
 	}
-	state := ""
+	return labels
+}
+
+func (m *model) state() (state string) {
 	if m.session == nil {
 		state = m.theme.dim.Render(" read-only")
 	} else if m.session.Dirty() {
@@ -55,146 +76,139 @@ func (m *model) header() string {
 	if m.unreadable != nil {
 		state += m.theme.severity[diag.Error].Render(" stale")
 	}
+	return state
+}
+
+func (m *model) header() string {
+	var tabs string
+	for t, label := range m.tabLabels() {
+		if tab(t) == m.tab {
+			tabs += " " + m.theme.cursor.Render(label)
+		} else {
+			tabs += " " + m.theme.accent.Render(label[:1]) + m.theme.dim.Render(label[1:])
+		}
+	}
+	state := m.state()
 	room := max(0, m.width-ansi.StringWidth(tabs+state)-1)
-	name := ansi.Truncate(text.Safe(m.name), room, "…")
+	name := ""
+	if room > 8 {
+		name = ansi.Truncate(text.Safe(m.name), room-1, "…")
+	}
 	return fit(tabs+strings.Repeat(" ", room-ansi.StringWidth(name))+m.theme.bold.Render(name)+state, m.width)
 }
 
-func (m *model) footer() string {
-	hints := "enter edit  / search  space mark  v view  s save  p publish  ? help  q quit"
-	switch {
-	case m.question != nil:
-		keys := " " + m.question.keys
-		return m.theme.severity[diag.Warning].Render(ansi.Truncate(" "+m.question.text+" ", m.width-len(keys), "…")) + m.theme.bold.Render(keys)
-	case m.helping:
-		hints = "any key closes this"
+func (m *model) footer() []string {
+	const mostLines = 3
+	switch q := m.question; {
+	case q != nil:
+		asked := ansi.Truncate(" "+text.Safe(q.text)+" ", m.width-len(q.keys)-1, "…")
+		return []string{m.theme.severity[diag.Warning].Render(asked) + " " + m.theme.bold.Render(q.keys)}
+	case m.searching != nil && !m.searching.isForSettings:
+		return []string{m.searching.View() + m.theme.dim.Render("   Props/  +dynamic -trigger +problem #ID")}
 	case m.searching != nil:
-		return m.searching.View() + m.theme.dim.Render("   +dynamic -trigger +problem #ID")
-	case m.dialog != nil:
-		hints = m.dialog.hints()
-	case m.status != "" && m.failed:
-		return m.theme.severity[diag.Error].Render(" ✗ " + text.Safe(m.status))
-	case m.status != "":
-		return m.theme.good.Render(" " + text.Safe(m.status))
-	case m.tab == mapTab:
-		hints = "arrows pan  +/- zoom  r reset  n agent  ? help  q quit"
-	case m.tab == problemsTab:
-		hints = "enter go to the field  ? help  q quit"
-	case m.tab > roomsTab:
-		hints = "1-6 tabs  ? help  q quit"
-	case m.inDetail && m.drawing.on:
-		hints = "arrows turn  +/- zoom  tab tree  v settings  ? help"
-	case m.session == nil:
-		hints = "tab other pane  / search  v view  ? help  q quit"
-	case m.inDetail:
-		hints = "enter edit  +/- step  r reset  a add  d remove  u undo  s save  ? help"
+		return []string{m.searching.View()}
+	case m.status == "" || m.helping || m.dialog != nil:
+		return []string{m.theme.dim.Render(" " + m.hints())}
+	case m.failed:
+		return styled(m.theme.severity[diag.Error], "✗ "+m.status, m.width, mostLines)
 	}
-	return m.theme.dim.Render(" " + hints)
+	return styled(m.theme.good, m.status, m.width, mostLines)
+}
+
+func (m *model) hints() string {
+	switch l := m.detail.current(); {
+	case m.helping:
+		return "any key closes this"
+	case m.dialog != nil:
+		return m.dialog.hints()
+	case m.tab == mapTab:
+		return "arrows move  enter select  space mark  +/- zoom  v labels  n agent  ? help"
+	case m.tab == problemsTab:
+		return "enter go to the field  e open in $EDITOR  ? help  q quit"
+	case m.inDetail && m.wireframe.on:
+		return "arrows turn  +/- zoom  tab tree  v settings  ? help"
+	case m.session == nil:
+		return "tab other pane  / search  v view  ? help  q quit"
+	case m.tab == matrixTab:
+		return "space collide or not  n notify or not  a add a filter  u undo  s save  ? help"
+	case m.tab == prefabsTab:
+		return "enter edit  a add a prefab  ? help  q quit"
+	case m.inDetail && l.isInList():
+		return "enter edit  a add an item  d remove it  K/J move it  u undo  s save  ? help"
+	case m.inDetail:
+		return "enter edit  +/- step  r reset  a add  d remove  / search  u undo  ? help"
+	case m.tab == projectTab:
+		return "a add  enter open  d remove  e open in $EDITOR  u undo  s save  ? help"
+	case m.tab == entitiesTab && len(m.tree.marked) > 0:
+		return "enter edit  space mark  * mark all  t make a rule  esc clear  ? help"
+	}
+	return "enter edit  / search  space mark  v view  s save  p publish  ? help  q quit"
 }
 
 func (m *model) body(width, height int) []string {
-	tables := m.doc.tables()
 	switch {
+	case m.question != nil && m.question.details != nil:
+		return m.questionView(width, height)
 	case m.helping:
 		return m.helpView(width, height)
-	case m.tab == problemsTab:
-		return m.problemsView(width, height)
-	case tables == nil:
+	case m.doc.tables() == nil && m.tab != problemsTab:
 		return m.theme.frame(tabNames[m.tab], []string{" The scene cannot be read; see Problems."}, width, height, true)
-	case m.tab == prefabsTab:
+	case !m.canShow(m.tab):
+		return m.theme.frame(tabNames[m.tab], []string{" A published scene has no project file."}, width, height, true)
+	}
+	switch m.tab {
+	case problemsTab:
+		return m.problemsView(width, height)
+	case prefabsTab:
 		return m.prefabsView(width, height)
-	case m.tab == matrixTab:
+	case matrixTab:
 		return m.matrixView(width, height)
-	case m.tab == mapTab:
+	case mapTab:
 		return m.mapView(width, height)
 	}
-	var panes, right []string
-	title, left := "", m.leftWidth()
-	if m.tab == roomsTab {
-		title = tables.Rooms[m.rooms.at].Name
-		panes = m.listView("Rooms", &m.rooms, len(tables.Rooms), func(i int) string { return " " + text.Safe(tables.Rooms[i].Name) }, nil, nil, left, height)
-	} else if panes = m.treeView(left, height); m.tree.current() >= 0 {
-		title = m.doc.node(m.tree.current()).path
-	}
-	switch title = text.Safe(title); {
-	case m.dialog != nil:
-		right = m.dialogView(width-left, height)
-	case m.drawing.on:
-		right = m.wireframeView(title, width-left, height)
-	default:
-		right = m.detailView(title, width-left, height)
-	}
-	for i := range panes {
-		panes[i] += right[i]
+	panes := m.leftPane(m.leftWidth(), height)
+	for i, line := range m.rightPane(width-m.leftWidth(), height) {
+		panes[i] += line
 	}
 	return panes
 }
 
-// mouse selects with a click, opens with a second one, and scrolls with the wheel.
-func (m *model) mouse(msg tea.MouseMsg) {
-	at := msg.Mouse()
-	_, click := msg.(tea.MouseClickMsg)
-	_, wheel := msg.(tea.MouseWheelMsg)
-	direction := map[tea.MouseButton]action{tea.MouseWheelUp: up, tea.MouseWheelDown: down}[at.Button]
-	switch d := m.dialog; {
-	case !wheel && (!click || at.Button != tea.MouseLeft), m.question != nil:
-		return
-	case m.helping:
-		m.helping = false
-		return
-	case d != nil:
-		if row := d.top + at.Y - firstRow - map[bool]int{false: 1}[d.checks]; wheel {
-			d.move(direction, len(d.shown), 1)
-		} else if at.X >= m.leftWidth() && row >= d.top && row < d.end {
-			if d.at = row; d.checks {
-				d.items[row].checked = !d.items[row].checked
-			} else {
-				m.submit()
-			}
-		}
-		return
-	case click && at.Y == 0:
-		for t, x := tab(0), 0; int(t) < len(tabNames); t++ {
-			if x += len(m.tabLabel(t)); at.X < x {
-				m.openTab(t)
-				break
-			}
-		}
-		return
+func (m *model) leftPane(width, height int) []string {
+	switch m.tab {
+	case projectTab:
+		return m.outlineView(width, height)
+	case roomsTab:
+		rooms := m.doc.tables().Rooms
+		line := func(i int) string { return " " + text.Safe(rooms[i].Name) }
+		return m.listView(listing{title: "Rooms", list: &m.rooms, length: len(rooms), line: line}, width, height)
 	}
-	m.searching, m.status = nil, ""
-	if m.inDetail = m.tab <= roomsTab && at.X >= m.leftWidth(); wheel {
-		m.tabAction(direction)
-	} else {
-		m.click(at.Y - firstRow)
-	}
+	return m.treeView(width, height)
 }
 
-func (m *model) click(row int) {
-	l, length, page := &m.other, m.pageLength(), m.page()
+func (m *model) rightPane(width, height int) []string {
 	switch {
-	case m.doc.tables() == nil && m.tab != problemsTab, m.tab == mapTab, m.inDetail && m.drawing.on:
-		return
-	case m.inDetail:
-		l, length, page = &m.detail.list, len(m.detail.lines), page-noteLines
-	case m.tab == entitiesTab:
-		l, length = &m.tree.list, len(m.tree.shown)
-	case m.tab == roomsTab:
-		l, length = &m.rooms, len(m.doc.tables().Rooms)
-	case m.tab != problemsTab:
-		row-- // the heading
+	case m.dialog != nil:
+		return m.dialogView(width, height)
+	case m.wireframe.on:
+		return m.wireframeView(width, height)
 	}
-	switch {
-	case row < 0 || row >= page || l.top+row >= length:
-	case m.inDetail && m.detail.lines[l.top+row].heading:
-	case l == &m.tree.list && l.at == l.top+row && m.tree.query == "" && m.doc.node(m.tree.current()).end > m.tree.current()+1:
-		toggle(m.tree.folded, m.doc.node(m.tree.current()).path)
-		m.relist(m.tree.current())
-	case l.at == l.top+row:
-		m.tabAction(choose)
-	default:
-		if l.at = l.top + row; !m.inDetail {
-			m.describe()
-		}
+	return m.detailView(width, height)
+}
+
+// question is asked on the status line, and answered with one key.
+type question struct {
+	text, keys string
+	details    []string // unless nil, they take the place of the panes
+	answers    map[string]func() tea.Cmd
+}
+
+func (m *model) questionView(width, height int) []string {
+	var lines []string
+	for _, detail := range m.question.details {
+		lines = append(lines, styled(m.theme.plain, detail, width-2, 3)...)
 	}
+	if most := height - 2; len(lines) > most {
+		lines[most-1] = " …"
+	}
+	return m.theme.frame(text.Safe(m.question.text), lines, width, height, true)
 }

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"errors"
 	"io"
 	"os"
 	"os/exec"
@@ -20,7 +21,7 @@ import (
 	"ksbuild/sceneconfig"
 )
 
-// terminal is ksbuild running in a pseudo-terminal, on a copy of the arena.
+// terminal is ksbuild running in a pseudo-terminal.
 type terminal struct {
 	t      *testing.T
 	dir    string
@@ -34,12 +35,20 @@ type terminal struct {
 
 const patience = 20 * time.Second
 
-// startTerminal runs ksbuild. The terminal never answers a query.
+// startTerminal runs ksbuild on a copy of the arena.
 func startTerminal(t *testing.T, env []string, args ...string) *terminal {
 	t.Helper()
-	term := &terminal{t: t, dir: t.TempDir(), exited: make(chan error, 1), screen: vt.NewEmulator(80, 24)}
-	term.check(os.CopyFS(term.dir, os.DirFS("../../examples/arena")))
-	term.check(os.RemoveAll(filepath.Join(term.dir, "build")))
+	dir := t.TempDir()
+	if err := errors.Join(os.CopyFS(dir, os.DirFS("../../examples/arena")), os.RemoveAll(filepath.Join(dir, "build"))); err != nil {
+		t.Fatal(err)
+	}
+	return startTerminalIn(t, dir, env, args...)
+}
+
+// startTerminalIn runs ksbuild in a folder. The terminal never answers a query.
+func startTerminalIn(t *testing.T, dir string, env []string, args ...string) *terminal {
+	t.Helper()
+	term := &terminal{t: t, dir: dir, exited: make(chan error, 1), screen: vt.NewEmulator(80, 24)}
 	cmd := exec.CommandContext(t.Context(), "ksbuild", args...) // TestMain puts it first on the PATH
 	cmd.Dir = term.dir
 	cmd.Env = append([]string{"TERM=xterm-256color", "LANG=C.UTF-8", "KSBUILD_CACHE_DIR=" + t.TempDir(), "GOCOVERDIR=" + os.Getenv("GOCOVERDIR")}, env...)
@@ -121,7 +130,7 @@ func TestInspectEditsAndPublishes(t *testing.T) {
 	gltf, sidecar := term.read("arena.gltf"), term.read("arena.ks.yaml")
 	term.send("", "WallSouth")
 	term.send("/door\r", `Speed +2 +sidecar`)
-	term.send("\rj\rfast\r", `✗ .*Speed`)
+	term.send("\r\rfast\r", `✗ .*Speed`)
 	term.send("3.5\r", `Speed +3.5 +sidecar`)
 	term.send("\r4\r", `Speed +4 +sidecar`)
 	term.send("u", `Speed +3.5 +sidecar`)
@@ -149,12 +158,12 @@ func TestInspectReloadsLiveWithoutColour(t *testing.T) {
 	term := startTerminal(t, []string{"NO_COLOR=1"}, "inspect", "arena.gltf")
 	gltf, sidecar := term.read("arena.gltf"), term.read("arena.ks.yaml")
 	term.send("", "WallSouth")
-	term.send("/door\r\rj\r3.5\r", `Speed +3.5 +sidecar`)
+	term.send("/door\r\r\r3.5\r", `Speed +3.5 +sidecar`)
 	term.export("arena.gltf", gltf[:len(gltf)/2])
 	term.send("", `(?s)stale.*Speed +3.5`)
 	term.export("arena.gltf", strings.ReplaceAll(gltf, `"Banner"`, `"Pennant"`))
 	term.send("", `(?s)Speed +3.5.*Reloaded`)
-	term.send("/"+strings.Repeat("\x7f", 4)+"pennant\r", "/Pennant")
+	term.send("\t/"+strings.Repeat("\x7f", 4)+"pennant\r", "/Pennant")
 	term.send("q", "Quit with unsaved edits")
 	if colour := regexp.MustCompile(`\x1b\[(\d*;)*(3\d|4[0-8]|9[0-7])(;\d*)*m`).FindString(term.end("d")); colour != "" {
 		t.Errorf("colour in spite of NO_COLOR: %q", colour)
@@ -162,6 +171,19 @@ func TestInspectReloadsLiveWithoutColour(t *testing.T) {
 	if term.read("arena.ks.yaml") != sidecar {
 		t.Error("discarded edits were saved")
 	}
+}
+
+func TestInspectOpensAValuesLineInTheEditor(t *testing.T) {
+	editor := filepath.Join(t.TempDir(), "vi")
+	script := "#!/bin/sh\nsed -i.old \"${1#+}s/80/95/\" \"$2\"\n" // it changes only the line that it is given
+	if err := os.WriteFile(editor, []byte(script), 0o777); err != nil {
+		t.Fatal(err)
+	}
+	term := startTerminal(t, []string{"EDITOR=" + editor, "PATH=" + os.Getenv("PATH")}, "inspect", "arena.gltf")
+	term.send("", "WallSouth")
+	term.send("/crate.007\r\r/mass\r", `mass +80 +sidecar`)
+	term.send("e", `mass +95 +sidecar`)
+	term.end("q")
 }
 
 func TestOtherCommandsDoNotQueryTheTerminal(t *testing.T) {

@@ -10,12 +10,13 @@ import (
 type Canvas struct {
 	columns, rows int
 	dots, ink     []uint8
+	letters       map[int]string // by cell; the further cells of a text have ""
 }
 
 // New returns an empty canvas of a size in characters.
 func New(columns, rows int) *Canvas {
 	columns, rows = max(columns, 1), max(rows, 1)
-	return &Canvas{columns, rows, make([]uint8, columns*rows), make([]uint8, columns*rows)}
+	return &Canvas{columns, rows, make([]uint8, columns*rows), make([]uint8, columns*rows), map[int]string{}}
 }
 
 // Size returns the canvas's size in dots.
@@ -44,13 +45,35 @@ func (c *Canvas) Line(x0, y0, x1, y1, spacing float64, ink uint8) {
 	}
 }
 
+// Text writes text over the lines, centred on a point in dots. It takes width characters. It reports false, and
+// writes nothing, if that would leave the canvas or touch other text. No line may be drawn after it.
+func (c *Canvas) Text(x, y float64, text string, width int, ink uint8) bool {
+	right, bottom := c.Size()
+	if isInside := x >= 0 && x < right && y >= 0 && y < bottom; !isInside || width > c.columns {
+		return false
+	}
+	first := int(y)/4*c.columns + min(max(int(x)/2-width/2, 0), c.columns-width)
+	for cell := first - 1; cell <= first+width; cell++ {
+		if _, isTaken := c.letters[cell]; isTaken {
+			return false
+		}
+	}
+	for cell := first; cell < first+width; cell++ {
+		c.letters[cell], c.ink[cell] = text, ink
+		text = ""
+	}
+	return true
+}
+
 // Lines returns the rows, with paint applied to each run of one ink.
 func (c *Canvas) Lines(paint func(ink uint8, run string) string) []string {
 	lines := make([]string, c.rows)
 	for row := range lines {
 		var line, run strings.Builder
 		for cell, end := row*c.columns, (row+1)*c.columns; cell < end; cell++ {
-			if c.dots[cell] == 0 {
+			if letters, isText := c.letters[cell]; isText {
+				run.WriteString(letters)
+			} else if c.dots[cell] == 0 {
 				run.WriteByte(' ')
 			} else {
 				run.WriteRune(0x2800 + rune(c.dots[cell]))

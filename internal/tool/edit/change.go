@@ -2,6 +2,7 @@ package edit
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -22,142 +23,196 @@ func (r *Refused) Error() string {
 
 // Change is a key to set or unset.
 type Change struct {
-	Key, Value string
-	Unset      bool
+	Key   string // dotted, as a user writes it
+	Value string // as typed
+	Unset bool   // removes the key, or all of a group
 }
 
-// incomplete lists the errors that a further edit can mend, such as the required properties of a script just attached.
-var incomplete = []*diag.Code{diag.MissingKey, diag.MissingScript, diag.NetworkConflict, diag.BadAutoSpawn}
+// NodeChange is a change to a node's entry in the sidecar.
+type NodeChange struct {
+	Node int32
+	Change
+}
 
-// Edit tidies the sidecar, and makes changes to nodes as one step.
-// It refuses a wrong value and, with
-// complete, any change that leaves a new error.
+// RoomChange is a change to a room, for this scene alone.
+type RoomChange struct {
+	Room string
+	Change
+}
+
+// Batch is changes that are made, refused and undone as one.
+type Batch struct {
+	What    string // a sentence for Undo and Redo to give back
+	Nodes   []NodeChange
+	Rooms   []RoomChange
+	Project []ProjectChange
+	// Complete refuses even an error that a further edit could mend.
+	Complete bool
+}
+
+// ForNodes returns the same changes for each of some nodes.
+func ForNodes(nodes []int32, changes ...Change) (all []NodeChange) {
+	for _, node := range nodes {
+		for _, c := range changes {
+			all = append(all, NodeChange{node, c})
+		}
+	}
+	return all
+}
+
+// Edit is Apply for the same changes to each of some nodes.
 func (s *Session) Edit(ctx context.Context, nodes []int32, changes []Change, complete bool) error {
-	paths, err := s.entryPaths(nodes)
+	return s.Apply(ctx, Batch{Nodes: ForNodes(nodes, changes...), Complete: complete})
+}
+
+// Apply makes a batch of changes, after tidying the sidecar if they go there. It refuses those that cause an error.
+func (s *Session) Apply(ctx context.Context, b Batch) error {
+	s.remarks = nil
+	ops, err := s.operations(ctx, b)
 	if err != nil {
 		return err
 	}
-	if _, err := s.Tidy(ctx); err != nil {
+	before := s.texts()
+	next, err := s.changed(ops, b.Project)
+	if err != nil {
 		return err
 	}
-	if s.Level == nil {
-		return &Refused{s.Problems()}
+	if bytes.Equal(next.sidecar, before.sidecar) && bytes.Equal(next.project, before.project) {
+		return nil
 	}
-	var ops []operation
-	for _, path := range paths {
-		for _, c := range changes {
-			if !c.Unset {
-				ops = append(ops, operation{keys.Entities, path, c.Key, c.Value, false})
-				continue
-			}
-			ops = append(ops, operation{keys.Entities, path, c.Key, "", true})
-			if script := s.attachedOnlyBy(s.Subject().Prefix+path, c.Key); script != nil {
-				ops = append(ops, operation{keys.Entities, path, script.Path, "true", false})
-			}
+
+	known := s.errors()
+	atRisk := s.meshesAtRisk(b.Nodes)
+	s.switchTo(ctx, next, ops)
+	if caused := s.causedSince(known, b); len(caused) > 0 {
+		s.switchTo(ctx, before, ops)
+		return &Refused{caused.Sorted()}
+	}
+	s.record(step{b.What, ops, before})
+	s.remarkOnReplaced(atRisk)
+	return nil
+}
+
+// operations returns what a batch does to the sidecar, which it tidies first.
+func (s *Session) operations(ctx context.Context, b Batch) (ops []operation, _ error) {
+	if len(b.Nodes)+len(b.Rooms) == 0 {
+		return nil, nil
+	}
+	paths, err := s.entryPaths(b.Nodes)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := s.Tidy(ctx); err != nil {
+		return nil, err
+	}
+	if s.Level == nil {
+		return nil, &Refused{s.Problems()}
+	}
+	for i, c := range b.Nodes {
+		ops = append(ops, operation{keys.Entities, paths[i], c.Change})
+		if !c.Unset {
+			continue
+		}
+		if script := s.attachedOnlyBy(s.Subject().Prefix+paths[i], c.Key); script != nil {
+			ops = append(ops, operation{keys.Entities, paths[i], Change{Key: script.Path, Value: "true"}})
 		}
 	}
-	return s.do(ctx, ops, complete)
+	for _, c := range b.Rooms {
+		ops = append(ops, operation{keys.Rooms, c.Room, c.Change})
+	}
+	return ops, nil
 }
 
 // entryPaths returns the paths that nodes have in the session's sidecar. It refuses those of other files.
-func (s *Session) entryPaths(nodes []int32) (paths []string, _ error) {
-	level := s.Level.Authored
-	for _, node := range nodes {
-		file, path := level.FileOf(node), level.Graph.Nodes[node].Path
+func (s *Session) entryPaths(changes []NodeChange) (paths []string, _ error) {
+	level, subject := s.Level.Authored, s.Subject().Name
+	for _, c := range changes {
+		file, path := level.FileOf(c.Node), level.Graph.Nodes[c.Node].Path
 		switch {
-		case level.OwnPath(node) == "":
+		case level.OwnPath(c.Node) == "":
 			return nil, fmt.Errorf("%q stands for the file %s, and has no settings; write a rule in its sidecar",
 				path, file.Path())
-		case file.Name != s.Subject().Name:
+		case file.Name != subject:
 			return nil, fmt.Errorf("%q is in another file; edit it with `ksbuild inspect %s`", path, file.Path())
 		}
-		paths = append(paths, level.OwnPath(node))
+		paths = append(paths, level.OwnPath(c.Node))
 	}
 	return paths, nil
 }
 
 // attachedOnlyBy returns the script that unsetting one of its properties would remove from a node, or nil.
 func (s *Session) attachedOnlyBy(path, property string) *keys.Key {
-	node, ok := s.Level.Authored.Find(path)
-	if !ok {
+	node, isNode := s.Level.Authored.Find(path)
+	k, _ := keys.Entity.Lookup(property, s.Project.Scripts.Declared)
+	if !isNode || k == nil || k.Field == nil {
 		return nil
 	}
-	k, _ := keys.Entity.Lookup(property, s.Project.Scripts.Declared)
+	attachesToo := func(other keys.Setting) bool {
+		isOtherProperty := other.Key.Field != nil && !other.Key.In(k)
+		return other.Key.Script == k.Script && (other.Origin.Layer != keys.FromSidecar || isOtherProperty)
+	}
 	settings := s.Level.Authored.Settings(node)
-	if k == nil || k.Field == nil || !settings.Has(k) || slices.ContainsFunc(settings, func(other keys.Setting) bool {
-		return other.Key.Script == k.Script && (other.Origin.Layer != keys.FromSidecar || other.Key.Field != nil && !other.Key.In(k))
-	}) {
+	if !settings.Has(k) || slices.ContainsFunc(settings, attachesToo) {
 		return nil
 	}
 	return s.Project.Scripts.Scripts[k.Script-1].Keys
 }
 
-// EditRoom makes a change to a room, for this scene alone.
-func (s *Session) EditRoom(ctx context.Context, room string, c Change) error {
-	if _, err := s.Tidy(ctx); err != nil {
-		return err
+// changed returns the present texts with some changes.
+func (s *Session) changed(ops []operation, changes []ProjectChange) (next texts, err error) {
+	declared := s.Project.Scripts.Declared
+	next.sidecar, err = apply(s.sidecar.text, declared, ops)
+	if len(ops) > 0 {
+		err = cmp.Or(s.sidecar.disk.err, inFile(s.sidecar.path, err))
 	}
-	return s.do(ctx, []operation{{keys.Rooms, room, c.Key, c.Value, c.Unset}}, false)
+	if err != nil {
+		return next, err
+	}
+	next.project, err = applyToProject(s.project.text, declared, changes)
+	if len(changes) > 0 {
+		err = cmp.Or(s.project.disk.err, inFile(s.project.path, err))
+	}
+	return next, err
 }
 
-func (s *Session) do(ctx context.Context, ops []operation, complete bool) error {
-	if s.disk.err != nil {
-		return s.disk.err
+// inFile names the file in an error that is about its text.
+func inFile(path string, err error) error {
+	if slices.Contains([]error{errNotYAML, errNotAMap, errLayout}, err) {
+		return fmt.Errorf("%s: %w", path, err)
 	}
-	text, err := apply(s.text, s.Project.Scripts.Declared, ops)
-	if err != nil || bytes.Equal(text, s.text) {
-		return err
-	}
-	known, before := map[diag.Identity]bool{}, s.text
-	for _, d := range s.Diagnostics {
-		known[d.Identity()] = true
-	}
-	s.switchTo(ctx, text, ops)
-	caused := slices.DeleteFunc(slices.Clone(s.Diagnostics), func(d diag.Diagnostic) bool {
-		return d.Code.Severity != diag.Error || known[d.Identity()] || !complete && slices.Contains(incomplete, d.Code)
-	})
-	if len(caused) > 0 {
-		s.switchTo(ctx, before, ops)
-		return &Refused{caused.Sorted()}
-	}
-	s.undo, s.redo = append(s.undo, step{ops, before}), nil
-	return nil
+	return err
 }
 
-// switchTo makes text the sidecar. It differs from the present one only where ops act.
-func (s *Session) switchTo(ctx context.Context, text []byte, ops []operation) {
-	s.text = text
-	var nodes []int32
-	local := s.Published != nil
-	for _, op := range ops {
-		if local = local && op.Section == keys.Entities; local {
-			node, ok := s.Level.Authored.FindEntry(op.Entry)
-			nodes, local = append(nodes, node), ok
+// incomplete lists the errors that a further edit can mend, such as the required properties of a script just attached.
+var incomplete = []*diag.Code{diag.MissingKey, diag.MissingScript, diag.NetworkConflict, diag.BadAutoSpawn}
+
+func (s *Session) errors() map[diag.Identity]diag.Diagnostic {
+	found := map[diag.Identity]diag.Diagnostic{}
+	for _, d := range slices.Concat(s.ProjectProblems, s.Diagnostics) {
+		if d.Code.Severity == diag.Error {
+			found[d.Identity()] = d
 		}
 	}
-	if text == nil {
-		text = []byte{}
-	}
-	if !local || !s.Revise(ctx, text, nodes) {
-		s.runAgain(ctx, s.Rebind(text, false))
-	}
+	return found
 }
 
-// CanUndo reports whether there is an edit to take back.
-func (s *Session) CanUndo() bool { return len(s.undo) > 0 }
-
-// Undo takes back the last edit, and reports whether there was one.
-func (s *Session) Undo(ctx context.Context) bool { return s.move(ctx, &s.undo, &s.redo) }
-
-// Redo makes an undone edit again, and reports whether there was one.
-func (s *Session) Redo(ctx context.Context) bool { return s.move(ctx, &s.redo, &s.undo) }
-
-func (s *Session) move(ctx context.Context, from, to *[]step) bool {
-	if len(*from) == 0 {
-		return false
+// causedSince returns the errors for which a batch is refused. known are those from before it.
+func (s *Session) causedSince(known map[diag.Identity]diag.Diagnostic, b Batch) (caused diag.List) {
+	now := s.errors()
+	// Declaring a script that the scene already uses turns one error into one for each property.
+	// That must be allowed, or it could never be declared.
+	for id, d := range known {
+		_, isStillThere := now[id]
+		if b.Project != nil && s.Published != nil && !isStillThere && !slices.Contains(incomplete, d.Code) {
+			return nil
+		}
 	}
-	last := (*from)[len(*from)-1]
-	*from, *to = (*from)[:len(*from)-1], append(*to, step{last.ops, s.text})
-	s.switchTo(ctx, last.text, last.ops)
-	return true
+	for _, d := range slices.Concat(s.ProjectProblems, s.Diagnostics) {
+		_, isKnown := known[d.Identity()]
+		isAllowed := !b.Complete && slices.Contains(incomplete, d.Code)
+		if d.Code.Severity == diag.Error && !isKnown && !isAllowed {
+			caused = append(caused, d)
+		}
+	}
+	return caused
 }

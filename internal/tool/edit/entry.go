@@ -1,14 +1,13 @@
 package edit
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	"ksbuild/internal/settings/keys"
-	"ksbuild/internal/settings/value"
 )
 
 // entry changes the YAML of one entry, in which a key may be dotted, nested or short.
@@ -17,22 +16,14 @@ type entry struct {
 	declared keys.Declared
 }
 
-func (e entry) apply(slot **yaml.Node, op operation) error {
-	settings := *slot
-	switch {
-	case isNull(settings):
-		*slot = &yaml.Node{Kind: yaml.MappingNode}
-	case settings.Kind == yaml.AliasNode || settings.Anchor != "": // other entries share it, so it stays as it is
-		*slot = &yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{{Kind: yaml.ScalarNode, Value: "<<"}, settings}}
-	case settings.Kind != yaml.MappingNode:
-		return errNotAMap
+func (e entry) apply(slot **yaml.Node, c Change) error {
+	settings, err := ownMapping(slot)
+	if err != nil {
+		return err
 	}
-	settings = *slot
-	key, name := e.root.Lookup(op.Key, e.declared)
-	if op.Unset {
-		e.remove(settings, "", func(path string, k *keys.Key, n string) bool {
-			return path == op.Key || key != nil && k.In(key) && n == name || key != nil && key.Each != nil && k.In(key.Each) && n != ""
-		})
+	key, name := e.root.Lookup(c.Key, e.declared)
+	if c.Unset {
+		e.unset(settings, c.Key, key, name)
 		return nil
 	}
 	if key != nil && key.Short != nil {
@@ -40,37 +31,57 @@ func (e entry) apply(slot **yaml.Node, op operation) error {
 	}
 	if key == nil || key.Type == nil {
 		// Written as it is, it is refused by the reader, which knows what to suggest.
-		settings.Content = append(settings.Content, scalar(op.Key), scalar(op.Value))
+		appendTo(settings, scalar(c.Key), scalar(c.Value))
 		return nil
 	}
-	v, err := parseValue(key.Type, op.Value)
+	v, err := parseValue(key.Type, c.Value)
 	if err != nil {
-		return fmt.Errorf("%s: %w", op.Key, err)
+		return fmt.Errorf("%s: %w", c.Key, err)
 	}
-	if key.Attaches {
-		e.remove(settings, "", func(_ string, k *keys.Key, _ string) bool { return k == key || v.Value == "false" && k.In(key.Parent) })
-	}
-	if !e.replace(settings, "", key, name, v) {
-		path := key.Spell(name)
-		if find(settings, path) >= 0 && key.Attaches { // a map of its properties attaches it already
-			return nil
-		} else if find(settings, path) >= 0 {
-			path += "." + key.Name
-		}
-		if settings.Content = append(settings.Content, scalar(path), v); len(settings.Content) == 2 {
-			settings.Style = 0
-		}
-	}
+	e.set(settings, key, name, v)
 	return nil
+}
+
+// unset removes the key or the group that is written as a path. key is nil for a path that is misspelled.
+func (e entry) unset(settings *yaml.Node, written string, key *keys.Key, name string) {
+	e.remove(settings, "", func(path string, k *keys.Key, n string) bool {
+		if key == nil {
+			return path == written
+		}
+		isNamedMember := key.Each != nil && k.In(key.Each) && n != ""
+		return path == written || k.In(key) && n == name || isNamedMember
+	})
+}
+
+func (e entry) set(settings *yaml.Node, key *keys.Key, name string, v *yaml.Node) {
+	if key.Attaches {
+		detaches := v.Value == "false"
+		e.remove(settings, "", func(_ string, k *keys.Key, _ string) bool { return k == key || detaches && k.In(key.Parent) })
+	}
+	if e.replace(settings, "", key, name, v) {
+		return
+	}
+	path := cmp.Or(key.Spell(name), key.Name)
+	if find(settings, path) >= 0 {
+		if key.Attaches { // a map of its properties attaches it already
+			return
+		}
+		path += "." + key.Name
+	}
+	appendTo(settings, scalar(path), v)
 }
 
 // member returns the key that a mapping's member sets, and whether its value holds more members.
 func (e entry) member(path string, v *yaml.Node) (k *keys.Key, name string, nested bool) {
 	k, name = e.root.Lookup(path, e.declared)
-	if nested = k != nil && k.Type == nil && v.Kind == yaml.MappingNode && len(v.Content) > 0 && v.Anchor == ""; !nested && k != nil && k.Short != nil && v.Kind == yaml.ScalarNode {
-		k = k.Short
+	if k == nil {
+		return nil, "", false
 	}
-	return k, name, nested
+	if k.Short != nil && v.Kind == yaml.ScalarNode {
+		return k.Short, name, false
+	}
+	hasMembers := v.Kind == yaml.MappingNode && len(v.Content) > 0
+	return k, name, k.Type == nil && hasMembers && !isShared(v)
 }
 
 func (e entry) replace(mapping *yaml.Node, prefix string, key *keys.Key, name string, v *yaml.Node) bool {
@@ -80,7 +91,7 @@ func (e entry) replace(mapping *yaml.Node, prefix string, key *keys.Key, name st
 		case nested && e.replace(old, path+".", key, name, v):
 			return true
 		case k == key && n == name:
-			v.LineComment, mapping.Content[i+1] = old.LineComment, v
+			assign(&mapping.Content[i+1], v)
 			return true
 		}
 	}
@@ -107,24 +118,4 @@ func (e entry) remove(mapping *yaml.Node, prefix string, matches func(path strin
 			mapping.Content = slices.Delete(mapping.Content, i, i+2)
 		}
 	}
-}
-
-// parseValue reads typed text as YAML on one line. Where a type takes text, the text is the value.
-func parseValue(t *value.Type, typed string) (*yaml.Node, error) {
-	trimmed := strings.TrimSpace(typed)
-	switch t.Kind {
-	case value.String, value.EntityRef, value.PrefabRef, value.AssetRef, value.ClipRef:
-		return scalar(typed), nil
-	}
-	if !strings.HasPrefix(trimmed, "[") && !strings.HasPrefix(trimmed, "{") && strings.ContainsAny(trimmed, "#:&*!|>%@`\n") && !strings.HasPrefix(trimmed, `"`) {
-		return scalar(trimmed), nil
-	}
-	var doc yaml.Node
-	if err := yaml.Unmarshal([]byte(trimmed), &doc); err != nil {
-		return nil, fmt.Errorf("%q is not complete; check its brackets and quotes", typed)
-	}
-	if len(doc.Content) == 0 {
-		return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null", Value: "null"}, nil
-	}
-	return doc.Content[0], nil
 }

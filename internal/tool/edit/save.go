@@ -1,7 +1,6 @@
 package edit
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -14,40 +13,47 @@ import (
 	"ksbuild/internal/store/atomicfile"
 )
 
-// ErrChanged means that someone else has written the sidecar since it was read.
-var ErrChanged = errors.New("the sidecar has changed on disk")
+// ErrChanged means that someone else has written a file since it was read.
+var ErrChanged = errors.New("has changed on disk")
 
-// Save writes the sidecar, unless it has changed on disk. It also tells the ID lock, if
-// there is one, which objects the entries are for, since the next export may rename them.
+// Save writes the files that have edits. It writes neither if one has changed on disk, or
+// if there are Conflicts with changes that have been read since the edits began.
 func (s *Session) Save() error {
-	if !s.Dirty() {
+	unsaved := s.Unsaved()
+	if unsaved == nil {
 		return nil
 	}
 	lockPath := project.Beside(s.Scene, project.LockEnding)
-	defer atomicfile.Guard(context.Background(), lockPath)()
+	defer atomicfile.Guard(context.Background(), append([]string{lockPath}, unsaved...)...)()
 
-	now := readSidecar(s.SidecarPath())
-	if now.err != nil {
-		return now.err
-	}
-	if !bytes.Equal(now.text, s.disk.text) {
-		return ErrChanged
-	}
-	raw := s.text
-	if bytes.HasPrefix(now.raw, utf8Mark) {
-		raw = slices.Concat(utf8Mark, raw)
-	}
-	// If the lock is never written, the next run takes a tidied sidecar for one that was tidied by hand.
-	if !bytes.Equal(raw, now.raw) {
-		if err := atomicfile.WriteBytes(s.SidecarPath(), raw); err != nil {
-			return fmt.Errorf("cannot write %s: %s", s.SidecarPath(), diag.Cause(err))
+	for _, f := range []*draft{&s.project, &s.sidecar} {
+		if !slices.Contains(unsaved, f.path) {
+			continue
+		}
+		if err := f.checkUnchanged(); err != nil {
+			return err
 		}
 	}
-	s.disk = sidecarFile{raw: raw, text: s.text}
-	if lock := s.Rebind(s.text, false); lock != nil {
+	if conflicts := s.conflicts(); len(conflicts) > 0 {
+		return conflicts
+	}
+	// The project goes first: it declares what the sidecar refers to.
+	if err := s.project.write(); err != nil || !slices.Contains(unsaved, s.sidecar.path) {
+		return err
+	}
+	// If the lock is never written, the next run takes a tidied sidecar for one that was tidied by hand.
+	if err := s.sidecar.write(); err != nil {
+		return err
+	}
+	return s.rebindLock(lockPath)
+}
+
+// rebindLock tells the ID lock, if there is one, which objects the entries are for, since the next export may rename them.
+func (s *Session) rebindLock(path string) error {
+	if lock := s.Rebind(s.sidecar.text, false); lock != nil {
 		// Without a tidy the lock has nothing to unlearn, and a read-only one need not stop an edit.
-		if err := atomicfile.WriteBytes(lockPath, lock); err != nil && s.isTidied {
-			return fmt.Errorf("saved %s, but cannot write %s: %s", s.SidecarPath(), lockPath, diag.Cause(err))
+		if err := atomicfile.WriteBytes(path, lock); err != nil && s.isTidied {
+			return fmt.Errorf("saved %s, but cannot write %s: %s", s.SidecarPath(), path, diag.Cause(err))
 		}
 	}
 	s.isTidied = false

@@ -1,18 +1,17 @@
+// Package edit changes a scene's sidecar and its project file, for the inspector and for `ksbuild set`.
 package edit
 
 import (
 	"bytes"
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
+	"path/filepath"
 	"slices"
 
 	"ksbuild/internal/diag"
 	"ksbuild/internal/pipeline"
 	"ksbuild/internal/settings/project"
-	"ksbuild/internal/settings/tree"
 )
 
 // Session is a scene with edits that may not be saved yet. It is for one goroutine.
@@ -22,15 +21,10 @@ type Session struct {
 	Scene, ProjectFile string
 	Options            pipeline.Options
 
-	text       []byte // the sidecar with the edits
 	undo, redo []step
+	remarks    []string
 	isTidied   bool // since the last save
-}
-
-// step is one edit, and the text on the other side of it.
-type step struct {
-	ops  []operation
-	text []byte
+	isHurried  bool
 }
 
 // Loaded is a scene as one run of the pipeline found it.
@@ -38,107 +32,110 @@ type Loaded struct {
 	*pipeline.Result
 	ProjectProblems diag.List
 
-	disk sidecarFile
-	from []byte // the text that it was run with
-}
-
-// sidecarFile is the sidecar as it was read.
-type sidecarFile struct {
-	raw, text []byte // both nil if there is no file
-	err       error
-}
-
-var utf8Mark = []byte("\uFEFF")
-
-func readSidecar(path string) (f sidecarFile) {
-	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
-		return f
-	}
-	var problems diag.List
-	if f.text, _ = tree.ReadText(path, tree.MaxYAMLBytes, nil, &problems); problems != nil {
-		f.err = errors.New(problems[0].Message)
-		return f
-	}
-	f.raw, f.err = os.ReadFile(path)
-	return f
+	sidecar, project draft
+	isRough          bool // it lacks something that a Thorough run gives
 }
 
 // Open reads a scene. It may have errors, or even be unreadable.
 func Open(ctx context.Context, scene, projectFile string, opts pipeline.Options) *Session {
-	opts.WithoutNavigation = true // see Surveyor
 	s := &Session{Scene: scene, ProjectFile: projectFile, Options: opts}
-	s.Loaded = s.Loader()(ctx)
-	s.text = s.from
+	s.Loaded = &Loaded{sidecar: draft{path: s.SidecarPath()}}
+	s.Loaded = s.Loader(Quick)(ctx)
 	return s
 }
 
-// SidecarPath returns the file that edits are saved to.
+// SidecarPath returns the file that edits of nodes and rooms are saved to.
 func (s *Session) SidecarPath() string { return project.Beside(s.Scene, project.SidecarEnding) }
+
+// ProjectPath returns the project file. If there is none, a first edit of it makes one there.
+func (s *Session) ProjectPath() string { return s.project.path }
 
 // Problems returns the project's and the scene's diagnostics, sorted.
 func (l *Loaded) Problems() diag.List {
 	return slices.Concat(l.ProjectProblems, l.Diagnostics).Sorted()
 }
 
+// Unsaved returns the files that a save would write.
+func (s *Session) Unsaved() (paths []string) {
+	if s.project.isEdited() {
+		paths = append(paths, s.project.path)
+	}
+	if s.isTidied || s.sidecar.isEdited() {
+		paths = append(paths, s.sidecar.path)
+	}
+	return paths
+}
+
 // Dirty reports whether there are unsaved edits.
-func (s *Session) Dirty() bool { return s.isTidied || !bytes.Equal(s.text, s.disk.text) }
+func (s *Session) Dirty() bool { return s.Unsaved() != nil }
 
 // Loader returns a function that reads everything from disk again, with the unsaved
 // edits on top. It may run on any goroutine; give its result to Adopt.
-func (s *Session) Loader() func(context.Context) *Loaded { return s.loader(s.Options) }
-
-func (s *Session) loader(opts pipeline.Options) func(context.Context) *Loaded {
-	scene, projectFile, path := s.Scene, s.ProjectFile, s.SidecarPath()
-	var known, edited []byte
-	if s.Loaded != nil {
-		known, edited = s.disk.text, s.text
-		if s.Dirty() {
-			opts.Lock = s.Rebind(s.text, false)
-		}
+func (s *Session) Loader(effort Effort) func(context.Context) *Loaded {
+	run := s.runner(effort)
+	scene, named := s.Scene, s.ProjectFile
+	sidecar, proj := s.sidecar, s.project
+	var lock []byte
+	if s.isTidied || sidecar.isEdited() {
+		lock = s.Rebind(sidecar.text, false)
 	}
 	return func(ctx context.Context) *Loaded {
-		proj, problems := project.Of(scene, projectFile)
-		l := &Loaded{ProjectProblems: problems, disk: readSidecar(path)}
-		switch declared := proj.Scripts.Declared; {
-		case bytes.Equal(known, edited):
-			l.from = l.disk.text
-		case bytes.Equal(known, l.disk.text):
-			l.from = edited
-		default:
-			var err error
-			if l.from, err = apply(l.disk.text, declared, difference(known, edited, declared)); err != nil || l.disk.err != nil {
-				l.from, l.disk = edited, sidecarFile{text: known} // the file is broken, and Save will find it changed
-			}
+		if !proj.isEdited() {
+			proj.path = cmp.Or(named, findProject(scene))
 		}
-		if opts.Sidecar = l.from; l.from == nil && l.disk.text != nil {
-			opts.Sidecar = []byte{}
-		}
-		l.Result = pipeline.RunInLevel(ctx, scene, proj, opts)
+		l := &Loaded{}
+		l.project = proj.reread(func(theirs []byte) ([]byte, error) {
+			return applyPatches(theirs, patchesBetween(proj.disk.text, proj.text))
+		})
+		loaded := l.loadProject(named != "")
+		l.sidecar = sidecar.reread(func(theirs []byte) ([]byte, error) {
+			declared := loaded.Scripts.Declared
+			return apply(theirs, declared, difference(sidecar.disk.text, sidecar.text, declared))
+		})
+		run(ctx, l, loaded, lock)
 		return l
 	}
 }
 
-// Version changes with every edit, undo and save. A Loader's result is good only for the version that made it.
-func (s *Session) Version() string { return fmt.Sprintf("%p %p", s.text, s.disk.text) }
-
-// Adopt replaces the scene with a loaded one, and reports whether the sidecar had changed on disk.
-func (s *Session) Adopt(l *Loaded) (merged bool) {
-	if merged = !bytes.Equal(l.disk.text, s.disk.text); merged {
-		// Older texts lack what was written on disk, so only the unsaved edits, as one, can be undone.
-		if s.undo, s.redo = nil, nil; !bytes.Equal(l.from, l.disk.text) {
-			s.undo = []step{{difference(l.disk.text, l.from, l.Project.Scripts.Declared), l.disk.text}}
-		}
-	}
-	s.Close()
-	s.Loaded, s.text = l, l.from
-	return merged
+// findProject returns the nearest project file, or else where a new one belongs.
+func findProject(scene string) string {
+	dir := filepath.Dir(scene)
+	return cmp.Or(project.Find(dir), filepath.Join(dir, project.FileName))
 }
 
-// runAgain replaces the result with that of the present text. lock, unless nil, stands for the lock's file.
-func (s *Session) runAgain(ctx context.Context, lock []byte) {
-	opts := s.Options
-	opts.Sidecar = append([]byte{}, s.text...) // nil would stand for the file
-	opts.Lock = lock
+// loadProject reads the project with its edits. A file that the user named must exist.
+func (l *Loaded) loadProject(isNamed bool) *project.Project {
+	l.ProjectProblems = nil
+	switch f := l.project; {
+	case f.isEdited():
+		return project.LoadText(f.path, f.text, &l.ProjectProblems)
+	case isNamed || f.disk.raw != nil || f.disk.err != nil:
+		return project.Load(f.path, &l.ProjectProblems)
+	}
+	return project.Load("", &l.ProjectProblems)
+}
+
+// Version changes with every edit, undo and save. A Loader's result is good only for the version that made it.
+func (s *Session) Version() string {
+	version := ""
+	for _, f := range []*draft{&s.sidecar, &s.project} {
+		version += fmt.Sprintf("%p %p %p ", f.text, f.disk.text, f.base)
+	}
+	return version
+}
+
+// Adopt replaces the scene with a loaded one, and returns the files that had changed on disk.
+func (s *Session) Adopt(l *Loaded) (changed []string) {
+	if !bytes.Equal(l.project.disk.text, s.project.disk.text) {
+		changed = append(changed, l.project.path)
+	}
+	if !bytes.Equal(l.sidecar.disk.text, s.sidecar.disk.text) {
+		changed = append(changed, l.sidecar.path)
+	}
+	s.rebaseHistory(l)
+	before := s.slowParts()
 	s.Close()
-	s.Result = pipeline.RunInLevel(ctx, s.Scene, s.Project, opts)
+	s.Loaded = l
+	s.keepSlowParts(before)
+	return changed
 }

@@ -92,9 +92,9 @@ func TestAnEditGivesWhatAFullRunGives(t *testing.T) {
 			} else {
 				_ = s.Edit(t.Context(), []int32{random.Int32N(9)}, []Change{changes[random.IntN(len(changes))]}, false) // a refusal must leave no trace either
 			}
-			full := s.Loader()(t.Context())
+			full := s.Loader(Quick)(t.Context())
 			if diff := cmp.Diff(state(full.Result), state(s.Result)); diff != "" {
-				t.Fatalf("with\n%s(-full +edited):\n%s", s.text, diff)
+				t.Fatalf("with\n%s(-full +edited):\n%s", s.sidecar.text, diff)
 			}
 			full.Close()
 		}
@@ -117,7 +117,7 @@ func TestSaveNoticesAChangedFileAndMerges(t *testing.T) {
 	if err := s.Save(); !errors.Is(err, ErrChanged) {
 		t.Fatalf("got %v, want ErrChanged", err)
 	}
-	if !s.Adopt(s.Loader()(t.Context())) {
+	if s.Adopt(s.Loader(Quick)(t.Context())) == nil {
 		t.Error("the change on disk was not reported")
 	}
 	if err := s.Save(); err != nil {
@@ -138,8 +138,8 @@ func TestAnUndoneSaveIsNotLostToAChangedFile(t *testing.T) {
 	}
 	s.Undo(t.Context())
 	write(t, s.SidecarPath(), "entities:\n  Room/Table: {mass: 4}\n  Rock: {id: 2}\n")
-	s.Adopt(s.Loader()(t.Context()))
-	if got := string(s.text); got != "entities:\n  Rock: {id: 2}\n" {
+	s.Adopt(s.Loader(Quick)(t.Context()))
+	if got := string(s.sidecar.text); got != "entities:\n  Rock: {id: 2}\n" {
 		t.Errorf("got\n%s", got)
 	}
 }

@@ -17,22 +17,22 @@ import (
 // Tidy makes the sidecar call every node by its present path, and returns the paths that
 // did not. It cannot be undone, and like an edit it is not saved yet.
 func (s *Session) Tidy(ctx context.Context) ([]author.PathUse, error) {
-	if s.disk.err != nil {
-		return nil, s.disk.err
+	if err := s.sidecar.disk.err; err != nil {
+		return nil, err
 	}
 	outdated := s.Subject().Own.OutdatedPaths()
 	if len(outdated) == 0 {
 		return nil, nil
 	}
-	text, err := tidy(s.text, outdated, s.Project.Scripts.Declared)
+	text, err := tidy(s.sidecar.text, outdated, s.Project.Scripts.Declared)
 	if err != nil {
-		return nil, err
+		return nil, inFile(s.sidecar.path, err)
 	}
-	s.text = text
+	s.sidecar.text = text
 	s.undo = nil // those texts have the old paths
 	s.redo = nil
 	s.isTidied = true
-	s.runAgain(ctx, s.Rebind(text, true))
+	s.runAgain(ctx, s.Project, s.Rebind(text, true))
 	return outdated, nil
 }
 
@@ -124,23 +124,12 @@ func replacePaths(text []byte, uses []author.PathUse) ([]byte, error) {
 		rest := lines[row][len(before):]
 		start := scalarStart.FindStringSubmatch(rest)
 		after, isThere := strings.CutPrefix(rest[len(start[1]):], cmp.Or(start[2], use.Path))
-		present, err := spell(use.Present)
-		if !isThere || err != nil {
+		if !isThere {
 			return nil, errLayout
 		}
-		lines[row] = before + start[1] + present + after
+		lines[row] = before + start[1] + oneLine(quotable(use.Present)) + after
 	}
 	return []byte(strings.Join(lines, "")), nil
-}
-
-// spell returns a path as YAML that is on one line, and right in any place.
-func spell(path string) (string, error) {
-	text, err := encode(&yaml.Node{Kind: yaml.SequenceNode, Style: yaml.FlowStyle, Content: []*yaml.Node{scalar(path)}})
-	inner := strings.TrimSuffix(strings.TrimPrefix(string(text), "["), "]\n")
-	if strings.Contains(inner, "\n") {
-		return "", errLayout
-	}
-	return inner, err
 }
 
 // commentOut turns entries into comments. They are known by their lines, since others may have their names by now.
@@ -154,16 +143,18 @@ func commentOut(text []byte, entries map[string]author.PathUse) ([]byte, error) 
 	if at < 0 || (root.Style|root.Content[at+1].Style)&yaml.FlowStyle != 0 {
 		return nil, errLayout
 	}
-	s := newSplicer(text, root, at, false)
+	s := newSplicer(text, root)
+	section := s.membersOf(root, 0, len(s.lines))[at/2]
+	members := s.membersOf(section.value, section.start, section.end)
 	for _, use := range entries {
-		first := int(use.At.Line - 1)
-		i, found := slices.BinarySearch(s.starts[:len(s.starts)-1], first)
-		if !found || root.Content[at+1].Content[2*i].Tag == "!!merge" { // that line may have other entries
+		i, found := slices.BinarySearchFunc(members, int(use.At.Line-1), func(m member, line int) int { return m.start - line })
+		if !found || members[i].head.Tag == "!!merge" { // that line may have other entries
 			return nil, errLayout
 		}
-		for row, end := first, s.end(s.starts[i+1]); row < end; row++ {
-			if line := s.lines[row]; len(strings.TrimSpace(line)) > 0 && len(line) > s.indent {
-				s.lines[row] = line[:s.indent] + "# " + line[s.indent:]
+		m := members[i]
+		for row := m.start; row < m.end; row++ {
+			if line := s.lines[row]; len(strings.TrimSpace(line)) > 0 && len(line) > m.indent {
+				s.lines[row] = line[:m.indent] + "# " + line[m.indent:]
 			}
 		}
 	}

@@ -49,7 +49,7 @@ func TestASidecarGrowsAfterALongPath(t *testing.T) {
 	paths := []string{strings.Repeat("Wing/", 40), "Short", strings.Repeat("Hall/", 300), strings.Repeat("Wing/", 40), "Last"}
 	for i, path := range paths {
 		var err error
-		if text, err = apply(text, nil, []operation{{keys.Entities, path, "mass", fmt.Sprint(i), false}}); err != nil {
+		if text, err = apply(text, nil, []operation{{keys.Entities, path, Change{"mass", fmt.Sprint(i), false}}}); err != nil {
 			t.Fatalf("%v\n%s", err, text)
 		}
 		if got := parse(text).Get("entities").Get(path).Get("mass"); got == nil || got.Text != fmt.Sprint(i) {
@@ -73,10 +73,10 @@ func TestUnsavedEditsStayWithTheirObjectsThroughAnExport(t *testing.T) {
 	s := Open(ctx, scene, "", pipeline.Options{})
 	defer func() { s.Close() }()
 	must(os.WriteFile(strings.TrimSuffix(scene, ".glb")+".ks.lock", s.Level.Identity.NextLock.Bytes(), 0o644))
-	s.Adopt(s.Loader()(ctx))
+	s.Adopt(s.Loader(Quick)(ctx))
 	export := func(first, second string) {
 		must(os.Rename(exported(first, second), scene))
-		s.Adopt(s.Loader()(ctx))
+		s.Adopt(s.Loader(Quick)(ctx))
 	}
 	set := func(node int32, body string) {
 		must(s.Edit(ctx, []int32{node}, []Change{{Key: "body", Value: body}}, true))
@@ -88,7 +88,7 @@ func TestUnsavedEditsStayWithTheirObjectsThroughAnExport(t *testing.T) {
 			got = append(got, s.Level.Authored.Settings(node).Word(keys.BodyType))
 		}
 		if strings.Join(got, ",") != want {
-			t.Fatalf("%s: the bodies are %q, want %s\n%s", step, got, want, s.text)
+			t.Fatalf("%s: the bodies are %q, want %s\n%s", step, got, want, s.sidecar.text)
 		}
 	}
 

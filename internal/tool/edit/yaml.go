@@ -1,147 +1,188 @@
-// Package edit changes a scene's sidecar, for the inspector and for `ksbuild set`.
 package edit
 
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
-	"ksbuild/internal/settings/keys"
+	"ksbuild/internal/settings/tree"
 )
 
-// operation is one change to one entry of the sidecar.
-type operation struct {
-	Section *keys.Key // keys.Entities or keys.Rooms
-	Entry   string
-	Key     string // dotted, as a user writes it
-	Value   string // as typed
-	Unset   bool   // removes the key, or all of a group
-}
+const mergeKey = "<<"
 
-// apply returns text with ops applied. Only the lines of the entries that change
-// are written again, so every other comment, blank line and quote stays.
-func apply(text []byte, declared keys.Declared, ops []operation) ([]byte, error) {
-	if len(ops) == 0 {
-		return text, nil
-	}
-	if bytes.ContainsAny(bytes.ReplaceAll(text, []byte("\r\n"), nil), "\r\u0085\u2028\u2029") { // YAML counts these as lines too
-		return nil, errLayout
-	}
-	crlf := bytes.Contains(text, []byte("\r\n"))
-	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
-	if len(text) > 0 && !bytes.HasSuffix(text, []byte("\n")) {
-		text = append(text, '\n')
-	}
-	for _, section := range []*keys.Key{keys.Entities, keys.Rooms} {
-		own := slices.DeleteFunc(slices.Clone(ops), func(op operation) bool { return op.Section != section })
-		if len(own) == 0 {
-			continue
-		}
-		before, entries := parse(text), map[string]bool{}
-		for _, op := range own {
-			entries[op.Entry] = true
-		}
-		if before == nil {
-			return nil, errors.New("the sidecar is not valid YAML; correct it first")
-		}
-		var err error
-		if text, err = applySection(text, declared, section, own, true); err != nil {
-			return nil, err
-		}
-		// YAML has more forms than the splicer knows, so its work is checked.
-		if after := parse(text); after == nil || others(after, section, entries) != others(before, section, entries) {
-			return nil, errLayout
-		}
-	}
-	if crlf {
-		text = bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n"))
-	}
-	return text, nil
-}
+func scalar(s string) *yaml.Node { return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: s} }
 
-var (
-	errNotAMap = errors.New("the sidecar is not a map of maps; correct it first")
-	errLayout  = errors.New("this entry of the sidecar cannot be changed without changing others; edit the file by hand")
-)
+func null() *yaml.Node { return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null", Value: "null"} }
 
-func applySection(text []byte, declared keys.Declared, section *keys.Key, ops []operation, mayAdd bool) ([]byte, error) {
-	var doc yaml.Node
-	if err := yaml.Unmarshal(text, &doc); err != nil {
-		return nil, fmt.Errorf("the sidecar is not valid YAML; correct it first: %w", err)
-	}
-	root := &yaml.Node{Kind: yaml.MappingNode}
-	if len(doc.Content) > 0 && !isNull(doc.Content[0]) {
-		root = doc.Content[0]
-	}
-	if root.Kind != yaml.MappingNode {
-		return nil, errNotAMap
-	}
-	at := find(root, section.Name)
-	if at < 0 && root.Style&yaml.FlowStyle == 0 {
-		if !slices.ContainsFunc(ops, func(op operation) bool { return !op.Unset }) {
-			return text, nil
-		}
-		if !mayAdd {
-			return nil, errLayout
-		}
-		return applySection(slices.Concat(text, []byte(section.Name+":\n")), declared, section, ops, false)
-	} else if at < 0 {
-		at, root.Content = len(root.Content), append(root.Content, scalar(section.Name), &yaml.Node{Kind: yaml.MappingNode})
-	}
-	entries := root.Content[at+1]
-	// An empty section in any spelling becomes a block.
-	empty := isNull(entries) || entries.Kind == yaml.MappingNode && len(entries.Content) == 0
-	if !empty && entries.Kind != yaml.MappingNode {
-		return nil, errNotAMap
-	}
-	s := newSplicer(text, root, at, empty)
-	if empty {
-		entries = &yaml.Node{Kind: yaml.MappingNode}
-		root.Content[at+1] = entries
-	}
-	index := make(map[string]int, len(entries.Content)/2)
-	for i := 0; i < len(entries.Content); i += 2 {
-		index[entries.Content[i].Value] = i
-	}
-	changed := map[int]bool{}
-	for _, op := range ops {
-		i, ok := index[op.Entry]
-		if !ok {
-			i, entries.Content = len(entries.Content), append(entries.Content, scalar(op.Entry), &yaml.Node{Kind: yaml.MappingNode})
-			index[op.Entry] = i
-		}
-		e := entry{section.Record, declared}
-		if err := e.apply(&entries.Content[i+1], op); err != nil {
-			return nil, err
-		}
-		changed[i] = true
-	}
-	if root.Style&yaml.FlowStyle == 0 && entries.Style&yaml.FlowStyle == 0 {
-		return s.splice(entries, changed, section == keys.Rooms)
-	}
-	return encode(&doc)
+func mapping(content ...*yaml.Node) *yaml.Node {
+	return &yaml.Node{Kind: yaml.MappingNode, Content: content}
 }
 
 func isNull(n *yaml.Node) bool { return n.Kind == yaml.ScalarNode && n.ShortTag() == "!!null" }
 
-func scalar(s string) *yaml.Node { return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: s} }
+func isFlow(n *yaml.Node) bool { return n.Style&yaml.FlowStyle != 0 }
+
+// isEmpty reports whether n is a map without members, in any spelling.
+func isEmpty(n *yaml.Node) bool {
+	return isNull(n) || n.Kind == yaml.MappingNode && len(n.Content) == 0
+}
+
+// isShared reports whether a change inside n would show in other places too.
+func isShared(n *yaml.Node) bool { return n.Kind == yaml.AliasNode || n.Anchor != "" }
 
 // find returns the index of a key in a mapping's content, or -1.
-func find(mapping *yaml.Node, key string) int {
-	for i := 0; i+1 < len(mapping.Content); i += 2 {
-		if mapping.Content[i].Value == key {
+func find(m *yaml.Node, key string) int {
+	for i := 0; m.Kind == yaml.MappingNode && i+1 < len(m.Content); i += 2 {
+		if m.Content[i].Value == key {
 			return i
 		}
 	}
 	return -1
 }
 
+// same reports whether two nodes say the same, whatever their styles and comments.
+func same(a, b *yaml.Node) bool {
+	switch {
+	case isEmpty(a) || isEmpty(b):
+		return isEmpty(a) && isEmpty(b)
+	case a.Kind != b.Kind || a.Value != b.Value:
+		return false
+	case a.Kind == yaml.ScalarNode:
+		return a.Value == mergeKey || a.ShortTag() == b.ShortTag()
+	}
+	return slices.EqualFunc(a.Content, b.Content, same)
+}
+
+// ownMapping makes the node in a slot a mapping that can be changed without changing another.
+func ownMapping(slot **yaml.Node) (*yaml.Node, error) {
+	switch n := *slot; {
+	case isNull(n):
+		*slot = &yaml.Node{Kind: yaml.MappingNode, LineComment: n.LineComment}
+	case isShared(n):
+		*slot = mapping(&yaml.Node{Kind: yaml.ScalarNode, Value: mergeKey}, n)
+	case n.Kind != yaml.MappingNode:
+		return nil, errNotAMap
+	}
+	return *slot, nil
+}
+
+// memberSlot returns the place of a mapping's value, which is added if there is none.
+func memberSlot(m *yaml.Node, key string) **yaml.Node {
+	if i := find(m, key); i >= 0 {
+		return &m.Content[i+1]
+	}
+	return addMember(m, key)
+}
+
+// addMember gives a mapping a key. If that hides one that `<<` merges in, it starts as a copy of that.
+func addMember(m *yaml.Node, key string) **yaml.Node {
+	v := null()
+	if hidden := mergedValue(m, key); hidden != nil {
+		v = copyOf(hidden)
+	}
+	appendTo(m, scalar(key), v)
+	return &m.Content[len(m.Content)-1]
+}
+
+// appendTo adds to a collection. An empty one is written in brackets only for want of another way, and becomes a block.
+func appendTo(n *yaml.Node, content ...*yaml.Node) {
+	if len(n.Content) == 0 {
+		n.Style = 0
+	}
+	n.Content = append(n.Content, content...)
+}
+
+func removeMember(m *yaml.Node, key string) {
+	if i := find(m, key); i >= 0 {
+		m.Content = slices.Delete(m.Content, i, i+2)
+	}
+}
+
+// mergedValue returns the value that `<<` gives a key of a mapping, or nil.
+func mergedValue(m *yaml.Node, key string) *yaml.Node {
+	at := find(m, mergeKey)
+	if at < 0 {
+		return nil
+	}
+	sources := m.Content[at+1 : at+2]
+	if sources[0].Kind == yaml.SequenceNode {
+		sources = sources[0].Content
+	}
+	for _, source := range sources {
+		if source.Kind == yaml.AliasNode {
+			source = source.Alias
+		}
+		if i := find(source, key); i >= 0 {
+			return source.Content[i+1]
+		}
+		if v := mergedValue(source, key); v != nil {
+			return v
+		}
+	}
+	return nil
+}
+
+// copyOf returns a node's value without its comments. What has an anchor is referred to.
+func copyOf(n *yaml.Node) *yaml.Node {
+	if n.Anchor != "" {
+		return &yaml.Node{Kind: yaml.AliasNode, Value: n.Anchor, Alias: n}
+	}
+	out := &yaml.Node{Kind: n.Kind, Style: n.Style, Tag: n.Tag, Value: n.Value, Alias: n.Alias}
+	for _, child := range n.Content {
+		out.Content = append(out.Content, copyOf(child))
+	}
+	return out
+}
+
+// assign puts a value in a slot. The parts of the old one that stay keep their layout and comments.
+func assign(slot **yaml.Node, v *yaml.Node) {
+	old := *slot
+	switch {
+	case old.Kind == v.Kind && same(old, v):
+	case old.Kind != v.Kind || isShared(old) || len(old.Content) == 0:
+		v.LineComment = old.LineComment
+		*slot = v
+	case old.Kind == yaml.SequenceNode:
+		old.Content = assignItems(old.Content, v.Content)
+	default:
+		for i := 0; i < len(v.Content); i += 2 {
+			if at := find(old, v.Content[i].Value); at >= 0 {
+				assign(&old.Content[at+1], v.Content[i+1])
+				copy(v.Content[i:], old.Content[at:at+2])
+			}
+		}
+		old.Content = v.Content
+	}
+}
+
+// assignItems returns the items of a list, made of old ones where it can. Those may have moved.
+func assignItems(old, items []*yaml.Node) []*yaml.Node {
+	unused := slices.Clone(old)
+	out := make([]*yaml.Node, len(items))
+	for i, item := range items {
+		if at := slices.IndexFunc(unused, func(n *yaml.Node) bool { return n != nil && same(n, item) }); at >= 0 {
+			out[i] = unused[at]
+			unused[at] = nil
+		}
+	}
+	for i, item := range items {
+		switch {
+		case out[i] != nil:
+		case i < len(unused) && unused[i] != nil:
+			out[i] = unused[i]
+			assign(&out[i], item)
+		default:
+			out[i] = item
+		}
+	}
+	return out
+}
+
 func encode(n *yaml.Node) ([]byte, error) {
-	untagMerges(n)
+	prepare(n)
 	var b bytes.Buffer
 	encoder := yaml.NewEncoder(&b)
 	encoder.SetIndent(2)
@@ -149,97 +190,58 @@ func encode(n *yaml.Node) ([]byte, error) {
 	return b.Bytes(), err
 }
 
-// untagMerges keeps the encoder from writing `!!merge <<`.
-func untagMerges(n *yaml.Node) {
+// prepare keeps the encoder from writing `!!merge <<`, and from losing the comment of a value that has become a block.
+func prepare(n *yaml.Node) {
 	if n.Tag == "!!merge" {
 		n.Tag = ""
 	}
-	for _, child := range n.Content {
-		untagMerges(child)
+	for i, child := range n.Content {
+		isValue := n.Kind == yaml.MappingNode && i%2 == 1
+		if isValue && child.LineComment != "" && len(child.Content) > 0 && !isFlow(child) {
+			n.Content[i-1].LineComment = child.LineComment
+			child.LineComment = ""
+		}
+		prepare(child)
 	}
 }
 
-// splicer replaces the lines of single entries.
-type splicer struct {
-	lines  []string
-	starts []int // the first line of each entry, from 0, and then the line after the section
-	indent int
+// oneLine writes a value as it could stand inside brackets.
+func oneLine(n *yaml.Node) string {
+	// The encoder fails only on nodes that neither a parser nor this package makes.
+	text, _ := encode(&yaml.Node{Kind: yaml.SequenceNode, Style: yaml.FlowStyle, Content: []*yaml.Node{n}})
+	return strings.TrimSuffix(strings.TrimPrefix(string(text), "["), "]\n")
 }
 
-func newSplicer(text []byte, root *yaml.Node, at int, empty bool) *splicer {
-	key, entries := root.Content[at], root.Content[at+1]
-	s := &splicer{lines: strings.SplitAfter(string(text), "\n"), indent: key.Column + 1}
-	if empty && key.Line > 0 && root.Style&yaml.FlowStyle == 0 && (entries.Value != "" || entries.Kind == yaml.MappingNode) {
-		s.lines[key.Line-1] = strings.TrimRight(strings.Repeat(" ", key.Column-1)+key.Value+": "+entries.LineComment, " ") + "\n"
+// Flow writes a value of a file as YAML on one line.
+func Flow(n *tree.Node) string { return oneLine(nodeOf(n)) }
+
+func nodeOf(n *tree.Node) *yaml.Node {
+	switch n.Kind {
+	case tree.Null:
+		return null()
+	case tree.String:
+		return quotable(n.Text)
+	case tree.Bool, tree.Number:
+		return &yaml.Node{Kind: yaml.ScalarNode, Value: n.Text}
 	}
-	for i := 0; i < len(entries.Content); i += 2 {
-		line := entries.Content[i].Line - 1
-		s.starts = append(s.starts, line)
-		// This is not the key's column, which is further right after the "? " of a long key.
-		s.indent = len(s.lines[line]) - len(strings.TrimLeft(s.lines[line], " "))
+	out := &yaml.Node{Kind: yaml.SequenceNode}
+	if n.Kind == tree.Map {
+		out.Kind = yaml.MappingNode
 	}
-	end := len(s.lines)
-	if at+2 < len(root.Content) {
-		end = root.Content[at+2].Line - 1
+	for i := range n.Items {
+		if n.Kind == tree.Map {
+			out.Content = append(out.Content, quotable(n.Items[i].Key))
+		}
+		out.Content = append(out.Content, nodeOf(&n.Items[i]))
 	}
-	s.starts = append(s.starts, end)
-	return s
+	return out
 }
 
-// end returns where the entry before a line ends: comments and blank lines between the two are not its own.
-func (s *splicer) end(line int) int {
-	for line > 0 {
-		if last := strings.TrimSpace(s.lines[line-1]); last != "" && last[0] != '#' && last != "..." {
-			break
-		}
-		line--
+// quotable returns text that stays on one line, whatever it holds.
+func quotable(s string) *yaml.Node {
+	n := scalar(s)
+	if strings.ContainsAny(s, lineBreaks) {
+		n.Style = yaml.DoubleQuotedStyle
 	}
-	return line
-}
-
-func (s *splicer) splice(entries *yaml.Node, changed map[int]bool, keepEmpty bool) ([]byte, error) {
-	var out bytes.Buffer
-	done, existing := 0, len(s.starts)-1
-	for i := 0; i < len(entries.Content); i += 2 {
-		if !changed[i] {
-			continue
-		}
-		to := s.end(s.starts[min(i/2+1, existing)])
-		from := to
-		if i/2 < existing {
-			from = s.starts[i/2]
-		}
-		if from < done || to < from {
-			return nil, errLayout
-		}
-		out.WriteString(strings.Join(s.lines[done:from], ""))
-		key, settings := entries.Content[i], entries.Content[i+1]
-		if done = to; len(settings.Content) == 0 && (!keepEmpty || i/2 >= existing) {
-			continue
-		}
-		key.HeadComment = ""
-		dropLastComments(key, settings)
-		block, err := encode(&yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{key, settings}})
-		if err != nil {
-			return nil, err
-		}
-		for line := range strings.Lines(string(block)) {
-			if line != "\n" {
-				out.WriteString(strings.Repeat(" ", s.indent))
-			}
-			out.WriteString(line)
-		}
-	}
-	out.WriteString(strings.Join(s.lines[done:], ""))
-	return out.Bytes(), nil
-}
-
-// dropLastComments removes the comments that follow an entry, which the splice leaves in the text.
-func dropLastComments(key, value *yaml.Node) {
-	key.FootComment, value.FootComment = "", ""
-	if n := len(value.Content); n >= 2 && value.Kind == yaml.MappingNode {
-		dropLastComments(value.Content[n-2], value.Content[n-1])
-	} else if n >= 1 {
-		dropLastComments(value.Content[n-1], value.Content[n-1])
-	}
+	return n
 }

@@ -12,7 +12,7 @@ import (
 func ops(entry string, changes ...string) (out []operation) {
 	for _, change := range changes {
 		key, value, set := strings.Cut(change, "=")
-		out = append(out, operation{keys.Entities, entry, key, value, !set})
+		out = append(out, operation{keys.Entities, entry, Change{key, value, !set}})
 	}
 	return out
 }
@@ -53,16 +53,31 @@ func TestApplyKeepsTheRestOfTheFile(t *testing.T) {
 	}
 }
 
+func othersThanA(root *tree.Node) (values string) {
+	for _, top := range root.Items {
+		if top.Key != "entities" {
+			values += top.Key + Flow(&top)
+			continue
+		}
+		for _, entry := range top.Items {
+			if entry.Key != "A" {
+				values += entry.Key + Flow(&entry)
+			}
+		}
+	}
+	return values
+}
+
 // Whatever the file looks like, an edit either fails or changes nothing but its own entry.
 func FuzzApply(f *testing.F) {
 	f.Add("entities:\n  A: {mass: 1}\n  B:\n    body: {type: static} # c\nrooms: {R: }\n", "mass", "2")
 	f.Add("entities:\n  A:\n    filter: |\n      # text\n  B: &b {}\n...\n", "collider.size", "[1, 2, 3]")
 	f.Add("entities:\n---\n", "mass", "1")
 	f.Fuzz(func(t *testing.T, text, key, value string) {
-		after, err := apply([]byte(text), keys.Declared{}, []operation{{keys.Entities, "A", key, value, false}})
+		after, err := apply([]byte(text), keys.Declared{}, []operation{{keys.Entities, "A", Change{key, value, false}}})
 		var problems diag.List
 		if before := tree.ParseYAML("", []byte(text), &problems); err == nil && problems == nil {
-			if got := tree.ParseYAML("", after, &problems); got == nil || others(&got.Root, keys.Entities, map[string]bool{"A": true}) != others(&before.Root, keys.Entities, map[string]bool{"A": true}) {
+			if got := tree.ParseYAML("", after, &problems); got == nil || othersThanA(&got.Root) != othersThanA(&before.Root) {
 				t.Errorf("more than the entry changed:\n%s", after)
 			}
 		}

@@ -12,18 +12,12 @@ import (
 	"ksbuild/internal/tool/look"
 )
 
-// drawing is the state of the wireframe and of the map.
-type drawing struct {
-	on         bool // the wireframe replaces the settings
+// wireframePane draws the colliders of the node under the cursor.
+type wireframePane struct {
+	on         bool // it replaces the settings
 	yaw, pitch float64
 	zoom       float64
-	surfaces   []surface // of the node under the cursor; nil until they are drawn
-
-	pan       vec.V3
-	mapZoom   float64
-	footprint []footprint // nil until the map is drawn
-	mapLines  []string
-	mapFor    string // what mapLines was drawn for
+	surfaces   []surface // nil until they are drawn
 }
 
 // Inks, weakest first. A body's is inkBody plus its style.
@@ -50,7 +44,7 @@ func zoomed(zoom float64, a action) float64 {
 	return min(max(zoom*map[action]float64{increase: 1.25, decrease: 0.8}[a], 0.25), 1000)
 }
 
-func (d *drawing) turn(a action) {
+func (d *wireframePane) turn(a action) {
 	const step = math.Pi / 12
 	d.yaw += map[action]float64{left: step, right: -step}[a]
 	d.pitch = min(max(d.pitch+map[action]float64{up: step, down: -step}[a], -math.Pi/2), math.Pi/2)
@@ -84,8 +78,12 @@ func (s *surface) bounds() (lo, hi vec.V3) {
 	return lo, hi
 }
 
-func (m *model) wireframeView(title string, width, height int) []string {
-	d, i := &m.drawing, m.tree.current()
+func (m *model) wireframeView(width, height int) []string {
+	d, i := &m.wireframe, m.tree.current()
+	title := ""
+	if i >= 0 {
+		title = text.Safe(m.doc.node(i).path)
+	}
 	if d.surfaces == nil && i >= 0 {
 		d.surfaces = m.doc.surfaces(i, true)
 	}
@@ -108,7 +106,8 @@ func (m *model) wireframeView(title string, width, height int) []string {
 	canvas := braille.New(width-2, height-4)
 	w, h := canvas.Size()
 	center, scale := lo.Add(hi).Scale(0.5), d.zoom*(min(w, h)-1)/max(hi.Sub(lo).Len(), 1e-9)
-	view := vec.Quat{X: math.Sin(d.pitch / 2), W: math.Cos(d.pitch / 2)}.Mul(vec.Quat{Y: math.Sin(d.yaw / 2), W: math.Cos(d.yaw / 2)})
+	pitch := vec.Quat{X: math.Sin(d.pitch / 2), W: math.Cos(d.pitch / 2)}
+	view := pitch.Mul(vec.Quat{Y: math.Sin(d.yaw / 2), W: math.Cos(d.yaw / 2)})
 	for _, s := range d.surfaces {
 		ink, spacing := uint8(inkBody+s.style), 1.0
 		if s.style == plain {

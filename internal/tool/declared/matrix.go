@@ -1,0 +1,143 @@
+package declared
+
+import (
+	"errors"
+	"fmt"
+	"math/bits"
+	"slices"
+
+	"ksbuild/internal/settings/keys"
+	"ksbuild/internal/settings/project"
+	"ksbuild/internal/tool/edit"
+	"ksbuild/sceneconfig"
+)
+
+// Toggle is a way to flip one cell of the collision matrix.
+type Toggle struct {
+	Changes []edit.ProjectChange
+	// Others are the further cells that flip with it, as pairs of filters. Masks
+	// name groups, so filters that share a group cannot always be told apart.
+	Others [][2]string
+}
+
+// Relation is what a cell of the matrix says of two filters.
+type Relation int
+
+// The relations. Colliding is mutual, and being notified is not.
+const (
+	Collides Relation = iota
+	Notifies
+)
+
+// Holds reports whether the relation holds from one filter to another.
+func (r Relation) Holds(from, to sceneconfig.Filter) bool {
+	if r == Notifies {
+		return from.Notifies(to)
+	}
+	return from.Collides(to)
+}
+
+// Flip returns the Toggle for the cell of two of the project's filters that flips the fewest others.
+func Flip(t *project.Tables, r Relation, row, column int) (Toggle, error) {
+	if len(t.Groups) == 0 {
+		return Toggle{}, errors.New("filters tell colliders apart by groups, and there are none; add some under Project")
+	}
+	var best []sceneconfig.Filter
+	var fewest [][2]string
+	for _, after := range candidates(t, r, row, column) {
+		if r.Holds(after[row], after[column]) == r.Holds(t.Filters[row], t.Filters[column]) {
+			continue
+		}
+		if others := flipped(t.Filters, after, r, row, column); best == nil || len(others) < len(fewest) {
+			best, fewest = after, others
+		}
+	}
+	if best == nil {
+		return Toggle{}, fmt.Errorf("%s or %s is in no group; give it one under Project",
+			t.Filters[row].Name, t.Filters[column].Name)
+	}
+	return Toggle{changesTo(t, best), fewest}, nil
+}
+
+// candidates returns the filters as each way to flip a cell leaves them. Of equal ways the first is taken.
+func candidates(t *project.Tables, r Relation, a, b int) (all [][]sceneconfig.Filter) {
+	named := uint32(1)<<len(t.Groups) - 1
+	mask := func(f *sceneconfig.Filter) *uint32 {
+		if r == Notifies {
+			return &f.Notify
+		}
+		return &f.Collide
+	}
+	// try changes the masks of both filters: each gains some groups and loses others.
+	try := func(gainA, loseA, gainB, loseB uint32) {
+		after := slices.Clone(t.Filters)
+		for _, side := range []struct {
+			mask       *uint32
+			gain, lose uint32
+		}{{mask(&after[a]), gainA, loseA}, {mask(&after[b]), gainB, loseB}} {
+			if changed := *side.mask&^side.lose | side.gain; changed != *side.mask {
+				*side.mask = changed & named // `all` has bits that no group names, and a list cannot
+			}
+		}
+		all = append(all, after)
+	}
+
+	groupA, groupB := t.Filters[a].Group, t.Filters[b].Group
+	if r.Holds(t.Filters[a], t.Filters[b]) {
+		if r == Collides {
+			try(0, groupB, 0, groupA)
+			try(0, 0, 0, groupA)
+		}
+		try(0, groupB, 0, 0)
+		return all
+	}
+	needsOfB := []uint32{0}
+	if r == Collides {
+		needsOfB = needs(t.Filters[b].Collide, groupA&named)
+	}
+	for _, gainA := range needs(*mask(&t.Filters[a]), groupB&named) {
+		for _, gainB := range needsOfB {
+			try(gainA, 0, gainB, 0)
+		}
+	}
+	return all
+}
+
+// needs returns each group that would make a mask meet some groups. If it does already, it needs none.
+func needs(mask, groups uint32) (choices []uint32) {
+	if mask&groups != 0 {
+		return []uint32{0}
+	}
+	for rest := groups; rest != 0; rest &= rest - 1 {
+		choices = append(choices, 1<<bits.TrailingZeros32(rest))
+	}
+	return choices
+}
+
+// flipped returns the cells that differ, but for one.
+func flipped(before, after []sceneconfig.Filter, r Relation, row, column int) (cells [][2]string) {
+	for i := range before {
+		for j := range before {
+			isAsked := i == row && j == column || r == Collides && i == column && j == row
+			isMirror := r == Collides && j < i
+			if !isAsked && !isMirror && r.Holds(before[i], before[j]) != r.Holds(after[i], after[j]) {
+				cells = append(cells, [2]string{before[i].Name, before[j].Name})
+			}
+		}
+	}
+	return cells
+}
+
+func changesTo(t *project.Tables, after []sceneconfig.Filter) (changes []edit.ProjectChange) {
+	for i, f := range after {
+		write := func(k *keys.Key, was, now uint32) {
+			if now != was {
+				c := edit.Change{Key: k.Name, Value: edit.Spell(t.MaskType(), int64(now))}
+				changes = append(changes, edit.ProjectChange{At: edit.Address{}.In(keys.Filters, f.Name), Change: c})
+			}
+		}
+		write(keys.FilterCollide, t.Filters[i].Collide, f.Collide)
+		write(keys.FilterNotify, t.Filters[i].Notify, f.Notify)
+	}
+	return changes
+}

@@ -1,0 +1,125 @@
+// Package declared lists what a project file declares, as an outline of records with rows of settings.
+package declared
+
+import (
+	"strconv"
+	"strings"
+
+	"ksbuild/internal/diag"
+	"ksbuild/internal/settings/keys"
+	"ksbuild/internal/settings/project"
+	"ksbuild/internal/tool/edit"
+)
+
+// Sections are the parts of a project file that have a line of their own in the outline, in its order.
+var Sections = []*keys.Key{
+	keys.Groups, keys.Filters, keys.Materials, keys.Surfaces, keys.Rooms, keys.Agents, keys.Areas,
+	keys.Enums, keys.Structs, keys.ScriptTypes, keys.Assets, keys.Inputs, keys.Prefabs, keys.Pools, keys.Rules,
+}
+
+// Item is a line of the outline: the project's own settings, a section, or a record.
+type Item struct {
+	Label string
+	// Section is the item itself, or the one that it is a record of. It is nil for the project's own settings.
+	Section *keys.Key
+	// At is the record's address. It is empty for the others, whose keys are at the top of the file.
+	At    edit.Address
+	Place diag.Place // zero if the file does not have it
+	Below []Item
+
+	settings keys.Set
+}
+
+// IsRecord reports whether the item is a member of a section.
+func (it *Item) IsRecord() bool { return len(it.At) > 0 }
+
+// Name returns what tells the item from all others, such as "scripts.Door.properties.speed".
+func (it *Item) Name() string {
+	if !it.IsRecord() {
+		return it.Label
+	}
+	return NameOf(it.At)
+}
+
+// NameOf returns the Name of the record at an address.
+func NameOf(at edit.Address) string {
+	var parts []string
+	for _, step := range at {
+		parts = append(parts, step.Section.Name, step.Name)
+	}
+	return strings.Join(parts, ".")
+}
+
+// Noun returns the word for one record of a section.
+func Noun(section *keys.Key) string {
+	if section == keys.Properties {
+		return "property"
+	}
+	return strings.TrimSuffix(section.Name, "s")
+}
+
+// Title names the item in a sentence.
+func (it *Item) Title() string {
+	if !it.IsRecord() {
+		return "the project"
+	}
+	last := it.At[len(it.At)-1]
+	switch {
+	case last.Section.Shape == keys.Listed:
+		return Noun(last.Section) + " " + it.Label
+	case len(it.At) > 1:
+		return Noun(last.Section) + " " + it.At[0].Name + "." + last.Name
+	}
+	return Noun(last.Section) + " " + last.Name
+}
+
+// Outline returns the items of a project.
+func Outline(p *project.Project) []Item {
+	items := []Item{{Label: "settings", Place: diag.Place{File: p.File}, settings: p.Settings}}
+	for _, section := range Sections {
+		item := Item{Label: section.Name, Section: section, settings: p.Settings}
+		if s := p.Settings.Get(section); s != nil {
+			item.Place = s.Origin.Doc.KeyPlace(s.Node)
+		}
+		switch section {
+		case keys.Groups:
+		case keys.Pools:
+			for _, pool := range p.Pools {
+				at := edit.Address{}.In(section, pool.Prefab)
+				item.Below = append(item.Below, Item{Label: pool.Prefab, Section: section, At: at, Place: pool.Place})
+			}
+		default:
+			item.Below = recordsOf(p.Settings, section, nil)
+		}
+		items = append(items, item)
+	}
+	return items
+}
+
+func recordsOf(settings keys.Set, section *keys.Key, above edit.Address) (items []Item) {
+	var problems diag.List // loading the project has reported them
+	for i, record := range settings.Records(section, &problems) {
+		item := Item{Label: record.Name, Section: section, Place: record.Place(), settings: record.Settings}
+		name := record.Name
+		if section.Shape == keys.Listed {
+			name = strconv.Itoa(i)
+			item.Label = strings.Join(item.Globs(), ", ")
+		}
+		item.At = above.In(section, name)
+		if item.HasProperties() {
+			item.Below = recordsOf(record.Settings, keys.Properties, item.At)
+		}
+		items = append(items, item)
+	}
+	return items
+}
+
+// HasProperties reports whether the item is a script or a struct.
+func (it *Item) HasProperties() bool {
+	return it.IsRecord() && (it.Section == keys.ScriptTypes || it.Section == keys.Structs)
+}
+
+// Globs returns those of a rule or a surface.
+func (it *Item) Globs() []string {
+	return it.settings.Words(it.Section.Record.Child(keys.RuleMatch.Name))
+}

@@ -1,0 +1,171 @@
+package tui
+
+import (
+	"os"
+	"strings"
+	"testing"
+)
+
+func TestMarkedNodesShowMixedValuesAndStepEachFromItsOwn(t *testing.T) {
+	u := arena(t)
+	u.press("/crate +dynamic\r*", "─ 7 marked nodes ─", `mass +\(mixed\) +mixed`, `filter +prop +rule`)
+	u.field("mass")
+	u.press("+", "21 on 6 nodes, 81 on Crate.007")
+	u.press("u", "20 on 6 nodes, 80 on Crate.007", "Undid: Stepped mass up on 7 nodes")
+	u.press("\r", "mass on 7 marked nodes", `> +│`)
+	u.press("7\r", `mass +7 +sidecar`)
+	u.press("uU", `mass +7 +sidecar`, "Redid: Set mass to 7 on 7 marked nodes")
+	if u.press("u"); u.session.Dirty() {
+		t.Error("one undo did not take back the whole edit")
+	}
+}
+
+func TestThePaneShowsTheMarkedNodesThatASearchHides(t *testing.T) {
+	u := arena(t)
+	u.press("/ball\r*\x1b/door\r", "3 marked nodes, 3 not in the list", "marked +Ball.001, Ball.002", `material +rubber`)
+	u.lacks("scripts.Door")
+	u.press("\x1b\x1b", "─ Machines/Door ─")
+}
+
+func TestANumberWithoutAValueIsNotSteppedFromZero(t *testing.T) {
+	u := arena(t)
+	u.press("/barrel.001\r")
+	u.field("mass")
+	if u.press("+", "✗ mass has no value to step from"); u.session.Dirty() {
+		t.Error("the barrel has been given a mass")
+	}
+}
+
+func TestAnEditThatEndsAMatchKeepsItsNodeUnderTheCursor(t *testing.T) {
+	u := arena(t)
+	u.waits = true
+	u.press("/crate +dynamic\r:body=kinematic\r", "─ Props/Crate.001 ─", `type +kinematic`)
+}
+
+func TestAddingAColliderKeepsOrReplacesTheMeshesOwn(t *testing.T) {
+	u := outlined(t, "Arch mesh=cup")
+	u.press("abeside\r\r", "Added colliders.Extra on Arch +$")
+	u.press("G", `collider +mesh, `, `collider +box`)
+	u.press("uaplace\r\r", "replaces the mesh's own collider on Arch")
+	u.press("G", `collider +box`)
+	u.lacks(`collider +mesh, `)
+}
+
+func TestAProblemLeadsToItsOwnField(t *testing.T) {
+	u := outlined(t, `Lever mesh=cube extras={"ks.scripts.Lever": true}`+"\nOther mesh=cube t=3,0,0",
+		"ksbuild.yaml", "scripts:\n  Lever:\n    properties:\n      delay: float\n      force: {type: float, required: true}\n")
+	u.press("j 5\r", "─ Lever ─", `force +0 +required`)
+	u.press("\r5\r", `force +5 +sidecar`)
+	u.press("5", "No errors or warnings")
+}
+
+func TestAProblemOfTheProjectLeadsToItsRecord(t *testing.T) {
+	u := outlined(t, "Floor mesh=cube", "ksbuild.yaml", "materials:\n  mud: {}\n  ice:\n    restitution: 7\noutput: [1]\n")
+	u.press("5\r", "─ material ice ─")
+	u.press("\r0.5\r", `restitution +0.5 +project`)
+	u.press("5\r\rout\r", `output +out +project`)
+	u.press("5", "No errors or warnings")
+}
+
+func TestNotesAreNoFaults(t *testing.T) {
+	u := outlined(t, "Floor mesh=cube s=4000,1,4000")
+	u.press("5", `(?s)No errors or warnings.*Notes.* i `, "5 Problems ")
+	u.press("/+problem\r", "0/0")
+}
+
+func TestSavingOverSomeoneElsesChangeAsks(t *testing.T) {
+	for key, want := range map[string]string{"y": "mass: 7\n", "t": "mass: 90\n"} {
+		u := arena(t)
+		u.press("/crate.007\r:mass=7\r:material=ice\r")
+		theirs := strings.Replace(u.sidecar(), "mass: 80", "mass: 90", 1)
+		must(t, os.WriteFile(u.session.SidecarPath(), []byte(theirs), 0o666))
+		u.press("R", "changed on disk")
+		u.press("s", "mass of Props/Crate.007", "yours: +7", "theirs: 90")
+		if u.press("\x1b"); u.sidecar() != theirs {
+			t.Fatal("it saved without an answer")
+		}
+		u.press("s"+key, "Saved")
+		u.saved(u.session.SidecarPath(), want, "material: ice")
+	}
+}
+
+func TestDefaultsAreFoldedAndSearched(t *testing.T) {
+	u := arena(t)
+	u.press("/crate.007\r", `mass +80`, `body +▸ \d+ more`)
+	u.lacks("linearDamping")
+	u.press("\r/drag\r", `linearDamping +0`, `angularDamping`)
+	u.lacks("filter")
+	u.press("\r2\r\x1b", `linearDamping +2 +sidecar`, `filter +prop`)
+	u.press("r", `linearDamping +0 +default`) // it stays under the cursor
+	u.press("/zzz", "No setting that applies here matches")
+	u.press("\x1bz", "angularDamping")
+}
+
+func TestTypedKeysAndValuesAreCompleted(t *testing.T) {
+	u := arena(t)
+	u.press("/crate.001\r:isTrig", "collider.trigger")
+	u.press("\t", "> collider.trigger=", "true", "false")
+	u.press("\x1b:materi\r", "> material=", "ice", "rubber")
+	u.press("rub\t\r", `Set material to rubber \(was wood\)`)
+	u.press(":body=↓\r", "Set body to kinematic")
+	u.press(":scripts.Haz\t", "> scripts.Hazard=")
+}
+
+func TestListsAndStructsAreEditedPartByPart(t *testing.T) {
+	u := arena(t)
+	u.press("/machines/lift\r")
+	u.field("scripts.Lift.Stops")
+	u.press("\r", `1 +\{Height: 0, Wait: 3\}`, `\+ add`)
+	u.press("a", `Added an item`, `▾3`)
+	u.press("j\r6\r", `Set scripts.Lift.Stops\[3\].Height to 6`)
+	u.press("\rhigh\r", "✗ .*expected a number")
+	u.press("\x1b+kK", `2 +\{Height: 6.1`)
+	u.press("kd", `Removed \{Height: 0, Wait: 3\}`)
+	u.saved(u.session.SidecarPath(), "    scripts.Lift.Stops:\n      - {Height: 6.1}\n      - {Height: 2.75, Wait: 1.5}\n    network")
+
+	u.press("\x1b\x1b/crate.001\r")
+	u.field("scripts.Health.immuneTo")
+	u.press("aice\ra\r", `1 +Ice Blast`, `2 +Blunt`)
+	u.saved(u.session.SidecarPath(), "scripts.Health.immuneTo: [ICE_BLAST, BLUNT]")
+}
+
+func TestSearchFindsNamesAndNotScatteredLetters(t *testing.T) {
+	u := outlined(t, `
+Level
+  Floor mesh=cube
+  Cantilever mesh=cube t=0,4,0
+  BigLever mesh=cube t=0,8,0
+Levers
+  Lever.001 mesh=cube t=4,0,0
+    Knob mesh=ball t=0,2,0
+  Lever mesh=cube t=8,0,0`)
+	for query, want := range map[string]string{
+		"lever":         "Levers/Lever Levers Levers/Lever.001 Level/BigLever Level/Cantilever",
+		"levers/":       "Levers/Lever.001 Levers/Lever.001/Knob Levers/Lever",
+		"KNOB levers":   "Levers/Lever.001/Knob",
+		"lever +entity": "Levers/Lever Levers/Lever.001 Level/BigLever Level/Cantilever",
+	} {
+		var got []string
+		for _, i := range u.matches(query) {
+			got = append(got, u.doc.node(i).path)
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("%q finds %v, want %s", query, got, want)
+		}
+	}
+}
+
+func TestOnlyAWrittenLineOpensInTheEditor(t *testing.T) {
+	u := arena(t)
+	u.press("/crate.007\r")
+	u.field("collider.trigger")
+	u.press("e", "✗ collider.trigger has its default")
+	u.field("mass")
+	if place, err := u.sourceOfSelection(); err != nil || place.File != u.session.SidecarPath() || place.Line != 4 {
+		t.Errorf("got %v, %v", place, err)
+	}
+	u.press("+e", "Save the edits first")
+	u.press("\x1b\x1b\x1b/machines/lift\r")
+	u.field("body")
+	u.press("e", "change it in Blender")
+}

@@ -1,0 +1,144 @@
+package tui
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"ksbuild/internal/diag"
+	"ksbuild/internal/diag/text"
+	"ksbuild/internal/settings/project"
+	"ksbuild/sceneconfig"
+)
+
+// problemsPane lists the errors, then the warnings, and apart from those faults the notes.
+type problemsPane struct {
+	list
+	all    diag.List
+	faults int                         // how many of all are no notes
+	worst  map[string]*diag.Diagnostic // by path
+}
+
+var severityMarks = [...]string{diag.Error: "✗", diag.Warning: "!", diag.Note: "i"}
+
+func (m *model) indexProblems() {
+	p := &m.problems
+	p.all = slices.Concat(m.unreadable, m.doc.problems())
+	slices.SortStableFunc(p.all, func(a, b diag.Diagnostic) int { return cmp.Compare(a.Code.Severity, b.Code.Severity) })
+	p.faults, p.worst = 0, map[string]*diag.Diagnostic{}
+	for i := range p.all {
+		d := &p.all[i]
+		if d.Code.Severity != diag.Note {
+			p.faults++
+		}
+		if p.worst[d.Entity] == nil {
+			p.worst[d.Entity] = d
+		}
+	}
+}
+
+// lines returns how many the list has: the faults or a word that there are none, then a heading and the notes.
+func (p *problemsPane) lines() int {
+	if notes := len(p.all) - p.faults; notes > 0 {
+		return max(p.faults, 1) + 1 + notes
+	}
+	return max(p.faults, 1)
+}
+
+// on returns the problem on a line, or nil.
+func (p *problemsPane) on(line int) *diag.Diagnostic {
+	switch note := line - max(p.faults, 1) - 1; {
+	case line < p.faults:
+		return &p.all[line]
+	case note >= 0 && p.faults+note < len(p.all):
+		return &p.all[p.faults+note]
+	}
+	return nil
+}
+
+func (m *model) problemsAction(a action) {
+	p := &m.problems
+	if p.move(a, p.lines(), m.page()) {
+		if isHeading := p.at > 0 && p.on(p.at) == nil; isHeading && a == up {
+			p.at--
+		} else if isHeading {
+			p.at++
+		}
+	} else if d := p.on(p.at); d != nil && a == choose {
+		m.goToProblem(*d)
+	}
+}
+
+func (m *model) problemsView(width, height int) []string {
+	p := &m.problems
+	p.at = min(p.at, p.lines()-1)
+	below := make([]string, 0, 6)
+	if d := p.on(p.at); d != nil {
+		below = append(below, m.theme.rule(width-2), " "+m.theme.dim.Render(text.Safe(d.Place.String()+"  ["+d.Code.Name+"]")))
+		for _, line := range wrap(d.Message+". Fix: "+d.Hint, width-4, 4) {
+			below = append(below, " "+line)
+		}
+	}
+	line := func(i int) string {
+		d := p.on(i)
+		switch {
+		case d == nil && i == 0:
+			return m.theme.good.Render(" No errors or warnings")
+		case d == nil:
+			return " " + m.theme.accent.Render("Notes") + m.theme.dim.Render("  advice, which never fails a check")
+		}
+		mark := m.theme.severity[d.Code.Severity].Render(severityMarks[d.Code.Severity])
+		return " " + mark + " " + cell(cmp.Or(d.Entity, d.File), width/4) + " " + text.Safe(d.Message)
+	}
+	return m.listView(listing{title: "Problems", list: &p.list, length: p.lines(), line: line, below: below[:6]}, width, height)
+}
+
+// goToProblem shows what a problem is about, with the cursor on its setting.
+func (m *model) goToProblem(d diag.Diagnostic) {
+	node, isOfNode := m.doc.find(d.Entity)
+	room, isOfRoom := strings.CutPrefix(d.Message, "room ")
+	switch {
+	case isOfNode && d.Entity != "":
+		clear(m.tree.marked) // or the pane would show those
+		m.openTab(entitiesTab)
+		m.reveal(node)
+	case m.canShow(projectTab) && !m.session.Project.Broken && project.SameFile(d.File, m.session.ProjectPath()):
+		m.showItemOf(&d)
+	case m.canShow(roomsTab) && isOfRoom:
+		isNamed := func(r sceneconfig.Room) bool { return strings.HasPrefix(room, r.Name+":") }
+		m.rooms.at = max(0, slices.IndexFunc(m.doc.tables().Rooms, isNamed))
+		m.openTab(roomsTab)
+	default:
+		m.say("This is in %s; e opens it, and a save there reloads", d.Place)
+		return
+	}
+	m.inDetail = m.detail.goToSubjectOf(&d)
+	m.fail(errors.New(d.Message))
+}
+
+// goToSubjectOf moves the cursor to the setting that a problem is about. What its message starts
+// with counts before its place: a missing property has the place of whatever attached its script.
+func (d *detailPane) goToSubjectOf(problem *diag.Diagnostic) bool {
+	wordsOf := func(s string) []string {
+		return strings.FieldsFunc(s, func(r rune) bool { return strings.ContainsRune(" :,;`\"?", r) })
+	}
+	isSubject := func(r *row) bool {
+		return strings.Contains(problem.Message, ": "+r.Path+":") || strings.Contains(problem.Message, ": "+r.Path+" is") ||
+			slices.Index(wordsOf(problem.Message), r.Path) == 0
+	}
+	isThere := func(r *row) bool { return isWritten(&r.Row) && r.Place == problem.Place }
+	isNamedIn := func(s string) func(*row) bool {
+		words := wordsOf(s)
+		return func(r *row) bool { return slices.Contains(words, r.Path) }
+	}
+	if d.goTo(isSubject) || d.goTo(isThere) {
+		return true
+	}
+	for _, word := range wordsOf(problem.Message) { // a struct, or a script
+		if strings.Contains(word, ".") && d.goToPath(word) {
+			return true
+		}
+	}
+	return d.goTo(isNamedIn(problem.Hint)) || d.goTo(isNamedIn(problem.Message))
+}
