@@ -6,6 +6,7 @@ import (
 
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
+	"github.com/lucasb-eyer/go-colorful"
 
 	"ksbuild/internal/diag"
 	"ksbuild/internal/diag/text"
@@ -26,15 +27,38 @@ func newTheme(dark bool) *theme {
 		return lipgloss.NewStyle().Foreground(pick(lipgloss.Color(onLight), lipgloss.Color(onDark)))
 	}
 	t := &theme{
-		accent: ink("25", "75").Bold(true), dim: ink("243", "245"), bold: lipgloss.NewStyle().Bold(true), good: ink("28", "114"),
-		cursor: ink("25", "75").Reverse(true), idleCursor: lipgloss.NewStyle().Bold(true).Underline(true),
+		accent:     ink("25", "75").Bold(true),
+		dim:        ink("242", "245"),
+		bold:       lipgloss.NewStyle().Bold(true),
+		good:       ink("28", "114"),
+		cursor:     ink("25", "75").Reverse(true),
+		idleCursor: lipgloss.NewStyle().Bold(true).Underline(true),
 	}
-	t.severity[diag.Error], t.severity[diag.Warning], t.severity[diag.Note] = ink("160", "203"), ink("130", "221"), t.dim
+	t.severity[diag.Error] = ink("160", "203")
+	t.severity[diag.Warning] = ink("130", "221")
+	t.severity[diag.Note] = t.dim
 	for _, style := range look.Styles {
 		c := color.RGBA{style.Colour[0], style.Colour[1], style.Colour[2], 255}
-		t.bodies = append(t.bodies, lipgloss.NewStyle().Foreground(pick(lipgloss.Darken(c, 0.3), c)))
+		t.bodies = append(t.bodies, lipgloss.NewStyle().Foreground(pick(readableOnWhite(c), c)))
 	}
 	return t
+}
+
+// leastContrast is what WCAG asks of text. The map writes names in the colours of its lines.
+const leastContrast = 4.5
+
+func contrastOnWhite(c color.Color) float64 {
+	rgb, _ := colorful.MakeColor(c)
+	_, luminance, _ := rgb.Xyz()
+	return 1.05 / (luminance + 0.05)
+}
+
+// readableOnWhite darkens a colour as far as it needs. One amount for all would leave yellow pale, or make blue black.
+func readableOnWhite(c color.Color) color.Color {
+	for contrastOnWhite(c) < leastContrast {
+		c = lipgloss.Darken(c, 0.05)
+	}
+	return c
 }
 
 // icons has a mark for each of look.Styles that a collider can have.
