@@ -100,6 +100,9 @@ func (r *editRequest) save(files []*fileEdit, isGlob bool, matched int) error {
 		}
 		listTidied(r.cmd.ErrOrStderr(), file.outdated)
 		file.list(out, "Updated", file.changed)
+		for _, remark := range file.session.Remarks() {
+			fmt.Fprintln(out, text.Safe(remark))
+		}
 		changed += len(file.changed)
 		warnings.Join(file.warnings)
 	}
