@@ -61,7 +61,11 @@ func (s *Session) remarkOnReplaced(atRisk []OwnCollider) {
 	hasOwn, isListed := map[string]bool{}, map[int32]bool{}
 	for _, own := range atRisk {
 		node, ok := s.Level.Authored.Find(own.Path)
-		if !ok || resolved.Owner[node] < 0 || isListed[resolved.Owner[node]] {
+		if !ok || resolved.Owner[node] < 0 {
+			hasOwn[own.Path] = true // the node has left the level, as a prefab's does, so nothing replaced it
+			continue
+		}
+		if isListed[resolved.Owner[node]] {
 			continue
 		}
 		isListed[resolved.Owner[node]] = true
