@@ -52,6 +52,11 @@ type Position struct {
 // New links the polygons of a set, as Detour does when it loads one. Unlike Detour, it follows links of any length.
 func New(set *tileset.Set) *Mesh {
 	m := &Mesh{Set: set, tiles: make(map[[2]int32]*tile, len(set.Tiles))}
+	polygons := 0
+	for i := range set.Tiles {
+		polygons += len(set.Tiles[i].Polygons)
+	}
+	m.Polygons = make([]Polygon, 0, polygons)
 	for i := range set.Tiles {
 		m.addTile(&set.Tiles[i])
 	}
@@ -106,7 +111,8 @@ var across = map[tileset.Neighbour]struct {
 }
 
 func (m *Mesh) joinEdges(t *tile) {
-	var exits []Exit // those of one tile lie together in memory
+	const usualExits = 3
+	exits := make([]Exit, 0, usualExits*len(t.Polygons)) // those of one tile lie together in memory
 	ends := make([]int, len(t.Polygons))
 	for i := range t.Polygons {
 		p := &m.Polygons[t.first+int32(i)]

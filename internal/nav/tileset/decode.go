@@ -127,6 +127,8 @@ func (s *Set) readTile(file *reader) (Tile, error) {
 
 func (r *tileRecords) tile() (Tile, error) {
 	t := Tile{X: r.header.X, Z: r.header.Z, Vertices: r.vertices[:len(r.vertices)-2*len(r.links)]}
+	t.Polygons = slices.Grow(t.Polygons, len(r.details))
+	t.Links = slices.Grow(t.Links, len(r.links))
 	onBorder := 0
 	for i := range r.details {
 		p, isSound := r.polygon(i, len(t.Vertices))

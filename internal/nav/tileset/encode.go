@@ -25,9 +25,10 @@ func (s *Set) Encode() []byte {
 	})
 	landings := s.landings()
 	var tile []byte
+	r := new(tileRecords)
 	for i := range s.Tiles {
 		t := &s.Tiles[i]
-		r := s.records(t)
+		s.setRecords(r, t)
 		r.header.Slots += landings[[2]int32{t.X, t.Z}]
 		slots := make([]byte, r.header.Slots*slotBytes)
 		tile = appendValues(tile[:0],
@@ -93,8 +94,17 @@ func (s *Set) doors(n numbering) []doorRecord {
 	return doors
 }
 
-func (s *Set) records(t *Tile) *tileRecords {
-	r := &tileRecords{vertices: slices.Clone(t.Vertices)}
+// setRecords makes r a tile's records. It keeps the memory of the tile before.
+func (s *Set) setRecords(r *tileRecords, t *Tile) {
+	*r = tileRecords{
+		vertices:        append(r.vertices[:0], t.Vertices...),
+		polygons:        r.polygons[:0],
+		details:         r.details[:0],
+		detailVertices:  r.detailVertices[:0],
+		detailTriangles: r.detailTriangles[:0],
+		tree:            r.tree[:0],
+		links:           r.links[:0],
+	}
 	for i := range t.Polygons {
 		r.addPolygon(&t.Polygons[i])
 	}
@@ -117,7 +127,6 @@ func (s *Set) records(t *Tile) *tileRecords {
 	h.TreeNodes = int32(len(r.tree))
 	h.Links = int32(len(r.links))
 	h.FirstLink = int32(len(t.Polygons))
-	return r
 }
 
 // bounds returns the tile's square, from the lowest of some points to the highest.

@@ -92,15 +92,24 @@ func (b *Baker) landing(way segment, y float64) (ground float64, ok bool) {
 // groundBelow returns the height of the highest face below a point, and whether it can be walked on.
 func (b *Baker) groundBelow(p Point, y float64) (ground float64, isWalkable bool) {
 	ground = math.Inf(-1)
-	x, z := float32(p.X), float32(p.Z)
-	for i := range b.boxes {
-		if around := &b.boxes[i]; x < around.loX || x > around.hiX || z < around.loZ || z > around.hiZ {
-			continue
-		}
+	try := func(i int) {
 		f := &b.faces[i]
 		height, isOver := vec.HeightOnTriangle(vec.V3{X: p.X, Z: p.Z}, f[0], f[1], f[2])
 		if isOver && height <= y && (height > ground || height == ground && b.traits[i].isWalkable) {
 			ground, isWalkable = height, b.traits[i].isWalkable
+		}
+	}
+	if width := float64(b.width); p.X >= 0 && p.X < width && p.Z >= 0 && p.Z < width {
+		for i := b.heads[int(p.Z)*b.width+int(p.X)]; i != none; i = b.fragments[i].next {
+			try(int(b.fragments[i].face))
+		}
+		return ground, isWalkable
+	}
+	// A drop may land beyond the field, where no column lists the faces.
+	x, z := float32(p.X), float32(p.Z)
+	for i := range b.boxes {
+		if around := &b.boxes[i]; x >= around.loX && x <= around.hiX && z >= around.loZ && z <= around.hiZ {
+			try(i)
 		}
 	}
 	return ground, isWalkable
