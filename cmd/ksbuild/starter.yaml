@@ -1,6 +1,6 @@
 version: 1
 
-# What `ksbuild publish` publishes, and where to.
+# What `ksbuild publish` publishes, and where to. With Blender installed, "*.blend" needs no export.
 scenes: ["**/*.{gltf,glb}"]
 output: build
 

@@ -140,7 +140,7 @@ func (p *Plan) addGlob(dir, pattern string, place diag.Place) {
 	if !p.addFound(files, pattern) && err == nil {
 		p.Diagnostics.Add(diag.NoScenes, place, "%q matches no .gltf or .glb file", pattern).
 			Fix("export a level from Blender (File > Export > glTF 2.0) to where the pattern looks, " +
-				"or correct the pattern")
+				"or correct the pattern; one such as \"*.blend\" publishes Blender's own files")
 	}
 }
 

@@ -54,7 +54,7 @@ func (c *checker) reportLeak(leak []brink, smaller [][]brink) {
 	}
 	why := "nothing is below the edge"
 	if length >= 2 {
-		why = fmt.Sprintf("nothing is below %.0f m of the edge", length)
+		why = fmt.Sprintf("nothing is below the edge, which runs for %.0f m", length)
 	}
 	fix := "close it with a floor or a wall, or put a trigger below it that the agent's filter meets"
 	if back, ok := c.physics.ray(raised(middle.fall, c.agent.Step), down, endless, walls); ok {
