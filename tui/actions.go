@@ -47,6 +47,10 @@ func (m *model) do(a action) tea.Cmd {
 
 // travel undoes or redoes an edit, and says which.
 func (m *model) travel(a action) {
+	if m.unreadable != nil {
+		m.fail(errStale)
+		return
+	}
 	step, verb, did := m.session.Undo, "undo", "Undid"
 	if a == redo {
 		step, verb, did = m.session.Redo, "redo", "Redid"
@@ -92,9 +96,9 @@ func (m *model) panesAction(a action) {
 		m.wireframe.on = !m.wireframe.on
 		m.inDetail = m.wireframe.on
 	case a == makeRule:
-		m.fail(m.askForRule())
+		m.ifEditable(m.askForRule)
 	case a == typeSetting:
-		m.fail(m.askForSetting())
+		m.ifEditable(m.askForSetting)
 	case m.inDetail && m.wireframe.on:
 		m.wireframe.turn(a)
 	case m.inDetail:
@@ -102,7 +106,7 @@ func (m *model) panesAction(a action) {
 	case m.tab == projectTab:
 		m.projectAction(a)
 	case a == add:
-		m.fail(m.addComponent())
+		m.ifEditable(m.addComponent)
 	case m.tab == entitiesTab:
 		m.treeAction(a)
 	case m.rooms.move(a, len(rooms), m.page()):
@@ -110,6 +114,14 @@ func (m *model) panesAction(a action) {
 	default:
 		m.inDetail = a == right || a == choose
 	}
+}
+
+func (m *model) ifEditable(ask func() error) {
+	err := m.checkEditable()
+	if err == nil {
+		err = ask()
+	}
+	m.fail(err)
 }
 
 func (m *model) stepBack() {

@@ -50,6 +50,9 @@ func (m *model) addComponent() error {
 			}
 		}
 	}
+	if items == nil {
+		return errors.New("there is no further script of the kind room or player; declare one under Project")
+	}
 	d := m.pick("Add to "+m.detail.target.name(), items, "", func(choice string) error {
 		if strings.Contains(choice, " ") {
 			m.askForCollider(choice == besideOwn)
@@ -102,9 +105,10 @@ func (m *model) removeComponent(l line) error {
 	if g == nil || !g.isScript() && !isCollider {
 		return errors.New("only a script, a collider or an item of a list can be removed; r resets a setting")
 	}
+	isInSidecar := m.session.SidecarTest()
 	isInherited := func(settings keys.Set) bool {
 		return slices.ContainsFunc(settings, func(s keys.Setting) bool {
-			return s.Key.In(g.key) && s.Name == g.name && s.Origin.Layer != keys.FromSidecar
+			return s.Key.In(g.key) && s.Name == g.name && !isInSidecar(s)
 		})
 	}
 	level, staysBelow := m.session.Level.Authored, false

@@ -28,7 +28,7 @@ func (m *model) controlOf(l line) control {
 	if t, ok := m.detail.target.(nodesTarget); ok && len(m.tree.marked) > 0 {
 		c.title += " on " + t.name()
 	}
-	if !l.row.isMixed() {
+	if !l.row.isMixed() && !l.row.isInvalid() {
 		c.value, c.text = l.value, l.text
 	}
 	return c
@@ -40,7 +40,7 @@ func (m *model) openControl(c control) error {
 	case c.typ.Kind == value.Bool:
 		return c.set(strconv.FormatBool(c.value != true))
 	case isChoice:
-		m.pick(c.title, choices, c.text, c.set).about = c.help
+		m.pick(c.title, choices, c.text, c.set).about = strings.TrimSpace(c.help + whereToDeclare(c, choices))
 	case c.typ.Kind == value.Flags:
 		m.checkFlags(c)
 	case c.typ.Kind == value.BoolVector:
@@ -49,6 +49,15 @@ func (m *model) openControl(c control) error {
 		m.askForText(c)
 	}
 	return nil
+}
+
+// whereToDeclare is a sentence for a list of the project's names that has none yet, beside the default.
+func whereToDeclare(c control, choices []item) string {
+	isOfTheScene := c.typ.Kind == value.EntityRef || c.typ.Kind == value.ClipRef
+	if len(choices) > 1 || c.typ.Kind == value.Enum || isOfTheScene {
+		return ""
+	}
+	return " More are declared under Project, on tab 7."
 }
 
 // choices returns what a value may be, and whether it is one of a list.
@@ -137,7 +146,7 @@ func (m *model) askForText(c control) {
 		about = strings.TrimSpace(about) + " Y is up: Blender's (x, y, z) is (x, z, -y) here."
 	}
 	start := c.text
-	if t.Kind == value.Float || t.Kind == value.Vector { // the pane rounds them
+	if t.Kind == value.Float || t.Kind == value.Vector || t.Kind == value.Quaternion { // the pane rounds them
 		start = edit.Spell(t, c.value)
 	}
 	d := m.ask(c.title, strings.TrimSpace(about), start, c.set)

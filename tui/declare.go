@@ -32,7 +32,7 @@ func (m *model) declare() error {
 	}
 	switch section {
 	case nil:
-		return errors.New("choose a section to add to")
+		m.askForSection()
 	case keys.Groups:
 		m.askForGroup()
 	case keys.Rules:
@@ -42,14 +42,29 @@ func (m *model) declare() error {
 	case keys.Pools:
 		return m.askForPool()
 	default:
-		m.askForName(above, section)
+		return m.askForRecordIn(above, section)
 	}
 	return nil
 }
 
+func (m *model) askForSection() {
+	var items []item
+	for _, section := range declared.Sections {
+		items = append(items, item{label: declared.Noun(section), value: section.Name, about: section.Help})
+	}
+	m.pick("What to declare", items, "", func(section string) error {
+		m.showItem(section)
+		return m.declare()
+	})
+}
+
+func wholeRecord(at edit.Address, yaml string) edit.ProjectChange {
+	return edit.ProjectChange{At: at, Change: edit.Change{Value: yaml}}
+}
+
 // fields returns the changes that make a record with some keys, each followed by its value.
 func fields(at edit.Address, pairs ...string) []edit.ProjectChange {
-	changes := []edit.ProjectChange{{At: at, Change: edit.Change{Value: "{}"}}}
+	changes := []edit.ProjectChange{wholeRecord(at, "{}")}
 	for pair := range slices.Chunk(pairs, 2) {
 		changes = append(changes, edit.ProjectChange{At: at, Change: edit.Change{Key: pair[0], Value: pair[1]}})
 	}
@@ -57,9 +72,12 @@ func fields(at edit.Address, pairs ...string) []edit.ProjectChange {
 }
 
 // create makes the record at an address, and moves the cursor to it.
-func (m *model) create(at edit.Address, name string, changes []edit.ProjectChange) error {
+func (m *model) create(at edit.Address, name string, changes ...edit.ProjectChange) error {
 	what := fmt.Sprintf("Declared the %s %s", declared.Noun(at[len(at)-1].Section), name)
-	err := m.apply(edit.Batch{What: what, Project: changes})
+	if m.hasRecord(at) { // someone else has been quicker
+		return errTaken(at)
+	}
+	err := m.applyToProject(what, changes...)
 	if err == nil {
 		m.showItem(declared.NameOf(at))
 	}
@@ -73,9 +91,16 @@ func (m *model) askForGroup() {
 		if names == nil {
 			return errNoName
 		}
+		if m.detail.row(keys.Groups.Path).isInvalid() {
+			return errors.New("the list of groups has an error; correct that first")
+		}
+		what := "Declared the group "
+		if len(names) > 1 {
+			what = "Declared the groups "
+		}
 		all := spellNames(slices.Concat(m.session.Project.Tables.Groups, names))
 		change := edit.ProjectChange{Change: edit.Change{Key: keys.Groups.Name, Value: all}}
-		return m.apply(edit.Batch{What: "Declared the group " + strings.Join(names, ", "), Project: []edit.ProjectChange{change}})
+		return m.applyToProject(what+strings.Join(names, ", "), change)
 	})
 }
 
@@ -93,30 +118,56 @@ func splitNames(typed string) (names []string) {
 // typeSections are those whose names are parts of dotted keys.
 var typeSections = []*keys.Key{keys.Enums, keys.Structs, keys.ScriptTypes, keys.Properties}
 
-func (m *model) askForName(above edit.Address, section *keys.Key) {
-	m.ask("The new "+declared.Noun(section)+"'s name", section.Record.Help, "", func(typed string) error {
+func (m *model) hasRecord(at edit.Address) bool {
+	return wayTo(m.outline().items, func(it *declared.Item) bool { return it.Name() == declared.NameOf(at) }) != nil
+}
+
+func errTaken(at edit.Address) error {
+	return fmt.Errorf("there is %s with that name already", withArticle(declared.Noun(at[len(at)-1].Section)))
+}
+
+// askForName asks for a name that no other record of a section has.
+func (m *model) askForName(
+	title, about string, above edit.Address, section *keys.Key, present string, done func(string) error,
+) {
+	m.ask(title, about, present, func(typed string) error {
 		name := strings.TrimSpace(typed)
 		at := above.In(section, name)
-		isTaken := wayTo(m.outline().items, func(it *declared.Item) bool { return it.Name() == declared.NameOf(at) }) != nil
 		switch {
 		case name == "":
 			return errNoName
-		case isTaken:
-			return fmt.Errorf("there is %s with that name already", withArticle(declared.Noun(section)))
+		case name != present && m.hasRecord(at):
+			return errTaken(at)
 		case slices.Contains(typeSections, section) && strings.ContainsAny(name, ".[] "):
 			return errors.New("use a name without dots, brackets or spaces")
 		}
-		return m.askForRest(at, name)
+		return done(name)
 	})
+}
+
+// askForRecordIn starts a named record, unless it needs another kind that the project has none of.
+func (m *model) askForRecordIn(above edit.Address, section *keys.Key) error {
+	assetScripts, _ := declared.Choices(m.session.Project, keys.AssetType)
+	switch {
+	case section == keys.Filters && len(m.session.Project.Tables.Groups) == 0:
+		return errors.New("a filter is made of groups, and there are none; add those first")
+	case section == keys.Assets && len(assetScripts) == 0:
+		return errors.New("an asset holds the values of a script; add a script first, and set its kind to asset")
+	}
+	title := "The new " + declared.Noun(section) + "'s name"
+	m.askForName(title, section.Record.Help, above, section, "", func(name string) error {
+		return m.askForRest(above.In(section, name), name)
+	})
+	return nil
 }
 
 // askForRest goes on from a record's name.
 func (m *model) askForRest(at edit.Address, name string) error {
 	proj := m.session.Project
-	create := func(pairs ...string) error { return m.create(at, name, fields(at, pairs...)) }
+	create := func(pairs ...string) error { return m.create(at, name, fields(at, pairs...)...) }
 	switch at[len(at)-1].Section {
 	case keys.Filters:
-		return m.askForMasks(name, create)
+		m.askForMasks(name, create)
 	case keys.Enums:
 		m.ask("The values of "+name, "Names in capitals, with commas: RED_TEAM, BLUE_TEAM", "", func(typed string) error {
 			if splitNames(typed) == nil {
@@ -126,13 +177,13 @@ func (m *model) askForRest(at edit.Address, name string) error {
 		})
 	case keys.Properties:
 		m.pick("The type of "+name, itemsOf(declared.TypeNames(proj)...), "", func(t string) error {
-			return m.create(at, name, []edit.ProjectChange{{At: at, Change: edit.Change{Value: t}}})
+			return m.create(at, name, wholeRecord(at, t))
 		}).about = keys.PropertyType.Help
 	case keys.Assets:
 		scripts, _ := declared.Choices(proj, keys.AssetType)
 		m.pick("The script of "+name, itemsOf(scripts...), "", func(script string) error {
 			return create(keys.AssetType.Name, script)
-		}).about = "An asset holds the values of a script whose kind is asset."
+		}).about = keys.AssetType.Help
 	case keys.Inputs:
 		m.ask("The ID of "+name, keys.InputID.Help, "", func(id string) error { return create(keys.InputID.Name, id) })
 	case keys.Prefabs:
@@ -143,11 +194,8 @@ func (m *model) askForRest(at edit.Address, name string) error {
 	return nil
 }
 
-func (m *model) askForMasks(name string, create func(pairs ...string) error) error {
+func (m *model) askForMasks(name string, create func(pairs ...string) error) {
 	tables := m.session.Project.Tables
-	if len(tables.Groups) == 0 {
-		return errors.New("a filter is made of groups, and there are none; add those first")
-	}
 	mask := func(title string, k *keys.Key, start int64, set func(string) error) {
 		m.checkFlags(control{title: title, help: k.Help, typ: tables.MaskType(), value: start, set: set})
 	}
@@ -160,7 +208,6 @@ func (m *model) askForMasks(name string, create func(pairs ...string) error) err
 		})
 		return nil
 	})
-	return nil
 }
 
 // askForPrefab offers what a prefab can be made of: a node of this scene, another file, or another prefab.
@@ -204,21 +251,15 @@ func (m *model) askForPool() error {
 		t, count := project.PoolCount()
 		at := edit.Address{}.In(keys.Pools, name)
 		m.askForText(control{title: "How many of " + name, typ: t, text: t.Format(count), set: func(typed string) error {
-			return m.create(at, "of "+name, []edit.ProjectChange{{At: at, Change: edit.Change{Value: typed}}})
+			return m.create(at, "of "+name, wholeRecord(at, typed))
 		}})
 		return nil
 	})
 	return nil
 }
 
-// nextIn returns the address of the record that comes after the last of a list.
-func (m *model) nextIn(section *keys.Key) edit.Address {
-	way := wayTo(m.outline().items, func(it *declared.Item) bool { return it.Section == section })
-	return edit.Address{}.In(section, strconv.Itoa(len(way[0].Below)))
-}
-
 func (m *model) declareRule(glob string) error {
-	return m.create(m.nextIn(keys.Rules), glob, []edit.ProjectChange{edit.NewRule(keys.Rules, splitGlobs(glob))})
+	return m.create(m.session.NextIn(keys.Rules), glob, edit.NewRule(keys.Rules, splitGlobs(glob)))
 }
 
 func (m *model) askForSurface() {
@@ -232,12 +273,12 @@ func (m *model) askForSurface() {
 		}
 		items := append(itemsOf(m.session.Project.Tables.MaterialNames()...), item{label: "(no collision)"})
 		m.pick("The faces of "+glob+" are", items, "default", func(material string) error {
-			at := m.nextIn(keys.Surfaces)
+			at := m.session.NextIn(keys.Surfaces)
 			c := edit.Change{Key: keys.SurfaceMaterial.Name, Value: material}
 			if material == "" {
 				c = edit.Change{Key: keys.SurfaceCollide.Name, Value: "false"}
 			}
-			return m.create(at, glob, []edit.ProjectChange{edit.NewRule(keys.Surfaces, []string{glob}), {At: at, Change: c}})
+			return m.create(at, glob, edit.NewRule(keys.Surfaces, []string{glob}), edit.ProjectChange{At: at, Change: c})
 		})
 		return nil
 	})

@@ -9,6 +9,7 @@ import (
 	"ksbuild/internal/diag/text"
 	"ksbuild/internal/settings/keys"
 	"ksbuild/internal/settings/value"
+	"ksbuild/internal/tool/edit"
 )
 
 // detailPane lists the settings of the marked nodes, or of what is under the cursor of the other pane.
@@ -52,7 +53,10 @@ func factLines(facts [][2]string) (out []line) {
 
 // hasParts reports whether the line is a list or a struct that can be unfolded.
 func (l *line) hasParts() bool {
-	return l.kind == valueLine && (l.typ.Kind == value.Array || l.typ.Kind == value.Struct) && !l.row.isMixed()
+	if l.kind != valueLine || l.row.isMixed() || l.row.isInvalid() {
+		return false
+	}
+	return l.typ.Kind == value.Array || l.typ.Kind == value.Struct
 }
 
 // current returns the line under the cursor. That of an empty pane is an empty fact.
@@ -77,6 +81,7 @@ func (m *model) describe() {
 	case nodes != nil:
 		s = m.doc.nodeSheet([]int32{m.tree.current()}, m.rooms.at)
 	}
+	m.flagErrors(&s)
 	m.wireframe.surfaces = nil
 	d := &m.detail
 	d.sheet = s
@@ -189,7 +194,10 @@ func (d *detailPane) search(query string) {
 }
 
 func (d *detailPane) addRow(g *group, r *row) {
-	d.addValue(line{kind: valueLine, id: r.Path, label: r.label, text: r.Text, group: g, row: r, typ: r.Type, value: r.Value})
+	d.addValue(line{
+		kind: valueLine, id: r.Path, label: r.label, text: r.Text,
+		group: g, row: r, typ: r.Type, value: r.Value,
+	})
 }
 
 // partSeparator is in the id of a part. No key has it.
@@ -207,7 +215,7 @@ func (d *detailPane) addValue(whole line) {
 	if !d.isOpen(&whole) {
 		return
 	}
-	for i, v := range partsOf(whole.typ, whole.value) {
+	for i, v := range edit.PartsOf(whole.typ, whole.value) {
 		l := whole
 		l.id, l.part = partID(whole.id, i), append(slices.Clip(whole.part), i)
 		l.typ, l.value = whole.typ.Part(i), v
@@ -257,6 +265,13 @@ func (d *detailPane) toggleFold(l *line) {
 	toggle(d.unfolded, l.id)
 	d.pinned = ""
 	d.layOut()
+}
+
+// unfold puts the cursor on a line, and shows its parts if it has any.
+func (d *detailPane) unfold(id string) {
+	if d.goToLine(id) && d.current().hasParts() && !d.isOpen(d.current()) {
+		d.toggleFold(d.current())
+	}
 }
 
 // foldAll folds every group if any is unfolded, and else unfolds them.

@@ -87,6 +87,9 @@ func (m *model) valueLine(l *line, width int) string {
 }
 
 func shownValue(l *line) string {
+	if l.row.isInvalid() {
+		return "(invalid)"
+	}
 	if l.row.isMixed() {
 		return "(mixed)"
 	}
@@ -116,6 +119,8 @@ func checkbox(on bool) string {
 func (m *model) sourceWord(r *row) string {
 	word, _, _ := strings.Cut(r.From, " ")
 	switch f := r.Key.Field; {
+	case r.problem != nil:
+		return m.theme.severity[diag.Error].Render("error")
 	case r.isReadOnly():
 		word = "read-only"
 	case slices.ContainsFunc(r.variants, func(v variant) bool { return v.From != r.From }):
@@ -124,7 +129,7 @@ func (m *model) sourceWord(r *row) string {
 		return m.theme.severity[diag.Error].Render("required")
 	case r.Layer == keys.FromHint:
 		word = "hint"
-	case m.detail.target != nil && m.detail.target.canReset(&r.Row):
+	case m.detail.target != nil && m.canReset(&r.Row):
 		return m.theme.good.Render(word)
 	}
 	return m.theme.dim.Render(word)
@@ -150,6 +155,9 @@ func (m *model) note(width int) []string {
 		return styled(m.theme.dim, "Edits go to the marked nodes, until esc clears the marks.", width, 3)
 	}
 	lines := styled(m.theme.dim, m.doc.role(node), width, 1)
+	if err := m.checkEditable(); err != nil && m.session != nil {
+		return append(lines, styled(m.theme.dim, err.Error(), width, 2)...)
+	}
 	if d := m.problems.worst[m.doc.node(node).path]; d != nil {
 		lines = append(lines, styled(m.theme.severity[d.Code.Severity], d.Message, width, 2)...)
 	}
@@ -169,6 +177,9 @@ func (m *model) rowNote(l *line, width int) (lines []string) {
 		if len(lines) < upTo {
 			lines = append(lines, styled(style, s, width, upTo-len(lines))...)
 		}
+	}
+	if r.problem != nil {
+		return styled(m.theme.severity[diag.Error], r.problem.Message, width, 3)
 	}
 	if f := r.Key.Field; f != nil && f.Warning != "" {
 		say(m.theme.severity[diag.Warning], 1, f.Warning)

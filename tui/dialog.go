@@ -19,6 +19,7 @@ type dialog struct {
 	input        textinput.Model
 	isFresh      bool // the text is selected
 	problem      string
+	outdated     error // unless nil, the reason why it accepts nothing any more
 
 	list
 	items    []item // of a list or a checklist
@@ -115,6 +116,14 @@ func (d *dialog) refilter() {
 	}
 }
 
+// outdate makes a dialog, which may be nil, refuse whatever is entered. If it closed instead,
+// the letters that the user is typing would be taken for commands.
+func (d *dialog) outdate(reason error) {
+	if d != nil && d.outdated == nil {
+		d.outdated = reason
+	}
+}
+
 func (d *dialog) setText(s string) {
 	d.input.SetValue(s)
 	d.input.CursorEnd()
@@ -177,6 +186,8 @@ func (m *model) submit() {
 	d := m.dialog
 	values := []string{d.input.Value()}
 	switch {
+	case d.outdated != nil:
+		return
 	case d.kind == checkDialog:
 		values = nil
 		for _, it := range d.shown {
@@ -218,8 +229,12 @@ func (m *model) dialogView(width, height int) []string {
 	}
 
 	var below []string
-	if d.problem != "" {
-		below = styled(m.theme.severity[diag.Error], "✗ "+d.problem, inner, 5)
+	problem := d.problem
+	if d.outdated != nil {
+		problem = d.outdated.Error()
+	}
+	if problem != "" {
+		below = styled(m.theme.severity[diag.Error], "✗ "+problem, inner, 8)
 	}
 	about := d.about
 	if d.at < len(d.shown) && d.shown[d.at].about != "" {

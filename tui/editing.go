@@ -7,10 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"ksbuild/internal/diag"
 	"ksbuild/internal/diag/text"
+	"ksbuild/internal/settings/keys"
 	"ksbuild/internal/settings/value"
 	"ksbuild/internal/tool/edit"
+	"ksbuild/internal/tool/explain"
 )
 
 // targets returns the nodes that an edit is for: the marked ones, else the one under the cursor.
@@ -34,8 +35,15 @@ func (m *model) apply(b edit.Batch) error {
 	return m.reporting(b.What, func() error { return m.session.Apply(m.ctx, b) })
 }
 
+func (m *model) applyToProject(what string, changes ...edit.ProjectChange) error {
+	return m.apply(edit.Batch{What: what, Project: changes})
+}
+
 // reporting makes an edit, and says what it was and what else it did.
 func (m *model) reporting(what string, do func() error) (err error) {
+	if m.unreadable != nil { // an edit may read them again
+		return errStale
+	}
 	version, faults := m.session.Version(), m.problems.faults
 	m.keepingPlace(func() { err = do() })
 	if err != nil {
@@ -53,7 +61,7 @@ func (m *model) reporting(what string, do func() error) (err error) {
 	return nil
 }
 
-var errGone = errors.New("what this edit was for is gone")
+var errGone = errors.New("what this edit was for is gone; press esc")
 
 // edit changes what the detail pane shows. what starts the sentence about it.
 func (m *model) edit(what string, changes ...edit.Change) error {
@@ -69,7 +77,7 @@ func (m *model) edit(what string, changes ...edit.Change) error {
 // set gives a key a typed value.
 func (m *model) set(key, typed string) error {
 	what := fmt.Sprintf("Set %s to %s", key, cmp.Or(typed, "nothing"))
-	if r := m.detail.row(key); r != nil && r.Text != "" && !r.isMixed() {
+	if r := m.detail.row(key); r != nil && r.Text != "" && !r.isMixed() && !r.isInvalid() {
 		what += fmt.Sprintf(" (was %s)", r.Text)
 	}
 	return m.edit(what, edit.Change{Key: key, Value: typed})
@@ -80,9 +88,13 @@ func (m *model) setter(l line) func(string) error {
 	if l.part == nil {
 		return func(typed string) error { return m.set(l.row.Path, typed) }
 	}
+	if l.row.Key == keys.Groups {
+		group := edit.Address{}.In(keys.Groups, l.text)
+		return func(typed string) error { return m.rename(group, strings.TrimSpace(typed)) }
+	}
 	return decoding(l.typ, func(v any) error {
 		what := fmt.Sprintf("Set %s to %s", partName(l.row, l.part), orDash(l.typ.Format(v)))
-		return m.setPart(what, l.row, l.part, v)
+		return m.changePart(what, l, edit.SetPart, v)
 	})
 }
 
@@ -92,11 +104,13 @@ var editActions = []action{choose, mark, increase, decrease, reset, add, remove,
 func (m *model) editAction(a action) error {
 	l := *m.detail.current()
 	isList := l.kind == adderLine || l.hasParts() && l.typ.Kind == value.Array
-	switch f := l.field(); {
-	case !slices.Contains(editActions, a):
+	if !slices.Contains(editActions, a) {
 		return nil
-	case m.session == nil:
-		return errReadOnly
+	}
+	if err := m.checkEditable(); err != nil {
+		return err
+	}
+	switch f := l.field(); {
 	case a == add && !isList && !l.isInList():
 		return m.addComponent()
 	case a == remove && !l.isItem():
@@ -130,24 +144,47 @@ func (m *model) editAction(a action) error {
 	return m.openControl(m.controlOf(l))
 }
 
-// hasRefusedValue reports whether a row may be set to something wrong, in which case it shows the value below that.
-func (m *model) hasRefusedValue(r *row) bool {
-	return slices.ContainsFunc(m.problems.all, func(d diag.Diagnostic) bool {
-		return d.Code.Severity == diag.Error && strings.Contains(d.Message, r.Path+":")
-	})
+// checkEditable says why the detail pane takes no edits, before the user has typed one.
+func (m *model) checkEditable() error {
+	if m.session == nil {
+		return errReadOnly
+	}
+	if t, ok := m.detail.target.(nodesTarget); ok {
+		return m.session.CheckEditable(t.nodes)
+	}
+	return nil
+}
+
+// isEditedFile reports whether the edits in the detail pane go to a file.
+func (m *model) isEditedFile(file string) bool {
+	if _, ok := m.detail.target.(recordTarget); ok {
+		return file == m.session.Project.File
+	}
+	return file == m.session.SidecarFile()
+}
+
+// canReset reports whether a setting is written where the edits go.
+func (m *model) canReset(r *explain.Row) bool {
+	isThere := func(s explain.Source) bool {
+		isInherited := m.tab == entitiesTab && s.Layer == keys.FromProject
+		isOfARule := m.tab != projectTab && s.Layer == keys.FromRule
+		return s.Place.File != "" && !isInherited && !isOfARule && m.isEditedFile(s.Place.File)
+	}
+	return isThere(r.Source) || slices.ContainsFunc(r.Overrode, isThere) // such as a value that says to inherit
 }
 
 func (m *model) reset(l line) error {
 	r := l.row
-	if f := l.field(); f != nil {
-		return m.setPart("Reset "+partName(r, l.part), r, l.part, f.Default)
-	}
 	switch {
+	case l.field() != nil:
+		return m.changePart("Reset "+partName(r, l.part), l, edit.RemovePart, nil)
 	case l.part != nil:
 		return errors.New("an item has no default; d removes it")
-	case r.any(m.detail.target.canReset) || m.hasRefusedValue(r):
+	case r.any(m.canReset) || r.problem != nil && m.isEditedFile(r.problem.File):
 		key := cmp.Or(edit.KeyAlone(r.Key, r.Name), r.Path)
 		return m.edit("Reset "+r.Path, edit.Change{Key: key, Unset: true})
+	case r.isInvalid():
+		m.say("%s is not set here, but in %s", r.Path, r.problem.Place)
 	case isWritten(&r.Row):
 		m.say("%s is not set here, but in %s", r.Path, r.Place)
 	default:

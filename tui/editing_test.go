@@ -4,6 +4,9 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"ksbuild/internal/settings/value"
+	"ksbuild/internal/testkit/gltftest"
 )
 
 func TestMarkedNodesShowMixedValuesAndStepEachFromItsOwn(t *testing.T) {
@@ -168,4 +171,87 @@ func TestOnlyAWrittenLineOpensInTheEditor(t *testing.T) {
 	u.press("\x1b\x1b\x1b/machines/lift\r")
 	u.field("body")
 	u.press("e", "change it in Blender")
+}
+
+func TestAnEditOfAPartLeavesTheOthersAsWritten(t *testing.T) {
+	const stops = "    scripts.Lift.Stops:\n      - {Wait: 3.0, Height: 0} # ground\n      - Height: 2.123456789\n"
+	u := arena(t)
+	u.meanwhile(u.session.SidecarPath(), "    scripts.Lift.Stops:\n      - {Height: 0, Wait: 3}\n      - {Height: 2.75, Wait: 1.5}\n", stops)
+	u.press("/machines/lift\r")
+	u.field("scripts.Lift.Stops")
+	u.press("\rjj\rjj\r4\r")
+	u.saved(u.session.SidecarPath(), stops+"        Wait: 4\n    network")
+	u.press("rk+")
+	u.saved(u.session.SidecarPath(), strings.Replace(stops, "2.12", "2.22", 1)+"    network")
+}
+
+func TestAnEditOfAListKeepsItsReferencesOnRenamedNodes(t *testing.T) {
+	const project = "scripts: {Route: {properties: {stops: 'entity[]'}}}\n"
+	const others = " mesh=ball t=4,0,0\nC mesh=cup t=8,0,0"
+	u := outlined(t, "A mesh=cube\nB"+others, "ksbuild.yaml", project, "level.ks.yaml", "entities:\n  A: {scripts.Route.stops: [B, A]}\n")
+	u.press("p", "Published")
+	u.exported("A mesh=cube\nRenamed" + others)
+	u.field("scripts.Route.stops")
+	u.press("aC\r")
+	u.saved(u.session.SidecarPath(), "[Renamed, A, C]")
+}
+
+func TestAValueThatWasRefusedDoesNotPassForTheDefault(t *testing.T) {
+	u := arena(t)
+	u.meanwhile(u.session.SidecarPath(), "Wait: 1.5", "Wait: soon")
+	u.press("/machines/lift\r", `Stops +\(invalid\) +error`)
+	u.field("scripts.Lift.Stops")
+	u.press("a", "Add to Lift") // and not an item, which would replace the list
+	u.press("\x1b", `"soon"`)
+	if place, err := u.sourceOfSelection(); err != nil || place.Line != 16 {
+		t.Errorf("e opens %v, %v", place, err)
+	}
+	u.press("r", `Stops +\[\] +default`)
+
+	for item, edit := range map[string][3]string{
+		"materials.wood":          {"restitution: 0.1", "restitution: 9", `restitution +\(invalid\) +error`},
+		"filters.zone":            {"collide: [Player],", "collide: [Nope],", `collide +\(invalid\) +error`},
+		"areas.ice":               {"cost: 3", "cost: x", `cost +\(invalid\) +error`},
+		"assets.FrostGun":         {"amount: 25", "amount: x", `set +\(invalid\) +error`},
+		"rooms.Practice":          {"frameRate: 30", "frameRate: x", `frameRate +\(invalid\) +error`},
+		"rules.11":                {"density: 120", "density: x", `✗ density: expected`},
+		"pools.Prefab/Projectile": {"Projectile: 30", "Projectile: x", `count +\(invalid\) +error`},
+		"settings":                {"clientScene: true", "clientScene: 5", `clientScene +\(invalid\) +error`},
+	} {
+		u.meanwhile(u.session.ProjectPath(), edit[0], edit[1])
+		u.item(item)
+		u.press("", edit[2])
+	}
+	u.press("2j", `frameRate +\(invalid\) +error`)
+	u.press("4j ", "✗ a filter has an error")
+}
+
+func TestWhatAPrefabsSidecarGivesIsNotTheLevels(t *testing.T) {
+	kit, err := gltftest.Outline("Lamp mesh=cube")
+	must(t, err)
+	u := outlined(t, `Lamp extras={"ks.prefab": "Lamp"}`,
+		"ksbuild.yaml", "scripts: {Glow: {properties: {watts: int}}}\nprefabs: {Lamp: {file: kit.glb, node: Lamp}}\n",
+		"kit.glb", string(kit.GLB()), "kit.ks.yaml", "entities: {Lamp: {scripts.Glow.watts: 40}}\n")
+	u.field("scripts.Glow.watts")
+	u.press("r", "not set here, but in")
+	u.press("t", "They share nothing")
+	u.press("\x1bd", "Removed scripts.Glow")
+	u.lacks("watts")
+}
+
+func TestANodeOfAnotherFileSaysSoBeforeAnythingIsTyped(t *testing.T) {
+	east, err := gltftest.Outline("Gate mesh=cube t=5,0,0")
+	must(t, err)
+	u := outlined(t, "Floor mesh=cube", "east.glb", string(east.GLB()), "level.ks.yaml", "include: [east.glb]\n")
+	u.press("/gate\r", "is in another file")
+	u.press(":", `✗ "east/Gate" is in another file`)
+	u.lacks("Set any key")
+}
+
+func TestAStepLosesNoDigit(t *testing.T) {
+	for typed, want := range map[string]string{"1234567": "1334567", "0.2": "0.21", "2.123456789": "2.223456789", "-0.01": "-0.009"} {
+		if got := stepped(value.Named("float"), typed, 1); got != want {
+			t.Errorf("%s steps to %s, want %s", typed, got, want)
+		}
+	}
 }

@@ -55,6 +55,7 @@ const (
 const (
 	toggleNotify = nextAgent // on the matrix
 	toggleLabels = wireframe // on the map
+	rename       = reset     // in the project's outline
 )
 
 // bindings declares each key once, with its help. One without help shares the line of the one before.
@@ -87,7 +88,7 @@ var bindings = []struct {
 	{choose, []string{"enter"}, "edit, or go to"},
 	{increase, []string{"+", "="}, "step a number; zoom"},
 	{decrease, []string{"-"}, ""},
-	{reset, []string{"r", "delete"}, "reset to inherited"},
+	{reset, []string{"r", "delete"}, "reset; project: rename"},
 	{add, []string{"a"}, "add"},
 	{remove, []string{"d"}, "remove"},
 	{moveUp, []string{"K"}, "move an item or a rule"},

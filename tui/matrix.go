@@ -69,9 +69,14 @@ func (m *model) flip(r declared.Relation) error {
 	if i == sceneconfig.None || j == sceneconfig.None {
 		return errors.New("one of these filters comes from the glTF file, so it is changed where that was made")
 	}
-	toggle, err := declared.Flip(tables, r, int(i), int(j))
+	toggle, err := declared.Flip(tables, m.doc.tables().Filters, r, int(i), int(j))
 	if err != nil {
 		return err
+	}
+	for _, d := range m.problems.errors[""] {
+		if strings.HasPrefix(d.Message, keys.Filters.Name+".") { // its mask would be written without what is wrong in it
+			return errors.New("a filter has an error; correct that first, from Problems")
+		}
 	}
 	sentence := relationSentence(r, !r.Holds(row, column), row.Name, column.Name)
 	b := edit.Batch{What: "Now " + sentence, Project: toggle.Changes}
@@ -79,9 +84,8 @@ func (m *model) flip(r declared.Relation) error {
 		return m.apply(b)
 	}
 	details := []string{"Masks name groups, and not filters. So if " + sentence + ", then also:", ""}
-	for _, pair := range toggle.Others {
-		holds := r.Holds(tables.Filters[tables.Filter(pair[0])], tables.Filters[tables.Filter(pair[1])])
-		details = append(details, relationSentence(r, !holds, pair[0], pair[1]))
+	for _, other := range toggle.Others {
+		details = append(details, relationSentence(r, other.Holds, other.Row, other.Column))
 	}
 	m.question = &question{
 		text:    fmt.Sprintf("Change %s too?", text.Count(len(toggle.Others), "other cell")),

@@ -23,10 +23,10 @@ func (m *model) step(l line, direction float64) error {
 		return nil
 	case l.row.isMixed():
 		return m.stepEach(l.row, direction)
-	case l.value == nil:
+	case l.value == nil || l.row.isInvalid():
 		return fmt.Errorf("%s has no value to step from; enter gives it one", partName(l.row, l.part))
 	}
-	return m.setter(l)(stepped(l.typ, l.text, direction))
+	return m.setter(l)(stepped(l.typ, edit.Spell(l.typ, l.value), direction))
 }
 
 func (m *model) stepEach(r *row, direction float64) error {
@@ -37,7 +37,7 @@ func (m *model) stepEach(r *row, direction float64) error {
 			without += len(v.nodes)
 			continue
 		}
-		c := edit.Change{Key: r.Path, Value: stepped(r.Type, v.Text, direction)}
+		c := edit.Change{Key: r.Path, Value: stepped(r.Type, edit.Spell(r.Type, v.Value), direction)}
 		b.Nodes = append(b.Nodes, edit.ForNodes(v.nodes, c)...)
 	}
 	way := "up"
@@ -67,14 +67,26 @@ func stepped(t *value.Type, typed string, direction float64) string {
 	default:
 		step = math.Pow10(int(math.Floor(math.Log10(math.Abs(x)))) - 1)
 	}
+	digits := max(decimalsOf(x, 64), decimalsOf(step, 32))
 	x += direction * step
+	// Rounding drops the error of the sum, and no digit that the number had.
+	x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'f', digits, 64), 64)
 	if t.Limited {
 		x = min(max(x, t.Min), t.Max)
+	}
+	if x == 0 {
+		return "0" // and not -0
 	}
 	if t.Kind == value.Int {
 		return strconv.FormatInt(int64(x), 10)
 	}
-	return strconv.FormatFloat(float64(float32(x)), 'g', 6, 32)
+	return strconv.FormatFloat(x, 'f', -1, 64)
+}
+
+// decimalsOf returns how many digits a number has behind its point, as a float of some bits.
+func decimalsOf(x float64, bits int) int {
+	_, decimals, _ := strings.Cut(strconv.FormatFloat(x, 'f', -1, bits), ".")
+	return len(decimals)
 }
 
 // gauge draws where a typed number is in its range.

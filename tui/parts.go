@@ -3,38 +3,19 @@ package tui
 import (
 	"errors"
 	"fmt"
-	"slices"
+	"strings"
 
 	"ksbuild/internal/settings/value"
 	"ksbuild/internal/tool/edit"
 )
 
-// partsOf returns a copy of the items of a list or the fields of a struct. v is nil for one that is not set.
-func partsOf(t *value.Type, v any) []any {
-	if v == nil {
-		v = t.Zero()
-	}
-	parts, _ := v.([]any)
-	return slices.Clone(parts)
-}
-
-// withPart returns a value in which another stands where a path leads.
-func withPart(t *value.Type, v any, path []int, part any) any {
-	if len(path) == 0 {
-		return part
-	}
-	parts, i := partsOf(t, v), path[0]
-	parts[i] = withPart(t.Part(i), parts[i], path[1:], part)
-	return parts
-}
-
 // whole returns the type and the parts of the list or struct that the line is a part of.
 func (l *line) whole() (*value.Type, []any) {
 	t, v := l.row.Type, l.row.Value
 	for _, i := range l.part[:len(l.part)-1] {
-		t, v = t.Part(i), partsOf(t, v)[i]
+		t, v = t.Part(i), edit.PartsOf(t, v)[i]
 	}
-	return t, partsOf(t, v)
+	return t, edit.PartsOf(t, v)
 }
 
 // isItem reports whether the line is an item of a list.
@@ -70,10 +51,10 @@ func partName(r *row, path []int) string {
 	return name
 }
 
-// setPart writes a row again with a new value where a path leads. what starts the sentence about it.
-func (m *model) setPart(what string, r *row, path []int, part any) error {
-	whole := edit.Spell(r.Type, withPart(r.Type, r.Value, path, part))
-	return m.edit(what, edit.Change{Key: r.Path, Value: whole})
+// changePart changes what a line is in its row's list or struct. what starts the sentence about it.
+func (m *model) changePart(what string, l line, action edit.PartAction, v any) error {
+	part := &edit.PartChange{Type: l.row.Type, Whole: l.row.Value, Path: l.part, Action: action, Value: v}
+	return m.edit(what, edit.Change{Key: l.row.Path, Part: part})
 }
 
 // addItem appends to the list that a line is or ends. A plain item is asked for, and others start at their defaults.
@@ -82,16 +63,12 @@ func (m *model) addItem(l line) error {
 	for _, i := range l.part {
 		id = partID(id, i)
 	}
-	items, elem := partsOf(l.typ, l.value), l.typ.Elem
+	count, elem := len(edit.PartsOf(l.typ, l.value)), l.typ.Elem
 	added := func(item any) error {
-		err := m.setPart("Added an item to "+partName(l.row, l.part), l.row, l.part, append(slices.Clip(items), item))
-		if d := &m.detail; err == nil {
-			if d.goToLine(id) && !d.isOpen(d.current()) {
-				d.toggleFold(d.current())
-			}
-			if d.goToLine(partID(id, len(items))) && d.current().hasParts() && !d.isOpen(d.current()) {
-				d.toggleFold(d.current())
-			}
+		err := m.changePart("Added an item to "+partName(l.row, l.part), l, edit.AppendItem, item)
+		if err == nil {
+			m.detail.unfold(id)
+			m.detail.unfold(partID(id, count))
 		}
 		return err
 	}
@@ -118,11 +95,11 @@ func decoding(t *value.Type, use func(any) error) func(string) error {
 	}
 }
 
+// listName spells the list that the line is an item of.
+func (l *line) listName() string { return partName(l.row, l.part[:len(l.part)-1]) }
+
 func (m *model) removeItem(l line) error {
-	_, items := l.whole()
-	list, i := l.part[:len(l.part)-1], l.part[len(l.part)-1]
-	what := fmt.Sprintf("Removed %s from %s", l.text, partName(l.row, list))
-	return m.setPart(what, l.row, list, slices.Delete(items, i, i+1))
+	return m.changePart(fmt.Sprintf("Removed %s from %s", l.text, l.listName()), l, edit.RemovePart, nil)
 }
 
 // moveItem swaps an item with the one before (-1) or after (1), and the cursor follows it.
@@ -131,14 +108,18 @@ func (m *model) moveItem(l line, by int) error {
 		return errors.New("only an item of a list can be moved")
 	}
 	_, items := l.whole()
-	list, i := l.part[:len(l.part)-1], l.part[len(l.part)-1]
-	if i+by < 0 || i+by >= len(items) {
+	to := l.part[len(l.part)-1] + by
+	if to < 0 || to >= len(items) {
 		return nil
 	}
-	items[i], items[i+by] = items[i+by], items[i]
-	err := m.setPart(fmt.Sprintf("Moved %s in %s", l.text, partName(l.row, list)), l.row, list, items)
+	action := edit.MoveItemDown
+	if by < 0 {
+		action = edit.MoveItemUp
+	}
+	err := m.changePart(fmt.Sprintf("Moved %s in %s", l.text, l.listName()), l, action, nil)
 	if err == nil {
-		m.detail.goToLine(partID(l.id[:len(l.id)-len(partID("", i))], i+by))
+		list := l.id[:strings.LastIndex(l.id, partSeparator)]
+		m.detail.goToLine(partID(list, to))
 	}
 	return err
 }

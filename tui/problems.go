@@ -16,8 +16,9 @@ import (
 type problemsPane struct {
 	list
 	all    diag.List
-	faults int                         // how many of all are no notes
-	worst  map[string]*diag.Diagnostic // by path
+	faults int                           // how many of all are no notes
+	worst  map[string]*diag.Diagnostic   // by path
+	errors map[string][]*diag.Diagnostic // by path, which is "" for those of no node
 }
 
 var severityMarks = [...]string{diag.Error: "✗", diag.Warning: "!", diag.Note: "i"}
@@ -26,11 +27,16 @@ func (m *model) indexProblems() {
 	p := &m.problems
 	p.all = slices.Concat(m.unreadable, m.doc.problems())
 	slices.SortStableFunc(p.all, func(a, b diag.Diagnostic) int { return cmp.Compare(a.Code.Severity, b.Code.Severity) })
-	p.faults, p.worst = 0, map[string]*diag.Diagnostic{}
+	p.faults = 0
+	p.worst = map[string]*diag.Diagnostic{}
+	p.errors = map[string][]*diag.Diagnostic{}
 	for i := range p.all {
 		d := &p.all[i]
 		if d.Code.Severity != diag.Note {
 			p.faults++
+		}
+		if d.Code.Severity == diag.Error {
+			p.errors[d.Entity] = append(p.errors[d.Entity], d)
 		}
 		if p.worst[d.Entity] == nil {
 			p.worst[d.Entity] = d
@@ -132,7 +138,8 @@ func (d *detailPane) goToSubjectOf(problem *diag.Diagnostic) bool {
 		words := wordsOf(s)
 		return func(r *row) bool { return slices.Contains(words, r.Path) }
 	}
-	if d.goTo(isSubject) || d.goTo(isThere) {
+	isFlagged := func(r *row) bool { return r.problem != nil && r.problem.Identity() == problem.Identity() }
+	if d.goTo(isFlagged) || d.goTo(isSubject) || d.goTo(isThere) {
 		return true
 	}
 	for _, word := range wordsOf(problem.Message) { // a struct, or a script

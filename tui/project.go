@@ -1,8 +1,6 @@
 package tui
 
 import (
-	"errors"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -13,7 +11,6 @@ import (
 	"ksbuild/internal/settings/keys"
 	"ksbuild/internal/settings/project"
 	"ksbuild/internal/tool/declared"
-	"ksbuild/internal/tool/edit"
 	"ksbuild/internal/tool/explain"
 )
 
@@ -45,9 +42,9 @@ func (p *projectPane) current() *declared.Item { return p.shown[p.at].Item }
 
 // relist keeps the cursor on its item or, if that is gone, about where it was.
 func (p *projectPane) relist() {
-	was := ""
+	was := &declared.Item{}
 	if p.shown != nil {
-		was = p.current().Name()
+		was = p.current()
 	}
 	p.shown = nil
 	var add func(items []declared.Item, depth int)
@@ -60,11 +57,34 @@ func (p *projectPane) relist() {
 		}
 	}
 	add(p.items, 0)
-	if i := slices.IndexFunc(p.shown, func(l outlineLine) bool { return l.Name() == was }); i >= 0 {
+	if i := p.successorOf(was); i >= 0 {
 		p.at = i
 	} else {
 		p.at = max(0, min(p.at, len(p.shown))-1)
 	}
+}
+
+// successorOf returns the line of an item of an earlier outline, or -1. A rule's name is its index, which
+// another may have by now. So its text counts first, and then its globs.
+func (p *projectPane) successorOf(was *declared.Item) int {
+	hasName := func(l outlineLine) bool { return l.Name() == was.Name() }
+	if !was.IsRecord() || was.Section.Shape != keys.Listed {
+		return slices.IndexFunc(p.shown, hasName)
+	}
+	hasGlobs := func(l outlineLine) bool { return l.IsRecord() && l.Section == was.Section && l.Label == was.Label }
+	hasText := func(l outlineLine) bool { return hasGlobs(l) && l.Text() == was.Text() }
+	for _, test := range []func(outlineLine) bool{
+		func(l outlineLine) bool { return hasName(l) && hasText(l) },
+		hasText,
+		func(l outlineLine) bool { return hasName(l) && hasGlobs(l) },
+		hasGlobs,
+		hasName,
+	} {
+		if i := slices.IndexFunc(p.shown, test); i >= 0 {
+			return i
+		}
+	}
+	return -1
 }
 
 // reveal puts the cursor on the last of some items, each of which is below the one before.
@@ -213,6 +233,8 @@ func (m *model) projectAction(a action) {
 		return
 	case a == remove:
 		m.fail(m.removeRecord(it))
+	case a == rename:
+		m.fail(m.askToRename(it))
 	case a == moveUp:
 		m.fail(m.moveRecord(it, -1))
 	case a == moveDown:
@@ -233,30 +255,6 @@ func (p *projectPane) foldAll() {
 		}
 	}
 	p.relist()
-}
-
-func (m *model) removeRecord(it *declared.Item) error {
-	if !it.IsRecord() {
-		return errors.New("choose one of its members to remove")
-	}
-	change := edit.ProjectChange{At: it.At, Change: edit.Change{Unset: true}}
-	err := m.apply(edit.Batch{What: "Removed the " + it.Title(), Project: []edit.ProjectChange{change}})
-	if _, isRefused := errors.AsType[*edit.Refused](err); isRefused {
-		return fmt.Errorf("the %s is in use. Without it, %w", it.Title(), err)
-	}
-	return err
-}
-
-func (m *model) moveRecord(it *declared.Item, by int) error {
-	if !it.IsRecord() || it.Section.Shape != keys.Listed {
-		return errors.New("only rules and surfaces have an order")
-	}
-	at, _ := strconv.Atoi(it.At[0].Name)
-	err := m.apply(edit.Batch{What: "Moved the " + it.Title(), Project: []edit.ProjectChange{{At: it.At, Move: by}}})
-	if err == nil {
-		m.showItem(declared.NameOf(edit.Address{}.In(it.Section, strconv.Itoa(at+by))))
-	}
-	return err
 }
 
 func (m *model) outlineView(width, height int) []string {

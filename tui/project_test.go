@@ -37,7 +37,7 @@ func TestProjectEditsKeepEveryComment(t *testing.T) {
 	edit("rooms.Match", ":gravities.low=[0, -2, 0]\r", "-1.62", "-2")
 	edit("enums.DamageType", "\raFIRE\r", "ICE_BLAST]", "ICE_BLAST, FIRE]")
 	edit("structs.Damage.properties.kind", "\rj\rfire\r", "kind: DamageType", "kind: {type: DamageType, default: FIRE}")
-	edit("assets.FrostGun", "\rjj\rjj\r2\r", "Ice Blast}, shotsPerSecond: 1}", "ICE_BLAST}, shotsPerSecond: 2}")
+	edit("assets.FrostGun", "\rjj\rjj\r2\r", "Ice Blast}, shotsPerSecond: 1}", "Ice Blast}, shotsPerSecond: 2}")
 	edit("prefabs.Prefab/HeavyProjectile", ":mass=30\r", "{mass: 25}} # a", "{mass: 30}} # a")
 	edit("pools.Prefab/HeavyProjectile", "d", "  Prefab/HeavyProjectile: 4\n", "")
 	edit("rules.10", ":scripts.Health.max=50\r", "Health.max: 40", "Health.max: 50")
@@ -118,4 +118,28 @@ func TestTheMapHasLabelsAndSelects(t *testing.T) {
 	u.lacks("Beam")
 	u.press("hhhhh", `\+ Floor ·`)
 	u.press("lllll\r", "─ Crate ─")
+}
+
+func TestADeclarationIsFoundAndRenamed(t *testing.T) {
+	u := arena(t)
+	u.press("7/wood\r", "─ material wood ─")
+	u.press("rice\r", "✗ there is a material with that name")
+	u.press("oak\r", "Renamed the material wood to oak", "─ material oak ─")
+	u.item("groups")
+	u.press("\rj\rLevel\r", "Renamed the group World to Level")
+	u.saved(u.session.ProjectPath(), "  oak: {static", "material: oak}", "world: {group: [Level]")
+	u.item("prefabs.Prefab/Target")
+	u.press("rDummy\r", "✗ arena.gltf would have an error")
+}
+
+func TestADeclarationThatNeedsAnotherSaysSoAtOnce(t *testing.T) {
+	u := outlined(t, "Box mesh=cube")
+	u.press("7a", "What to declare")
+	u.press("filter\r", "✗ a filter is made of groups")
+	u.press("\x1b/assets\ra", "✗ an asset holds the values of a script")
+	u.press("2", "a add a script")
+	u.press("a", "✗ there is no further script")
+	u.press("1")
+	u.field("material")
+	u.press("\r", `(?s)declared.*Project`)
 }

@@ -99,7 +99,7 @@ func splitGlobs(typed string) (globs []string) {
 	// A glob may start with a bracket too, but a list of them has a comma.
 	if strings.HasPrefix(typed, "[") && strings.Contains(typed, ",") {
 		v, _ := edit.Decode(&nameList, typed)
-		for _, glob := range partsOf(&nameList, v) {
+		for _, glob := range edit.PartsOf(&nameList, v) {
 			globs = append(globs, fmt.Sprint(glob))
 		}
 	}

@@ -19,13 +19,17 @@ type searchBox struct {
 }
 
 func (m *model) openSearch() {
-	if m.tab.hasPanes() && m.canShow(m.tab) && (m.inDetail || m.tab != entitiesTab) && !m.wireframe.on {
+	showsSettings := m.tab.hasPanes() && m.canShow(m.tab) && !m.wireframe.on
+	switch {
+	case showsSettings && (m.inDetail || m.tab == roomsTab):
 		m.inDetail = true
 		m.searching = &searchBox{newInput("/", m.detail.query), true}
-		return
+	case showsSettings && m.tab == projectTab:
+		m.askForRecord()
+	default:
+		m.openTab(entitiesTab)
+		m.searching = &searchBox{newInput("/", m.tree.query), false}
 	}
-	m.openTab(entitiesTab)
-	m.searching = &searchBox{newInput("/", m.tree.query), false}
 }
 
 func (m *model) updateSearch(msg tea.Msg) {

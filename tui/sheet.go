@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"ksbuild/internal/diag"
 	"ksbuild/internal/settings/keys"
 	"ksbuild/internal/tool/explain"
 )
@@ -29,8 +30,9 @@ type group struct {
 type row struct {
 	explain.Row // as the first node has it
 	label       string
-	isProminent bool      // it shows while its group is folded
-	variants    []variant // nil unless the row is of nodes
+	isProminent bool             // it shows while its group is folded
+	variants    []variant        // nil unless the row is of nodes
+	problem     *diag.Diagnostic // an error in its value, or nil
 }
 
 // variant is what a row is for those of the nodes that are alike.

@@ -19,6 +19,8 @@ func (m *model) sourceOfSelection() (diag.Place, error) {
 	switch l := m.detail.current(); {
 	case m.tab == problemsTab && m.problems.on(m.problems.at) != nil:
 		place = m.problems.on(m.problems.at).Place
+	case m.inDetail && l.row != nil && l.row.problem != nil:
+		place = l.row.problem.Place
 	case m.inDetail && l.row != nil && !isWritten(&l.row.Row):
 		return place, fmt.Errorf("%s has its default, which no file gives", l.row.Path)
 	case m.inDetail && l.row != nil:

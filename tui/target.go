@@ -5,7 +5,6 @@ import (
 	"ksbuild/internal/settings/keys"
 	"ksbuild/internal/tool/declared"
 	"ksbuild/internal/tool/edit"
-	"ksbuild/internal/tool/explain"
 )
 
 // target is what the edits in the detail pane change.
@@ -15,17 +14,6 @@ type target interface {
 	// roots have the keys that may be typed.
 	roots() []*keys.Key
 	batch(changes ...edit.Change) edit.Batch
-	// canReset reports whether a setting is written where the edits go.
-	canReset(r *explain.Row) bool
-}
-
-func isInSidecar(r *explain.Row) bool {
-	for _, lost := range r.Overrode { // such as a value that says to inherit
-		if lost.Layer == keys.FromSidecar {
-			return true
-		}
-	}
-	return r.Layer == keys.FromSidecar
 }
 
 // nodesTarget is the sidecar's entries for some nodes.
@@ -34,8 +22,7 @@ type nodesTarget struct {
 	first string // its label
 }
 
-func (t nodesTarget) roots() []*keys.Key           { return []*keys.Key{keys.Entity} }
-func (t nodesTarget) canReset(r *explain.Row) bool { return isInSidecar(r) }
+func (t nodesTarget) roots() []*keys.Key { return []*keys.Key{keys.Entity} }
 
 func (t nodesTarget) name() string {
 	if len(t.nodes) == 1 {
@@ -51,9 +38,8 @@ func (t nodesTarget) batch(changes ...edit.Change) edit.Batch {
 // roomTarget is the sidecar's entry for the room with a name.
 type roomTarget string
 
-func (t roomTarget) name() string                 { return "room " + string(t) }
-func (t roomTarget) roots() []*keys.Key           { return []*keys.Key{keys.Room} }
-func (t roomTarget) canReset(r *explain.Row) bool { return isInSidecar(r) }
+func (t roomTarget) name() string       { return "room " + string(t) }
+func (t roomTarget) roots() []*keys.Key { return []*keys.Key{keys.Room} }
 
 func (t roomTarget) batch(changes ...edit.Change) (b edit.Batch) {
 	for _, c := range changes {
@@ -65,8 +51,7 @@ func (t roomTarget) batch(changes ...edit.Change) (b edit.Batch) {
 // recordTarget is a record of the project file, or its top.
 type recordTarget struct{ *declared.Item }
 
-func (t recordTarget) name() string                 { return t.Title() }
-func (t recordTarget) canReset(r *explain.Row) bool { return isWritten(r) }
+func (t recordTarget) name() string { return t.Title() }
 
 func (t recordTarget) roots() []*keys.Key {
 	switch {

@@ -138,7 +138,9 @@ func (m *model) hints() string {
 	case m.inDetail:
 		return "enter edit  +/- step  r reset  a add  d remove  / search  u undo  ? help"
 	case m.tab == projectTab:
-		return "a add  enter open  d remove  e open in $EDITOR  u undo  s save  ? help"
+		return "a add  enter open  r rename  d remove  / go to  u undo  s save  ? help"
+	case m.tab == roomsTab:
+		return "enter edit  / search  a add a script  s save  p publish  ? help  q quit"
 	case m.tab == entitiesTab && len(m.tree.marked) > 0:
 		return "enter edit  space mark  * mark all  t make a rule  esc clear  ? help"
 	}

@@ -24,7 +24,7 @@ func TestAGameIsSetUpWithoutLeavingTheInspector(t *testing.T) {
 	term.send("", "Gate")
 
 	term.send("7", `ksbuild.yaml \(new\)`)
-	term.send("jaWorld, Shot\r", "Declared the group World, Shot")
+	term.send("jaWorld, Shot\r", "Declared the groups World, Shot")
 	term.send("jaworld\r", "world is in the groups")
 	term.send("j \r", "world collides with")
 	term.send("\r", "Declared the filter world")

@@ -15,9 +15,15 @@ import (
 // Toggle is a way to flip one cell of the collision matrix.
 type Toggle struct {
 	Changes []edit.ProjectChange
-	// Others are the further cells that flip with it, as pairs of filters. Masks
-	// name groups, so filters that share a group cannot always be told apart.
-	Others [][2]string
+	// Others are the further cells that flip with it. Masks name groups,
+	// so filters that share a group cannot always be told apart.
+	Others []Cell
+}
+
+// Cell is whether a relation holds between two filters, after a toggle.
+type Cell struct {
+	Row, Column string
+	Holds       bool
 }
 
 // Relation is what a cell of the matrix says of two filters.
@@ -38,17 +44,22 @@ func (r Relation) Holds(from, to sceneconfig.Filter) bool {
 }
 
 // Flip returns the Toggle for the cell of two of the project's filters that flips the fewest others.
-func Flip(t *project.Tables, r Relation, row, column int) (Toggle, error) {
+// published are the filters of a scene, which may have brought its own.
+func Flip(t *project.Tables, published []sceneconfig.Filter, r Relation, row, column int) (Toggle, error) {
 	if len(t.Groups) == 0 {
 		return Toggle{}, errors.New("filters tell colliders apart by groups, and there are none; add some under Project")
 	}
 	var best []sceneconfig.Filter
-	var fewest [][2]string
+	var fewest []Cell
+	imported := slices.DeleteFunc(slices.Clone(published), func(f sceneconfig.Filter) bool {
+		return t.Filter(f.Name) != sceneconfig.None
+	})
 	for _, after := range candidates(t, r, row, column) {
 		if r.Holds(after[row], after[column]) == r.Holds(t.Filters[row], t.Filters[column]) {
 			continue
 		}
-		if others := flipped(t.Filters, after, r, row, column); best == nil || len(others) < len(fewest) {
+		others := flipped(slices.Concat(t.Filters, imported), slices.Concat(after, imported), r, row, column)
+		if best == nil || len(others) < len(fewest) {
 			best, fewest = after, others
 		}
 	}
@@ -115,13 +126,14 @@ func needs(mask, groups uint32) (choices []uint32) {
 }
 
 // flipped returns the cells that differ, but for one.
-func flipped(before, after []sceneconfig.Filter, r Relation, row, column int) (cells [][2]string) {
+func flipped(before, after []sceneconfig.Filter, r Relation, row, column int) (cells []Cell) {
 	for i := range before {
 		for j := range before {
 			isAsked := i == row && j == column || r == Collides && i == column && j == row
 			isMirror := r == Collides && j < i
-			if !isAsked && !isMirror && r.Holds(before[i], before[j]) != r.Holds(after[i], after[j]) {
-				cells = append(cells, [2]string{before[i].Name, before[j].Name})
+			holds := r.Holds(after[i], after[j])
+			if !isAsked && !isMirror && holds != r.Holds(before[i], before[j]) {
+				cells = append(cells, Cell{before[i].Name, before[j].Name, holds})
 			}
 		}
 	}

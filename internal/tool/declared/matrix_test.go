@@ -23,14 +23,16 @@ func TestFlipSaysAllThatItChanges(t *testing.T) {
 			tables.AddFilter(sceneconfig.Filter{Name: fmt.Sprint("f", i), Group: mask(), Collide: mask(), Notify: mask()})
 		}
 		r, row, column := Relation(random.IntN(2)), random.IntN(4), random.IntN(4)
-		toggle, err := Flip(&tables, r, row, column)
+		// A scene's own filter is in a group that the project has no name for.
+		all := append(slices.Clone(tables.Filters), sceneconfig.Filter{Name: "khr:0", Group: 1 << 31, Collide: mask()})
+		toggle, err := Flip(&tables, all, r, row, column)
 		if err != nil {
 			if tables.Filters[row].Group != 0 && tables.Filters[column].Group != 0 {
 				t.Fatalf("%v in %+v", err, tables.Filters)
 			}
 			continue
 		}
-		after := slices.Clone(tables.Filters)
+		after := slices.Clone(all)
 		for _, c := range toggle.Changes {
 			bits, err := edit.Decode(tables.MaskType(), c.Value)
 			if err != nil {
@@ -39,9 +41,12 @@ func TestFlipSaysAllThatItChanges(t *testing.T) {
 			f := &after[tables.Filter(c.At[0].Name)]
 			*map[string]*uint32{keys.FilterCollide.Name: &f.Collide, keys.FilterNotify.Name: &f.Notify}[c.Key] = uint32(bits.(int64))
 		}
-		for i, a := range tables.Filters {
-			for j, b := range tables.Filters {
-				named := append([][2]string{{after[row].Name, after[column].Name}}, toggle.Others...)
+		named := [][2]string{{after[row].Name, after[column].Name}}
+		for _, other := range toggle.Others {
+			named = append(named, [2]string{other.Row, other.Column})
+		}
+		for i, a := range all {
+			for j, b := range all {
 				want := slices.Contains(named, [2]string{a.Name, b.Name}) || r == Collides && slices.Contains(named, [2]string{b.Name, a.Name})
 				if got := r.Holds(a, b) != r.Holds(after[i], after[j]); got != want {
 					t.Fatalf("flipping %d,%d of %+v with %+v: cell %d,%d flips is %v", row, column, tables.Filters, toggle, i, j, got)

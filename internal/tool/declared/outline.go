@@ -2,12 +2,15 @@
 package declared
 
 import (
+	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"ksbuild/internal/diag"
 	"ksbuild/internal/settings/keys"
 	"ksbuild/internal/settings/project"
+	"ksbuild/internal/settings/tree"
 	"ksbuild/internal/tool/edit"
 )
 
@@ -28,6 +31,7 @@ type Item struct {
 	Below []Item
 
 	settings keys.Set
+	node     *tree.Node // of a record; nil for a pool
 }
 
 // IsRecord reports whether the item is a member of a section.
@@ -100,6 +104,7 @@ func recordsOf(settings keys.Set, section *keys.Key, above edit.Address) (items 
 	var problems diag.List // loading the project has reported them
 	for i, record := range settings.Records(section, &problems) {
 		item := Item{Label: record.Name, Section: section, Place: record.Place(), settings: record.Settings}
+		item.node = record.Node
 		name := record.Name
 		if section.Shape == keys.Listed {
 			name = strconv.Itoa(i)
@@ -112,6 +117,42 @@ func recordsOf(settings keys.Set, section *keys.Key, above edit.Address) (items 
 		items = append(items, item)
 	}
 	return items
+}
+
+// Text returns a rule or a surface as it is written, on one line.
+func (it *Item) Text() string { return edit.Flow(it.node) }
+
+// KeyAt reports whether a place of the project file is in a record, and not in one below it.
+// If it is at a value, key is the path of that value's row, or of a field below the row.
+func (it *Item) KeyAt(place diag.Place) (key string, isInside bool) {
+	if it.Section == keys.Pools {
+		return poolCount, place.Line == it.Place.Line
+	}
+	path, isInside := pathTo(it.node, tree.Pos{Line: int32(place.Line), Column: int32(place.Column)})
+	short := it.At.Keys().Short
+	switch {
+	case !isInside, len(path) > 1 && it.HasProperties() && path[0] == keys.Properties.Name:
+		return "", false
+	case short != nil && (it.node.Kind != tree.Map || slices.Equal(path, []string{short.Name})):
+		return cmp.Or(short.Spell(""), short.Name), true
+	case len(path) > 1 && it.SetsNodes():
+		path = path[1:] // the keys of `set` are listed without it
+	}
+	return strings.Join(path, "."), true
+}
+
+// pathTo returns the keys that lead from n to what is at a position.
+func pathTo(n *tree.Node, at tree.Pos) (path []string, isInside bool) {
+	for i := range n.Items {
+		below, isInside := pathTo(&n.Items[i], at)
+		if isInside && n.Kind == tree.Map {
+			return append([]string{n.Items[i].Key}, below...), true
+		}
+		if isInside {
+			return nil, true
+		}
+	}
+	return nil, n.At == at || n.KeyAt == at
 }
 
 // HasProperties reports whether the item is a script or a struct.

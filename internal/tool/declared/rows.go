@@ -152,9 +152,12 @@ func (l *lister) field() *value.Field {
 	return nil
 }
 
+// poolCount is the name of a pool's only row.
+const poolCount = "count"
+
 func (l *lister) addPool() {
 	t, byDefault := project.PoolCount()
-	k := &keys.Key{Name: "count", Type: t, Default: byDefault, Parent: keys.Project}
+	k := &keys.Key{Name: poolCount, Type: t, Default: byDefault, Parent: keys.Project}
 	k.Help = "How many instances a server makes ahead of time."
 	i := slices.IndexFunc(l.project.Pools, func(p project.Pool) bool { return p.Prefab == l.item.Label })
 	count := int64(l.project.Pools[i].Count)

@@ -1,31 +1,21 @@
 package edit
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
-	"ksbuild/internal/diag"
 	"ksbuild/internal/settings/keys"
 )
-
-// Refused is an edit that would have caused errors. It was not made.
-type Refused struct{ Problems diag.List }
-
-func (r *Refused) Error() string {
-	if d := &r.Problems[0]; d.Hint != d.Code.Fix {
-		return d.Message + "; " + d.Hint
-	}
-	return r.Problems[0].Message
-}
 
 // Change is a key to set or unset.
 type Change struct {
 	Key   string // dotted, as a user writes it
 	Value string // as typed
 	Unset bool   // removes the key, or all of a group
+	// Part, unless nil, stands in place of the Value.
+	Part *PartChange
 }
 
 // NodeChange is a change to a node's entry in the sidecar.
@@ -77,7 +67,7 @@ func (s *Session) Apply(ctx context.Context, b Batch) error {
 	if err != nil {
 		return err
 	}
-	if bytes.Equal(next.sidecar, before.sidecar) && bytes.Equal(next.project, before.project) {
+	if next.equal(before) {
 		return nil
 	}
 
@@ -98,8 +88,13 @@ func (s *Session) operations(ctx context.Context, b Batch) (ops []operation, _ e
 	if len(b.Nodes)+len(b.Rooms) == 0 {
 		return nil, nil
 	}
-	paths, err := s.entryPaths(b.Nodes)
-	if err != nil {
+	var nodes []int32
+	var paths []string
+	for _, c := range b.Nodes {
+		nodes = append(nodes, c.Node)
+		paths = append(paths, s.Level.Authored.OwnPath(c.Node))
+	}
+	if err := s.CheckEditable(nodes); err != nil {
 		return nil, err
 	}
 	if _, err := s.Tidy(ctx); err != nil {
@@ -123,21 +118,20 @@ func (s *Session) operations(ctx context.Context, b Batch) (ops []operation, _ e
 	return ops, nil
 }
 
-// entryPaths returns the paths that nodes have in the session's sidecar. It refuses those of other files.
-func (s *Session) entryPaths(changes []NodeChange) (paths []string, _ error) {
+// CheckEditable refuses nodes that have no entry in the session's sidecar, since they are of other files.
+func (s *Session) CheckEditable(nodes []int32) error {
 	level, subject := s.Level.Authored, s.Subject().Name
-	for _, c := range changes {
-		file, path := level.FileOf(c.Node), level.Graph.Nodes[c.Node].Path
+	for _, node := range nodes {
+		file, path := level.FileOf(node), level.Graph.Nodes[node].Path
 		switch {
-		case level.OwnPath(c.Node) == "":
-			return nil, fmt.Errorf("%q stands for the file %s, and has no settings; write a rule in its sidecar",
+		case level.OwnPath(node) == "":
+			return fmt.Errorf("%q stands for the file %s, and has no settings; write a rule in its sidecar",
 				path, file.Path())
 		case file.Name != subject:
-			return nil, fmt.Errorf("%q is in another file; edit it with `ksbuild inspect %s`", path, file.Path())
+			return fmt.Errorf("%q is in another file; edit it with `ksbuild inspect %s`", path, file.Path())
 		}
-		paths = append(paths, level.OwnPath(c.Node))
 	}
-	return paths, nil
+	return nil
 }
 
 // attachedOnlyBy returns the script that unsetting one of its properties would remove from a node, or nil.
@@ -147,12 +141,15 @@ func (s *Session) attachedOnlyBy(path, property string) *keys.Key {
 	if !isNode || k == nil || k.Field == nil {
 		return nil
 	}
+	isInSidecar := s.SidecarTest()
 	attachesToo := func(other keys.Setting) bool {
 		isOtherProperty := other.Key.Field != nil && !other.Key.In(k)
-		return other.Key.Script == k.Script && (other.Origin.Layer != keys.FromSidecar || isOtherProperty)
+		return other.Key.Script == k.Script && (!isInSidecar(other) || isOtherProperty)
 	}
 	settings := s.Level.Authored.Settings(node)
-	if !settings.Has(k) || slices.ContainsFunc(settings, attachesToo) {
+	isRefused := func(other keys.Setting) bool { return other.Failed && other.Key.Script == k.Script }
+	isWritten := settings.Has(k) || slices.ContainsFunc(settings, isRefused)
+	if !isWritten || slices.ContainsFunc(settings, attachesToo) {
 		return nil
 	}
 	return s.Project.Scripts.Scripts[k.Script-1].Keys
@@ -181,38 +178,4 @@ func inFile(path string, err error) error {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	return err
-}
-
-// incomplete lists the errors that a further edit can mend, such as the required properties of a script just attached.
-var incomplete = []*diag.Code{diag.MissingKey, diag.MissingScript, diag.NetworkConflict, diag.BadAutoSpawn}
-
-func (s *Session) errors() map[diag.Identity]diag.Diagnostic {
-	found := map[diag.Identity]diag.Diagnostic{}
-	for _, d := range slices.Concat(s.ProjectProblems, s.Diagnostics) {
-		if d.Code.Severity == diag.Error {
-			found[d.Identity()] = d
-		}
-	}
-	return found
-}
-
-// causedSince returns the errors for which a batch is refused. known are those from before it.
-func (s *Session) causedSince(known map[diag.Identity]diag.Diagnostic, b Batch) (caused diag.List) {
-	now := s.errors()
-	// Declaring a script that the scene already uses turns one error into one for each property.
-	// That must be allowed, or it could never be declared.
-	for id, d := range known {
-		_, isStillThere := now[id]
-		if b.Project != nil && s.Published != nil && !isStillThere && !slices.Contains(incomplete, d.Code) {
-			return nil
-		}
-	}
-	for _, d := range slices.Concat(s.ProjectProblems, s.Diagnostics) {
-		_, isKnown := known[d.Identity()]
-		isAllowed := !b.Complete && slices.Contains(incomplete, d.Code)
-		if d.Code.Severity == diag.Error && !isKnown && !isAllowed {
-			caused = append(caused, d)
-		}
-	}
-	return caused
 }

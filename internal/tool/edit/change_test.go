@@ -9,6 +9,7 @@ import (
 
 	"ksbuild/internal/diag"
 	"ksbuild/internal/settings/value"
+	"ksbuild/internal/testkit/gltftest"
 )
 
 func (s *Session) nodes(paths ...string) (nodes []int32) {
@@ -101,5 +102,25 @@ func TestSpellGivesBackTheValue(t *testing.T) {
 		if got := Spell(&list, v); err != nil || got != typed {
 			t.Errorf("%s became %s, %v", typed, got, err)
 		}
+	}
+}
+
+func TestAScriptThatExtrasDetachStaysInTheSidecar(t *testing.T) {
+	s := open(t, "entities: {Rock: {scripts.Door.speed: 2}}\n")
+	scene, err := gltftest.Outline(`Rock mesh=cube extras={"ks.scripts.Door": false}`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	write(t, s.Scene, string(scene.GLB()))
+	s.Adopt(s.Loader(Quick)(t.Context()))
+	before := s.freshEntities(t)
+	if _, err := s.MakeRule(t.Context(), "", s.nodes("Rock"), []string{"Rock"}); err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff(before, s.freshEntities(t)); diff != "" || !strings.Contains(before, "Door") {
+		t.Errorf("(-before +after):\n%s", diff)
+	}
+	if got := strings.Join(s.Remarks(), ""); !strings.Contains(got, "stay in the sidecar for Rock") {
+		t.Errorf("the remark is %q", got)
 	}
 }

@@ -63,24 +63,33 @@ func (s *Session) projectConflicts() (conflicts Conflicts, theirs []patch) {
 	if bytes.Equal(f.base, f.disk.text) {
 		return nil, nil
 	}
-	onDisk, edited := rootOf(f.disk.text), rootOf(f.text)
-	shown := func(root *yaml.Node, path []string) string {
-		if v := valueAt(root, path); v != nil {
-			return oneLine(copyOf(v))
-		}
-		return notSet
-	}
+	base, onDisk, edited := rootOf(f.base), rootOf(f.disk.text), rootOf(f.text)
 	theirChanges := patchesBetween(f.base, f.disk.text)
 	for _, mine := range patchesBetween(f.disk.text, f.text) {
 		i := slices.IndexFunc(theirChanges, mine.overlaps)
-		if i < 0 || mine.added != nil && theirChanges[i].added != nil { // both have only added to a list
+		if i < 0 {
 			continue
 		}
 		path := mine.path[:min(len(mine.path), len(theirChanges[i].path))]
-		conflicts = append(conflicts, Conflict{f.path, strings.Join(path, "."), shown(edited, path), shown(onDisk, path)})
-		theirs = append(theirs, patch{path: path, value: valueAt(onDisk, path)})
+		myValue, theirValue := valueAt(edited, path), valueAt(onDisk, path)
+		haveBothAdded := mine.added != nil && theirChanges[i].added != nil
+		if haveBothAdded || keepsTheirRecords(valueAt(base, path), myValue, theirValue) {
+			continue
+		}
+		theirs = append(theirs, patch{path: path, value: theirValue})
+		if areListsOfRecords(myValue, theirValue) {
+			myValue, theirValue = differingRecords(myValue, theirValue)
+		}
+		conflicts = append(conflicts, Conflict{f.path, strings.Join(path, "."), shownNode(myValue), shownNode(theirValue)})
 	}
 	return slices.Compact(conflicts), theirs
+}
+
+func shownNode(n *yaml.Node) string {
+	if n == nil {
+		return notSet
+	}
+	return oneLine(copyOf(n))
 }
 
 // Settle decides every conflict for one side, so that Save can go on.
@@ -92,6 +101,7 @@ func (s *Session) Settle(ctx context.Context, keepMine bool) error {
 	}
 	s.sidecar.base = s.sidecar.disk.text
 	s.project.base = s.project.disk.text
+	s.version++
 	return nil
 }
 

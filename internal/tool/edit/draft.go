@@ -7,7 +7,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
 
 	"ksbuild/internal/diag"
 	"ksbuild/internal/settings/tree"
@@ -20,6 +22,8 @@ type draft struct {
 	disk stored
 	text []byte // with the edits
 	base []byte // what was on disk when the unsaved edits began
+	// unmerged is why the edits could not be made to a newer file on disk.
+	unmerged error
 }
 
 // stored is a file as it was read.
@@ -27,8 +31,6 @@ type stored struct {
 	raw, text []byte // both nil if there is no file
 	err       error
 }
-
-var utf8Mark = []byte("\uFEFF")
 
 func readFile(path string) (f stored) {
 	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
@@ -52,12 +54,16 @@ func (d draft) reread(redo func(theirs []byte) ([]byte, error)) draft {
 	if !d.isEdited() {
 		return draft{path: d.path, disk: now, text: now.text, base: now.text}
 	}
-	if now.err == nil && !bytes.Equal(now.text, d.disk.text) {
-		// If the file is broken the draft stays as it is, and Save will find it changed.
-		if text, err := redo(now.text); err == nil {
-			d.disk, d.text = now, text
-		}
+	d.unmerged = nil
+	if now.err != nil || bytes.Equal(now.text, d.disk.text) {
+		return d
 	}
+	text, err := redo(now.text)
+	if err != nil {
+		d.unmerged = err
+		return d
+	}
+	d.disk, d.text = now, text
 	return d
 }
 
@@ -67,21 +73,38 @@ func (d *draft) checkUnchanged() error {
 	if now.err != nil {
 		return now.err
 	}
-	if !bytes.Equal(now.text, d.disk.text) {
-		return fmt.Errorf("%s %w", filepath.Base(d.path), ErrChanged)
+	name := filepath.Base(d.path)
+	switch {
+	case bytes.Equal(now.text, d.disk.text):
+		return nil
+	case d.unmerged != nil:
+		return fmt.Errorf("%s has changed on disk, and your edits cannot be added to it: %w", name, d.unmerged)
 	}
-	return nil
+	return fmt.Errorf("%s %w", name, ErrChanged)
+}
+
+// encodingOf returns the encoding that a file's byte order mark names, so that a save keeps it.
+func encodingOf(raw []byte) encoding.Encoding {
+	switch {
+	case bytes.HasPrefix(raw, []byte("\uFEFF")):
+		return unicode.UTF8BOM
+	case bytes.HasPrefix(raw, []byte{0xFF, 0xFE}):
+		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
+	case bytes.HasPrefix(raw, []byte{0xFE, 0xFF}):
+		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
+	}
+	return encoding.Nop
 }
 
 func (d *draft) write() error {
 	if !d.isEdited() {
 		return nil
 	}
-	raw := d.text
-	if bytes.HasPrefix(d.disk.raw, utf8Mark) {
-		raw = slices.Concat(utf8Mark, raw)
+	raw, err := encodingOf(d.disk.raw).NewEncoder().Bytes(d.text)
+	if err == nil {
+		err = atomicfile.WriteBytes(d.path, raw)
 	}
-	if err := atomicfile.WriteBytes(d.path, raw); err != nil {
+	if err != nil {
 		return fmt.Errorf("cannot write %s: %s", d.path, diag.Cause(err))
 	}
 	d.disk = stored{raw: append([]byte{}, raw...), text: d.text}

@@ -65,7 +65,7 @@ func (s *Session) runAgain(ctx context.Context, proj *project.Project, lock []by
 
 // revise updates the result for a sidecar that differs only where ops act, and reports whether it could.
 func (s *Session) revise(ctx context.Context, ops []operation) bool {
-	if s.Published == nil {
+	if s.Published == nil || len(ops) == 0 {
 		return false
 	}
 	var nodes []int32

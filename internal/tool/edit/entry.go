@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	"ksbuild/internal/settings/keys"
+	"ksbuild/internal/settings/value"
 )
 
 // entry changes the YAML of one entry, in which a key may be dotted, nested or short.
@@ -34,12 +36,26 @@ func (e entry) apply(slot **yaml.Node, c Change) error {
 		appendTo(settings, scalar(c.Key), scalar(c.Value))
 		return nil
 	}
-	v, err := parseValue(key.Type, c.Value)
+	write, err := c.writer(key.Type)
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.Key, err)
 	}
-	e.set(settings, key, name, v)
+	if key.Attaches {
+		e.removeForAttachment(settings, key, c.Value)
+	}
+	if slot := e.slotFor(settings, key, name); slot != nil {
+		write(slot)
+	}
 	return nil
+}
+
+// writer returns a function that makes the change to the value in a slot.
+func (c Change) writer(t *value.Type) (func(slot **yaml.Node), error) {
+	if c.Part != nil {
+		return c.Part.apply, nil
+	}
+	v, err := parseValue(t, c.Value)
+	return func(slot **yaml.Node) { assign(slot, v) }, err
 }
 
 // unset removes the key or the group that is written as a path. key is nil for a path that is misspelled.
@@ -53,22 +69,28 @@ func (e entry) unset(settings *yaml.Node, written string, key *keys.Key, name st
 	})
 }
 
-func (e entry) set(settings *yaml.Node, key *keys.Key, name string, v *yaml.Node) {
-	if key.Attaches {
-		detaches := v.Value == "false"
-		e.remove(settings, "", func(_ string, k *keys.Key, _ string) bool { return k == key || detaches && k.In(key.Parent) })
-	}
-	if e.replace(settings, "", key, name, v) {
-		return
+// removeForAttachment removes the key that attaches a script and, if that is to be detached, its properties.
+func (e entry) removeForAttachment(settings *yaml.Node, key *keys.Key, typed string) {
+	detaches := strings.TrimSpace(typed) == "false"
+	e.remove(settings, "", func(_ string, k *keys.Key, _ string) bool {
+		return k == key || detaches && k.In(key.Parent)
+	})
+}
+
+// slotFor returns the place of a key's value, which is added if there is none. It is nil if none is needed.
+func (e entry) slotFor(settings *yaml.Node, key *keys.Key, name string) **yaml.Node {
+	if slot := e.writtenSlot(settings, "", key, name); slot != nil {
+		return slot
 	}
 	path := cmp.Or(key.Spell(name), key.Name)
 	if find(settings, path) >= 0 {
 		if key.Attaches { // a map of its properties attaches it already
-			return
+			return nil
 		}
 		path += "." + key.Name
 	}
-	appendTo(settings, scalar(path), v)
+	appendTo(settings, scalar(path), null())
+	return &settings.Content[len(settings.Content)-1]
 }
 
 // member returns the key that a mapping's member sets, and whether its value holds more members.
@@ -84,18 +106,22 @@ func (e entry) member(path string, v *yaml.Node) (k *keys.Key, name string, nest
 	return k, name, k.Type == nil && hasMembers && !isShared(v)
 }
 
-func (e entry) replace(mapping *yaml.Node, prefix string, key *keys.Key, name string, v *yaml.Node) bool {
+// writtenSlot returns the place of a key's value in a mapping or in those nested in it, or nil.
+func (e entry) writtenSlot(mapping *yaml.Node, prefix string, key *keys.Key, name string) **yaml.Node {
 	for i := 0; i+1 < len(mapping.Content); i += 2 {
-		path, old := prefix+mapping.Content[i].Value, mapping.Content[i+1]
-		switch k, n, nested := e.member(path, old); {
-		case nested && e.replace(old, path+".", key, name, v):
-			return true
-		case k == key && n == name:
-			assign(&mapping.Content[i+1], v)
-			return true
+		path, v := prefix+mapping.Content[i].Value, mapping.Content[i+1]
+		k, n, nested := e.member(path, v)
+		if k == key && n == name {
+			return &mapping.Content[i+1]
+		}
+		if !nested {
+			continue
+		}
+		if slot := e.writtenSlot(v, path+".", key, name); slot != nil {
+			return slot
 		}
 	}
-	return false
+	return nil
 }
 
 // remove deletes the members that match, and the maps that this empties.

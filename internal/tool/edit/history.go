@@ -10,6 +10,10 @@ type texts struct{ sidecar, project []byte }
 
 func (s *Session) texts() texts { return texts{s.sidecar.text, s.project.text} }
 
+func (t texts) equal(other texts) bool {
+	return bytes.Equal(t.sidecar, other.sidecar) && bytes.Equal(t.project, other.project)
+}
+
 // step is one edit, and the texts on the other side of it.
 type step struct {
 	what string
@@ -22,10 +26,12 @@ func (s *Session) record(made step) {
 	s.redo = nil
 }
 
-// switchTo makes other texts the present ones. Their sidecar differs only where ops act.
+// switchTo makes other texts the present ones. Unless ops is nil, their sidecar differs only where those act.
 func (s *Session) switchTo(ctx context.Context, next texts, ops []operation) {
 	hasSameProject := bytes.Equal(next.project, s.project.text)
-	s.sidecar.text, s.project.text = next.sidecar, next.project
+	s.sidecar.text = next.sidecar
+	s.project.text = next.project
+	s.version++
 	if hasSameProject && s.revise(ctx, ops) {
 		return
 	}

@@ -7,9 +7,10 @@ import (
 )
 
 // patch is one difference between two project files. Maps are compared key by key.
-// A list is one value, since its items have no names, unless it has only grown at its end.
+// A list is one value, since its items have no names, unless it has only grown at its end or is one of records.
 type patch struct {
 	path  []string
+	was   *yaml.Node   // the value before, if it is replaced
 	value *yaml.Node   // nil if the key is removed, or if items are added
 	added []*yaml.Node // the new items of a list
 }
@@ -49,7 +50,7 @@ func patchesBelow(path []string, before, after *yaml.Node) (patches []patch) {
 	case kept < len(after.Content) && slices.EqualFunc(before.Content, after.Content[:kept], same):
 		return []patch{{path: path, added: after.Content[kept:]}}
 	}
-	return []patch{{path: path, value: after}}
+	return []patch{{path: path, was: before, value: after}}
 }
 
 func patchesOfMembers(path []string, before, after *yaml.Node) (patches []patch) {
@@ -109,10 +110,15 @@ func (p patch) apply(root *yaml.Node) {
 		m = *slot
 	}
 	slot := memberSlot(m, key)
-	if p.value != nil {
+	if p.value == nil {
+		p.appendTo(slot)
+	} else if !mergeRecords(p.was, p.value, *slot) {
 		assign(slot, copyOf(p.value))
-		return
 	}
+}
+
+// appendTo adds those of the patch's items to a list that the other side has not added too.
+func (p patch) appendTo(slot **yaml.Node) {
 	if (*slot).Kind != yaml.SequenceNode {
 		assign(slot, &yaml.Node{Kind: yaml.SequenceNode})
 	}

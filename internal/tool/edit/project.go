@@ -43,6 +43,8 @@ type ProjectChange struct {
 	Move int
 }
 
+func (c ProjectChange) removesRecord() bool { return c.Key == "" && c.Unset }
+
 // newProject is the text that a first edit of a missing project file starts from.
 const newProject = "# The settings that this project's scenes share.\n\nversion: 1\n"
 
@@ -80,7 +82,7 @@ func (c ProjectChange) applyBelow(record **yaml.Node, def *keys.Key, rest Addres
 			return err
 		}
 	}
-	if len(rest) == 1 && c.Key == "" && (c.Unset || c.Move != 0) {
+	if len(rest) == 1 && (c.removesRecord() || c.Move != 0) {
 		return c.removeOrMove(section, step)
 	}
 	slot, err := recordSlot(section, step)
@@ -101,9 +103,9 @@ func (c ProjectChange) applyToRecord(record **yaml.Node, def *keys.Key, declared
 	old := *record
 	isShort := def.Short != nil && !isNull(old) && (old.Kind == yaml.ScalarNode || old.Kind == yaml.SequenceNode)
 	if isShort && c.Key == def.Short.Name && !c.Unset {
-		v, err := parseValue(def.Short.Type, c.Value)
+		write, err := c.writer(def.Short.Type)
 		if err == nil {
-			assign(record, v)
+			write(record)
 		}
 		return err
 	}

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/text/encoding/unicode"
+
 	"ksbuild/internal/pipeline"
 	"ksbuild/internal/settings/keys"
 )
@@ -243,5 +245,77 @@ func TestUndoLeavesAProjectThatWasChangedElsewhere(t *testing.T) {
 	s.Adopt(s.Loader(Quick)(t.Context()))
 	if _, ok := s.Undo(t.Context()); !ok || s.Dirty() {
 		t.Errorf("the undo left %v unsaved", s.Unsaved())
+	}
+}
+
+func TestAWrongValueDoesNotPassForAnother(t *testing.T) {
+	s := open(t, "entities: {Rock: {material: ice}}")
+	write(t, s.ProjectPath(), "materials:\n  ice: {restitution: 7}\n")
+	s.Adopt(s.Loader(Quick)(t.Context()))
+	ice := at(keys.Materials, "ice")
+	for _, change := range []ProjectChange{set(ice, "restitution", "8"), set(ice, "restitution", "much"), remove(ice)} {
+		if err := s.Apply(t.Context(), Batch{Project: []ProjectChange{change}}); err == nil || s.Dirty() {
+			t.Errorf("%+v was made", change.Change)
+		}
+	}
+	s.mustDeclare(t, set(ice, "restitution", "1"))
+}
+
+func TestChangesToDifferentRulesMerge(t *testing.T) {
+	const a, b, c = "- {match: A, set: {}} # a\n", "- {match: B, set: {}} # b\n", "- {match: C, set: {}} # c\n"
+	const myB, other = "- {match: Mine, set: {}} # b\n", "- {match: Theirs, set: {}}\n"
+	for _, test := range []struct{ theirs, merged, conflict string }{
+		{theirs: a + b + c + other, merged: a + myB + c + other},
+		{theirs: other + a + b + c, merged: other + a + myB + c},
+		{theirs: other + b + c, merged: other + myB + c},
+		{theirs: b + c, merged: myB + c},
+		{theirs: a + b, merged: a + myB},
+		{theirs: a + other + c, conflict: "[{match: Theirs, set: {}}]"},
+		{theirs: a + c, conflict: "[]"},
+	} {
+		s := open(t, "")
+		write(t, s.ProjectPath(), "rules:\n"+a+b+c)
+		s.Adopt(s.Loader(Quick)(t.Context()))
+		s.mustDeclare(t, set(at(keys.Rules, "1"), "match", "Mine"))
+		write(t, s.ProjectPath(), "rules:\n"+test.theirs)
+		s.Adopt(s.Loader(Quick)(t.Context()))
+
+		err := s.Save()
+		if test.conflict != "" {
+			want := Conflict{s.ProjectPath(), "rules", "[{match: Mine, set: {}}]", test.conflict}
+			if conflicts, _ := errors.AsType[Conflicts](err); len(conflicts) != 1 || conflicts[0] != want {
+				t.Errorf("with\n%sgot %#v", test.theirs, err)
+			}
+		} else if got := read(t, s.ProjectPath()); err != nil || got != "rules:\n"+test.merged {
+			t.Errorf("with\n%sgot %v\n%s", test.theirs, err, got)
+		}
+	}
+}
+
+func TestASaveSaysWhyItCannotMerge(t *testing.T) {
+	s := open(t, "entities: {}\n")
+	s.mustSet(t, "Room/Table", "mass", "4")
+	write(t, s.SidecarPath(), "entities: [")
+	s.Adopt(s.Loader(Quick)(t.Context()))
+	if err := s.Save(); !errors.Is(err, errNotYAML) {
+		t.Errorf("got %v", err)
+	}
+	write(t, s.SidecarPath(), "entities: {Rock: {id: 2}}\n")
+	s.Adopt(s.Loader(Quick)(t.Context()))
+	s.mustSave(t)
+}
+
+func TestASaveKeepsTheEncoding(t *testing.T) {
+	for _, order := range []unicode.Endianness{unicode.LittleEndian, unicode.BigEndian} {
+		encoded := func(text string) string {
+			raw, _ := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(text)
+			return raw
+		}
+		s := open(t, encoded("entities:\r\n  Rock: {id: 1} # für später\r\n"))
+		s.mustSet(t, "Rock", "id", "2")
+		s.mustSave(t)
+		if got := read(t, s.SidecarPath()); got != encoded("entities:\r\n  Rock: {id: 2} # für später\r\n") {
+			t.Errorf("got %q", got)
+		}
 	}
 }

@@ -11,6 +11,14 @@ import (
 // Remarks returns sentences about what the last edit did besides what it was asked to.
 func (s *Session) Remarks() []string { return s.remarks }
 
+// firstAndOthers names some nodes by the first.
+func firstAndOthers(first string, count int) string {
+	if count == 1 {
+		return first
+	}
+	return first + " and " + text.Count(count-1, "other node")
+}
+
 // OwnCollider is the collider that a mesh has without any setting. A solid collider that is
 // marked anywhere in its entity takes its place.
 type OwnCollider struct {
@@ -31,7 +39,8 @@ func (s *Session) OwnColliders(nodes []int32) (own []OwnCollider) {
 		isListed[e] = true
 		for _, c := range resolved.Entities[e].Colliders {
 			if !c.Spec.Marked {
-				own = append(own, OwnCollider{c.Node, resolved.Graph.Nodes[c.Node].Path, resolved.Jobs[c.Job].Request.Type.String()})
+				shape := resolved.Jobs[c.Job].Request.Type
+				own = append(own, OwnCollider{c.Node, resolved.Graph.Nodes[c.Node].Path, shape.String()})
 			}
 		}
 	}
@@ -79,9 +88,8 @@ func (s *Session) remarkOnReplaced(atRisk []OwnCollider) {
 	if len(lost) == 0 {
 		return
 	}
-	meshes, them := lost[0].Path, "it"
+	meshes, them := firstAndOthers(lost[0].Path, len(lost)), "it"
 	if len(lost) > 1 {
-		meshes += " and " + text.Count(len(lost)-1, "other node")
 		them = "each"
 	}
 	fix := fmt.Sprintf("to keep that too, set collider=%s on %s", lost[0].Shape, them)

@@ -37,6 +37,7 @@ func (s *Session) Save() error {
 	if conflicts := s.conflicts(); len(conflicts) > 0 {
 		return conflicts
 	}
+	s.version++
 	// The project goes first: it declares what the sidecar refers to.
 	if err := s.project.write(); err != nil || !slices.Contains(unsaved, s.sidecar.path) {
 		return err

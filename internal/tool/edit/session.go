@@ -5,12 +5,12 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"fmt"
 	"path/filepath"
 	"slices"
 
 	"ksbuild/internal/diag"
 	"ksbuild/internal/pipeline"
+	"ksbuild/internal/settings/keys"
 	"ksbuild/internal/settings/project"
 )
 
@@ -23,6 +23,7 @@ type Session struct {
 
 	undo, redo []step
 	remarks    []string
+	version    int
 	isTidied   bool // since the last save
 	isHurried  bool
 }
@@ -46,6 +47,20 @@ func Open(ctx context.Context, scene, projectFile string, opts pipeline.Options)
 
 // SidecarPath returns the file that edits of nodes and rooms are saved to.
 func (s *Session) SidecarPath() string { return project.Beside(s.Scene, project.SidecarEnding) }
+
+// SidecarFile returns the SidecarPath as the places of settings spell it.
+func (s *Session) SidecarFile() string {
+	return project.Beside(s.Subject().Path(), project.SidecarEnding)
+}
+
+// SidecarTest returns a test for the settings that edits of nodes and rooms can change. Those in
+// the sidecar of a prefab or of another part are of the same layer, and are not among them.
+func (s *Session) SidecarTest() func(keys.Setting) bool {
+	file := s.SidecarFile()
+	return func(setting keys.Setting) bool {
+		return setting.Origin.Layer == keys.FromSidecar && setting.Origin.Doc.File == file
+	}
+}
 
 // ProjectPath returns the project file. If there is none, a first edit of it makes one there.
 func (s *Session) ProjectPath() string { return s.project.path }
@@ -115,14 +130,9 @@ func (l *Loaded) loadProject(isNamed bool) *project.Project {
 	return project.Load("", &l.ProjectProblems)
 }
 
-// Version changes with every edit, undo and save. A Loader's result is good only for the version that made it.
-func (s *Session) Version() string {
-	version := ""
-	for _, f := range []*draft{&s.sidecar, &s.project} {
-		version += fmt.Sprintf("%p %p %p ", f.text, f.disk.text, f.base)
-	}
-	return version
-}
+// Version changes with every edit, undo, save and reload.
+// A Loader's result is good only for the version that made it.
+func (s *Session) Version() int { return s.version }
 
 // Adopt replaces the scene with a loaded one, and returns the files that had changed on disk.
 func (s *Session) Adopt(l *Loaded) (changed []string) {
@@ -136,6 +146,7 @@ func (s *Session) Adopt(l *Loaded) (changed []string) {
 	before := s.slowParts()
 	s.Close()
 	s.Loaded = l
+	s.version++
 	s.keepSlowParts(before)
 	return changed
 }

@@ -79,9 +79,9 @@ func state(r *pipeline.Result) (out []string) {
 
 func TestAnEditGivesWhatAFullRunGives(t *testing.T) {
 	changes := []Change{
-		{"body", "dynamic", false}, {"body", "static", false}, {"body", "", true}, {"collider", "box", false}, {"collider", "none", false},
-		{"collider", "mesh", false}, {"collider", "", true}, {"collider.trigger", "true", false}, {"ignore", "true", false}, {"ignore", "", true}, {"ignore", "", true},
-		{"mass", "3", false}, {"scripts.Door.speed", "2", false}, {"scripts.Door", "false", false}, {"colliders.X", "sphere", false}, {"id", "5", false}, {"filter", "nope", false},
+		{Key: "body", Value: "dynamic"}, {Key: "body", Value: "static"}, {Key: "body", Unset: true}, {Key: "collider", Value: "box"}, {Key: "collider", Value: "none"},
+		{Key: "collider", Value: "mesh"}, {Key: "collider", Unset: true}, {Key: "collider.trigger", Value: "true"}, {Key: "ignore", Value: "true"}, {Key: "ignore", Unset: true}, {Key: "ignore", Unset: true},
+		{Key: "mass", Value: "3"}, {Key: "scripts.Door.speed", Value: "2"}, {Key: "scripts.Door", Value: "false"}, {Key: "colliders.X", Value: "sphere"}, {Key: "id", Value: "5"}, {Key: "filter", Value: "nope"},
 	}
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 20 {

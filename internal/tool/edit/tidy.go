@@ -32,6 +32,7 @@ func (s *Session) Tidy(ctx context.Context) ([]author.PathUse, error) {
 	s.undo = nil // those texts have the old paths
 	s.redo = nil
 	s.isTidied = true
+	s.version++
 	s.runAgain(ctx, s.Project, s.Rebind(text, true))
 	return outdated, nil
 }

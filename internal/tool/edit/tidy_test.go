@@ -49,7 +49,7 @@ func TestASidecarGrowsAfterALongPath(t *testing.T) {
 	paths := []string{strings.Repeat("Wing/", 40), "Short", strings.Repeat("Hall/", 300), strings.Repeat("Wing/", 40), "Last"}
 	for i, path := range paths {
 		var err error
-		if text, err = apply(text, nil, []operation{{keys.Entities, path, Change{"mass", fmt.Sprint(i), false}}}); err != nil {
+		if text, err = apply(text, nil, []operation{{keys.Entities, path, Change{Key: "mass", Value: fmt.Sprint(i)}}}); err != nil {
 			t.Fatalf("%v\n%s", err, text)
 		}
 		if got := parse(text).Get("entities").Get(path).Get("mass"); got == nil || got.Text != fmt.Sprint(i) {

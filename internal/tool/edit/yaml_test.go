@@ -12,7 +12,7 @@ import (
 func ops(entry string, changes ...string) (out []operation) {
 	for _, change := range changes {
 		key, value, set := strings.Cut(change, "=")
-		out = append(out, operation{keys.Entities, entry, Change{key, value, !set}})
+		out = append(out, operation{keys.Entities, entry, Change{Key: key, Value: value, Unset: !set}})
 	}
 	return out
 }
@@ -74,7 +74,7 @@ func FuzzApply(f *testing.F) {
 	f.Add("entities:\n  A:\n    filter: |\n      # text\n  B: &b {}\n...\n", "collider.size", "[1, 2, 3]")
 	f.Add("entities:\n---\n", "mass", "1")
 	f.Fuzz(func(t *testing.T, text, key, value string) {
-		after, err := apply([]byte(text), keys.Declared{}, []operation{{keys.Entities, "A", Change{key, value, false}}})
+		after, err := apply([]byte(text), keys.Declared{}, []operation{{keys.Entities, "A", Change{Key: key, Value: value}}})
 		var problems diag.List
 		if before := tree.ParseYAML("", []byte(text), &problems); err == nil && problems == nil {
 			if got := tree.ParseYAML("", after, &problems); got == nil || othersThanA(&got.Root) != othersThanA(&before.Root) {
