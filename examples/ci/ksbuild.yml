@@ -1,5 +1,6 @@
 # Copy to .github/workflows/ksbuild.yml. It builds ksbuild from a copy of its
-# source in tools/ksbuild, such as a submodule.
+# source in tools/ksbuild, such as a submodule. That has levels of its own, so
+# the `scenes` of ksbuild.yaml must not reach into it.
 name: Scenes
 
 on:

@@ -44,16 +44,16 @@ type block struct {
 var (
 	blockPattern = regexp.MustCompile("(?ms)^```(\\w*)\n(.*?)^```$|^<!-- (.*?) -->$")
 	// fileLine is the comment with which a sample names its file.
-	fileLine = regexp.MustCompile(`^(?:#|//) (add to )?([\w.]+\.\w+)\n`)
+	fileLine = regexp.MustCompile(`^(?:#|//) (add to |change in )?([\w.]+\.\w+)\n`)
 )
 
-// file returns the file that a sample is for, and whether it goes at that file's end.
-func (b *block) file() (name string, isAddition bool) {
+// file returns the file that a sample is for, and the words before its name, which say how the sample goes into it.
+func (b *block) file() (name, how string) {
 	m := fileLine.FindStringSubmatch(b.text)
 	if m == nil {
-		return "", false
+		return "", ""
 	}
-	return m[2], m[1] != ""
+	return m[2], strings.TrimSpace(m[1])
 }
 
 type page struct {

@@ -76,6 +76,10 @@ func (r *reader) followAll() {
 			r.pressPublish()
 		case b.language == "comment" && b.text == "keep running":
 			answer = r.start
+		case b.language == "comment" && b.text == "add the submodule":
+			// Of all that it brings, only a level can change what the commands print.
+			arena := os.DirFS(inCheckout(r.T, "examples/arena"))
+			check(r.T, os.CopyFS(filepath.Join(r.dir, "tools/ksbuild/examples/arena"), arena))
 		case b.language == "console":
 			r.follow(b, answer)
 			answer = r.answer
@@ -129,14 +133,19 @@ func (r *reader) start(shown exchange) string {
 }
 
 func (r *reader) saveFile(b *block) {
-	name, isAddition := b.file()
+	name, how := b.file()
 	if name == "" {
 		r.Fatalf("this is neither a command nor a file with a name:\n%s", b.text)
 	}
 	path := filepath.Join(r.dir, name)
 	_, text, _ := strings.Cut(strings.ReplaceAll(b.text, pagePort, r.port), "\n")
-	if isAddition {
+	switch how {
+	case "add to":
 		text = read(r.T, path) + text
+	case "change in":
+		key, _, _ := strings.Cut(text, ":")
+		line := regexp.MustCompile("(?m)^" + regexp.QuoteMeta(key) + ":.*\n")
+		text = line.ReplaceAllLiteralString(read(r.T, path), text)
 	}
 	check(r.T, os.WriteFile(path, []byte(text), 0o666))
 }
