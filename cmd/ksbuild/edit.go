@@ -90,6 +90,7 @@ func (r *editRequest) save(files []*fileEdit, isGlob bool, matched int) error {
 	out := bufio.NewWriter(r.cmd.OutOrStdout())
 	defer out.Flush() // what was saved is told, even if a later file fails
 	changed := 0
+	var remarks []string
 	var warnings diag.List
 	for _, file := range files {
 		if !isGlob && file.session.Dirty() {
@@ -100,9 +101,7 @@ func (r *editRequest) save(files []*fileEdit, isGlob bool, matched int) error {
 		}
 		listTidied(r.cmd.ErrOrStderr(), file.outdated)
 		file.list(out, "Updated", file.changed)
-		for _, remark := range file.session.Remarks() {
-			fmt.Fprintln(out, text.Safe(remark))
-		}
+		remarks = append(remarks, file.session.Remarks()...)
 		changed += len(file.changed)
 		warnings.Join(file.warnings)
 	}
@@ -111,7 +110,11 @@ func (r *editRequest) save(files []*fileEdit, isGlob bool, matched int) error {
 	} else if changed == 0 {
 		files[0].list(out, "Unchanged", files[0].paths)
 	}
-	return cmp.Or(out.Flush(), showDiagnostics(r.cmd, warnings))
+	err := out.Flush()
+	for _, remark := range remarks { // scripts read standard output as a list of what changed
+		fmt.Fprintln(r.cmd.ErrOrStderr(), text.Safe(remark))
+	}
+	return cmp.Or(err, showDiagnostics(r.cmd, warnings))
 }
 
 func setsID(c edit.Change) bool { return c.Key == keys.ID.Path && !c.Unset }

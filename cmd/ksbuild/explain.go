@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -96,6 +97,11 @@ func (e *explainCommand) explainWord(cmd *cobra.Command, word string) error {
 
 	if topic := explain.WordTopic(word, declared); topic != nil {
 		return topic.Write(out)
+	}
+	if path := strings.TrimPrefix(word, "ks."); strings.HasPrefix(path, keys.Scripts.Path+".") {
+		if problems := keys.Entity.Misspelled(path, declared); len(problems) > 0 {
+			return usagef("%s; %s", problems[0].Message, problems[0].Hint)
+		}
 	}
 	if r != nil && r.Published == nil {
 		_ = showDiagnostics(cmd, diags) // they say why no entity was sought

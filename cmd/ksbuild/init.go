@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ksbuild/internal/batch"
+	"ksbuild/internal/blend"
 	"ksbuild/internal/diag/text"
 	"ksbuild/internal/settings/project"
 	"ksbuild/internal/store/atomicfile"
@@ -46,7 +47,7 @@ comments those of a prefab, a pool and a rule.`,
 				if old != nil {
 					return nil
 				}
-				return starter
+				return starterFor(dir)
 			})
 			if err != nil {
 				return err
@@ -57,6 +58,17 @@ comments those of a prefab, a pool and a rule.`,
 			return showNextStep(cmd.OutOrStdout(), dir)
 		},
 	}
+}
+
+// starterFor returns a folder's first project file. Commands take a lone .blend file for the level, so the file lists
+// that too. Among more files it does not guess, since most .blend files are only the sources of models.
+func starterFor(dir string) []byte {
+	scenes := batch.NewPlan([]string{dir}, "").Choices()
+	hasLoneBlend := len(scenes) == 1 && blend.Is(scenes[0]) && filepath.Dir(scenes[0]) == filepath.Clean(dir)
+	if !hasLoneBlend {
+		return starter
+	}
+	return bytes.Replace(starter, []byte(`"**/*.{gltf,glb}"`), []byte(`"*.{gltf,glb,blend}"`), 1)
 }
 
 // showNextStep says what to do in a new project, which depends on the levels that it has.

@@ -34,7 +34,7 @@ Without a terminal, or with --format, it prints the entities instead.`,
 			if err != nil {
 				return err
 			}
-			path, err := sceneOf(cmd, args, flags.choices.Project)
+			path, err := anySceneOf(cmd, args, flags.choices.Project)
 			if err != nil {
 				return err
 			}

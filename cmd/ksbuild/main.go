@@ -88,6 +88,8 @@ func addCompletion(root *cobra.Command) {
 	root.InitDefaultCompletionCmd()
 	completion, _, _ := root.Find([]string{"completion"}) // it was just added
 	completion.Example = examples("source <(ksbuild completion bash)")
+	completion.Args = onlySubcommands
+	completion.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() } // else Args is not checked
 	for _, shell := range completion.Commands() {
 		shell.Args = atMost(0)
 	}

@@ -68,7 +68,7 @@ func (p *previewCommand) run(cmd *cobra.Command, args []string) error {
 	if err := p.readFlags(cmd); err != nil {
 		return err
 	}
-	path, err := sceneOf(cmd, args, p.flags.choices.Project)
+	path, err := anySceneOf(cmd, args, p.flags.choices.Project)
 	if err != nil {
 		return err
 	}

@@ -36,8 +36,9 @@ func sceneOf(cmd *cobra.Command, args []string, projectFile string) (string, err
 // cutScene takes the scene from the front of a command's arguments, or finds it if it is left out.
 func cutScene(cmd *cobra.Command, args []string, projectFile string) (scene string, rest []string, _ error) {
 	// Importers name nodes after their files, so in `set chair.glb mass=2` the ending alone says nothing.
-	namesScene := isFile(args[0]) || project.HasSceneEnding(args[0]) && len(args) > 2
-	if namesScene {
+	hasRoomForScene := len(args) > 2
+	mayBeScene := isFile(args[0]) || project.HasSceneEnding(args[0])
+	if isSceneFile(args[0]) || hasRoomForScene && mayBeScene {
 		return args[0], args[1:], nil
 	}
 	scene, err := sceneOf(cmd, nil, projectFile)
@@ -47,7 +48,8 @@ func cutScene(cmd *cobra.Command, args []string, projectFile string) (scene stri
 // cutSceneBefore is cutScene for a command that takes a fixed count of other arguments. missing says what they are.
 func cutSceneBefore(cmd *cobra.Command, args []string, count int, missing string) (string, []string, error) {
 	if len(args) > count {
-		return args[0], args[1:], nil
+		scene, err := sceneOf(cmd, args[:1], "")
+		return scene, args[1:], err
 	}
 	if isSceneFile(args[0]) {
 		return "", nil, usagef("%s", missing)
@@ -85,6 +87,15 @@ func publishedSceneOf(cmd *cobra.Command, args []string) (string, error) {
 	return choices[0], nil
 }
 
+// anySceneOf is sceneOf for a command that also reads what publish wrote. A folder's source files go first.
+func anySceneOf(cmd *cobra.Command, args []string, projectFile string) (string, error) {
+	hasPublished := len(args) == 1 && publishedIn(args[0]) != nil
+	if hasPublished && batch.NewPlan(args, projectFile).Choices() == nil {
+		return publishedSceneOf(cmd, args)
+	}
+	return sceneOf(cmd, args, projectFile)
+}
+
 // publishedIn returns the names of the published scenes in a folder, sorted.
 func publishedIn(dir string) []string {
 	names, _ := fs.Glob(os.DirFS(dir), "*"+write.SceneEnding) // the pattern is valid
@@ -101,6 +112,9 @@ func noScene(cmd *cobra.Command, plan *batch.Plan, folders []string) error {
 	causes := slices.DeleteFunc(plan.Diagnostics, func(d diag.Diagnostic) bool { return d.Code == diag.NoScenes })
 	if causes.Fails(false) {
 		return showDiagnostics(cmd, causes)
+	}
+	if len(plan.Exports) > 0 {
+		return usagef("name a scene; %s is an export of ksbuild's, so it is not taken for a level", plan.Exports[0])
 	}
 	where := "here"
 	if len(folders) > 0 {

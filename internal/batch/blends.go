@@ -51,6 +51,18 @@ func isStrayExport(file string) bool {
 	return IsScene(file) && !isKnownLevel(file) && glb.IsExport(file)
 }
 
+// withoutExports returns the files that are no stray exports, and notes the others.
+func (p *Plan) withoutExports(files []string) (kept []string) {
+	for _, file := range files {
+		if isStrayExport(file) {
+			p.Exports = append(p.Exports, file)
+		} else {
+			kept = append(kept, file)
+		}
+	}
+	return kept
+}
+
 func hasFileBeside(scene, ending string) bool {
 	_, err := os.Stat(project.Beside(scene, ending))
 	return err == nil
@@ -61,7 +73,7 @@ func hasFileBeside(scene, ending string) bool {
 func (p *Plan) addFound(files []string, pattern string) bool {
 	isNamed := pattern != "" && !project.IsGlob(pattern)
 	if !isNamed {
-		files = slices.DeleteFunc(files, isStrayExport)
+		files = p.withoutExports(files)
 	}
 	scenes, passed := scenesAmong(files, pattern)
 	for _, file := range scenes {

@@ -31,6 +31,8 @@ type Plan struct {
 	Whole *project.Project
 	// Diagnostics are about the arguments and the project files.
 	Diagnostics diag.List
+	// Exports are the files that searches passed over, because ksbuild made them from a level.
+	Exports []string
 
 	projectFile string
 	nearest     map[string]string // by folder: its project file
@@ -137,11 +139,22 @@ func lists(proj *project.Project, rel string) bool {
 func (p *Plan) addGlob(dir, pattern string, place diag.Place) {
 	files, err := project.Glob(dir, pattern)
 	project.ReportGlob(err, pattern, place, &p.Diagnostics)
-	if !p.addFound(files, pattern) && err == nil {
+	earlierExports := len(p.Exports)
+	switch {
+	case p.addFound(files, pattern) || err != nil:
+	case len(p.Exports) > earlierExports:
+		p.reportOnlyExports(place, p.Exports[earlierExports])
+	default:
 		p.Diagnostics.Add(diag.NoScenes, place, "%q matches no .gltf or .glb file", pattern).
 			Fix("export a level from Blender (File > Export > glTF 2.0) to where the pattern looks, " +
 				"or correct the pattern; one such as \"*.blend\" publishes Blender's own files")
 	}
+}
+
+// reportOnlyExports says why a search that found some files has no scene.
+func (p *Plan) reportOnlyExports(place diag.Place, export string) {
+	p.Diagnostics.Add(diag.NoScenes, place, "there is no level here, since %s is an export of ksbuild's", export).
+		Fix("to make a level of it, run `ksbuild publish %s` once; its ID lock then marks it as one", export)
 }
 
 // addFolder adds the scenes below a folder. A project's own folder stands for
@@ -170,11 +183,17 @@ func (p *Plan) addFolder(root string) {
 		p.folders = append(p.folders, file)
 		return nil
 	})
+	earlierExports := len(p.Exports)
 	found = p.addFound(files, "") || found
-	if err != nil {
-		p.Diagnostics.Add(diag.Unreadable, diag.Place{File: root}, "cannot search the folder: %v", err)
-	} else if !found {
-		p.Diagnostics.Add(diag.NoScenes, diag.Place{File: root}, "the folder holds no .gltf or .glb file")
+	place := diag.Place{File: root}
+	switch {
+	case err != nil:
+		p.Diagnostics.Add(diag.Unreadable, place, "cannot search the folder: %v", err)
+	case found:
+	case len(p.Exports) > earlierExports:
+		p.reportOnlyExports(place, p.Exports[earlierExports])
+	default:
+		p.Diagnostics.Add(diag.NoScenes, place, "the folder holds no .gltf or .glb file")
 	}
 }
 

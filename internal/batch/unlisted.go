@@ -27,6 +27,10 @@ func (p *Plan) addUnlisted(proj *project.Project) {
 	if len(p.Targets) == 1 {
 		return
 	}
+	if len(p.Targets) == 0 && len(p.Exports) > 0 {
+		p.reportOnlyExports(place, p.Exports[0])
+		return
+	}
 	p.choices = p.Choices()
 	p.Targets = nil
 	problem := p.Diagnostics.Add(diag.NoScenes, place, "no scene is named, and no ksbuild.yaml lists any")

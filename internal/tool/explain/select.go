@@ -58,7 +58,8 @@ func Named(r *pipeline.Result, query string) []int32 {
 
 // IsGlob reports whether Select takes a query for a glob. A node's own path or name, such as Prop[1], is none.
 func IsGlob(r *pipeline.Result, query string) bool {
-	return project.IsGlob(query) && len(Named(r, query)) == 0
+	isPattern := project.IsGlob(query) || strings.HasPrefix(query, "/") // as in a rule, /Floor is a top node
+	return isPattern && len(Named(r, query)) == 0
 }
 
 // Select returns the node that Find gives or, for a glob, those that a rule with it would match.
@@ -127,7 +128,7 @@ func suggestGlob(r *pipeline.Result, glob string) string {
 
 // respell replaces the plain start of a glob with the nearest start of a node's name or path.
 func respell(g *graph.Graph, glob string) string {
-	plain := glob[:strings.IndexAny(glob, "*?[{")]
+	plain := glob[:strings.IndexAny(glob+"*", "*?[{")]
 	starts := map[string]bool{}
 	var ordered []string
 	for i := range g.Nodes {
