@@ -96,17 +96,21 @@ func Walk(w *world.World, path []route.Waypoint) error {
 			}
 		}
 		movesLeft := patience + int(3*next.Point.Sub(at).Len()/stride)
-		for isStanding := false; next.Point.Sub(at).Level().Len() > near || !isStanding; movesLeft-- {
+		for hasArrived := false; !hasArrived; movesLeft-- {
 			way := next.Point.Sub(at).Level()
-			footing, err := w.MoveCharacter(walker.Root(), way.Unit().Scale(min(stride, way.Len())).Sub(vec.V3{Y: fall}).To64())
-			if err != nil || movesLeft < 0 {
-				return fmt.Errorf("stuck at %.2f on the way from %.2f to %.2f: %w", at, path[i].Point, next.Point, err)
+			move := way.Unit().Scale(min(stride, way.Len())).Sub(vec.V3{Y: fall})
+			footing, err := w.MoveCharacter(walker.Root(), move.To64())
+			if err != nil {
+				return err
 			}
-			at, isStanding = vec.From64(footing.Position), footing.Ground != nil
+			if movesLeft < 0 {
+				return fmt.Errorf("stuck at %.2f on the way from %.2f to %.2f", at, path[i].Point, next.Point)
+			}
+			at = vec.From64(footing.Position)
+			// Height counts too: near the end of a drop, the character may still rest on the rim above it.
+			rest := next.Point.Sub(at)
+			hasArrived = footing.Ground != nil && rest.Level().Len() <= near && math.Abs(rest.Y) <= 0.5
 		}
-	}
-	if end := path[len(path)-1].Point; math.Abs(at.Y-end.Y) > 0.5 {
-		return fmt.Errorf("it ends at %.2f, and the path at %.2f", at, end)
 	}
 	return nil
 }
