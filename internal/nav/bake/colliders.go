@@ -95,7 +95,8 @@ func (all *contents) placed(e *sceneconfig.Entity, c *sceneconfig.Collider) coll
 	}
 	for _, f := range faces {
 		end += f.Count
-		out.runs = append(out.runs, run{end, all.level.areaOf(cmp.Or(f.Entity, e.ID), look.MaterialOf(c, f)), f.TwoSided})
+		area := all.level.areaOf(cmp.Or(f.Entity, e.ID), look.MaterialOf(c, f))
+		out.runs = append(out.runs, run{end, area, f.TwoSided})
 	}
 	return out
 }
@@ -117,7 +118,8 @@ func (all *contents) surfaceOf(index sceneconfig.Index) *surface {
 	s := &surface{isConvex: kind.Convex}
 	s.digest = sync.OnceValue(s.hash)
 	if kind.Round {
-		s.vertices, s.triangles = shapes.RoundSurface(shapes.Lengths{Radius: shape.Radius, Height: shape.Height}, sidesFor(shape.Radius))
+		lengths := shapes.Lengths{Radius: shape.Radius, Height: shape.Height}
+		s.vertices, s.triangles = shapes.RoundSurface(lengths, sidesFor(shape.Radius))
 	} else {
 		s.vertices, s.triangles = look.Triangles(scene, index)
 	}
@@ -167,7 +169,8 @@ func (all *contents) addPlanes(planes []collider) {
 	middle := lo.Add(hi).Scale(0.5)
 	// Whole steps, so that a small move does not change every tile.
 	half := float64(math.Ceil(hi.Sub(lo).Len()/2/beyond+2) * beyond)
-	middle = vec.V3{X: math.Round(middle.X / beyond), Y: math.Round(middle.Y / beyond), Z: math.Round(middle.Z / beyond)}.Scale(beyond)
+	steps := vec.V3{X: math.Round(middle.X / beyond), Y: math.Round(middle.Y / beyond), Z: math.Round(middle.Z / beyond)}
+	middle = steps.Scale(beyond)
 	for _, plane := range planes {
 		normal := plane.place.M.Y
 		plane.place.T = middle.Sub(normal.Scale(middle.Sub(plane.place.T).Dot(normal)))

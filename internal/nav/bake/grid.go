@@ -102,7 +102,10 @@ func (g *grid) chooseTileCells() {
 type tileRange struct{ firstX, firstZ, lastX, lastZ int32 }
 
 func (r tileRange) join(other tileRange) tileRange {
-	return tileRange{min(r.firstX, other.firstX), min(r.firstZ, other.firstZ), max(r.lastX, other.lastX), max(r.lastZ, other.lastZ)}
+	return tileRange{
+		min(r.firstX, other.firstX), min(r.firstZ, other.firstZ),
+		max(r.lastX, other.lastX), max(r.lastZ, other.lastZ),
+	}
 }
 
 // tilesOver returns the tiles that a box comes within a margin of.

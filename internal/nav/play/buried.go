@@ -43,11 +43,13 @@ func (c *checker) anchorsOf(m *Marker) []route.Position {
 	switch {
 	case isMoving: // where it takes the agent is for the game to say
 	case ground.isSteeper(c.agent.Slope + 1):
-		why := fmt.Sprintf("%s slopes by %.0f degrees and %s stands on %g", ground.entity.Path, ground.slope(), c.agent.Name, c.agent.Slope)
+		why := fmt.Sprintf("%s slopes by %.0f degrees and %s stands on %g",
+			ground.entity.Path, ground.slope(), c.agent.Name, c.agent.Slope)
 		return buried(finding{feet, why, "move it onto flatter ground"})
 	default:
 		c.report(diag.OffMesh, m.Path, "routes of "+c.agent.Name+" are not checked from here", finding{
-			feet, "it fits, but the ground is too narrow for the navigation mesh, or is not walkable", "move it away from the edge",
+			feet, "it fits, but the ground is too narrow for the navigation mesh, or is not walkable",
+			"move it away from the edge",
 		})
 	}
 	return nil
@@ -152,7 +154,8 @@ func (c *checker) misfit(m *Marker, feet vec.V3) (f finding, isTight bool) {
 		if roof.entity.ID == m.Entity || roof.distance == 0 {
 			return c.inside(m, roof), true
 		}
-		why := fmt.Sprintf("there is %s of room under %s and it needs %s", metres(roof.point.Y-feet.Y), roof.entity.Path, metres(c.agent.Height))
+		why := fmt.Sprintf("there is %s of room under %s and it needs %s",
+			metres(roof.point.Y-feet.Y), roof.entity.Path, metres(c.agent.Height))
 		return finding{feet, why, "move it, or raise what is above it"}, true
 	}
 	touches := func(radius float64) []world.Hit {

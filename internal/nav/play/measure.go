@@ -110,7 +110,8 @@ func (c *checker) highest(stretch []vec.V3) (f finding, ok bool) {
 }
 
 func (c *checker) stepUp(top hit, rise float64) finding {
-	why := fmt.Sprintf("the step up to %s is %s and %s takes %s", top.entity.Path, metres(rise), c.agent.Name, metres(c.agent.Step))
+	why := fmt.Sprintf("the step up to %s is %s and %s takes %s",
+		top.entity.Path, metres(rise), c.agent.Name, metres(c.agent.Step))
 	return finding{top.point, why, "add stairs or a ramp, or a `link` for a jump, a ladder or a lift"}
 }
 
@@ -128,7 +129,8 @@ func (c *checker) closest(t *trip) finding {
 	corners := []vec.V3{raised(near, c.agent.Step), from, to, raised(far, c.agent.Step)}
 	for i := 1; i < len(corners); i++ {
 		if wall, isBlocked := c.physics.between(corners[i-1], corners[i]); isBlocked {
-			return finding{near, wall.entity.Path + " is in the way", "make an opening, or give it a collider that keeps the one it has"}
+			fix := "make an opening, or give it a collider that keeps the one it has"
+			return finding{near, wall.entity.Path + " is in the way", fix}
 		}
 	}
 	here, hasHere := footing(near)
@@ -138,7 +140,8 @@ func (c *checker) closest(t *trip) finding {
 	case hasHere && hasThere && rise > c.agent.Step:
 		return c.stepUp(there, rise)
 	case hasHere && hasThere && -rise > c.agent.Drop && c.LimitsDrop:
-		why := fmt.Sprintf("the drop from %s is %s and %s takes %s", here.entity.Path, metres(-rise), c.agent.Name, metres(c.agent.Drop))
+		why := fmt.Sprintf("the drop from %s is %s and %s takes %s",
+			here.entity.Path, metres(-rise), c.agent.Name, metres(c.agent.Drop))
 		return finding{near, why, "raise the agent's `drop`, or add a `link`"}
 	}
 	return c.across(from, to, near)

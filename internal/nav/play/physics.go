@@ -97,7 +97,8 @@ func addWalker(scene *sceneconfig.Scene, agent tileset.Agent) {
 		Mesh: sceneconfig.None,
 	})
 	body := &sceneconfig.Body{
-		Type: sceneconfig.Character, SlopeLimit: float32(agent.Slope), StepOffset: float32(agent.Step), SkinWidth: walkerSkin,
+		Type:       sceneconfig.Character,
+		SlopeLimit: float32(agent.Slope), StepOffset: float32(agent.Step), SkinWidth: walkerSkin,
 	}
 	root := sceneconfig.Entity{ID: 1, Rotation: still, Body: body, Colliders: []sceneconfig.Collider{capsule}}
 	scene.Prefabs = []sceneconfig.Prefab{{ID: 1, Name: "walker", Entities: []sceneconfig.Entity{root}}}
@@ -149,7 +150,8 @@ func onlyHolderOf(collider *sceneconfig.Collider, filter world.Filter) world.Fil
 const endless = 0
 
 func (p *physics) ray(from, direction vec.V3, distance float64, filter world.Filter) (hit, bool) {
-	return hitOf(p.world.Raycast(world.Ray{Origin: from.To64(), Direction: direction.To64(), MaxDistance: distance, Filter: filter}))
+	ray := world.Ray{Origin: from.To64(), Direction: direction.To64(), MaxDistance: distance, Filter: filter}
+	return hitOf(p.world.Raycast(ray))
 }
 
 // between returns the first wall on the line from one point to another.
@@ -158,7 +160,8 @@ func (p *physics) between(from, to vec.V3) (hit, bool) {
 }
 
 func (p *physics) sweep(shape world.Capsule, direction vec.V3, distance float64, filter world.Filter) (hit, bool) {
-	return hitOf(p.world.Sweep(world.Sweep{Shape: shape, Direction: direction.To64(), MaxDistance: distance, Filter: filter}))
+	sweep := world.Sweep{Shape: shape, Direction: direction.To64(), MaxDistance: distance, Filter: filter}
+	return hitOf(p.world.Sweep(sweep))
 }
 
 // trunk returns a capsule from a step above some feet to just below the agent's head. It is thinner than asked if it must be.

@@ -186,7 +186,8 @@ func (m *Mesh) addLink(link *tileset.Link) {
 	to, hasEnd := m.Nearest(vec.From32(link.To), reach, nil)
 	add := func(from, to Position) {
 		p := &m.Polygons[from.Polygon]
-		p.Exits = append(p.Exits, Exit{From: from.Polygon, To: to.Polygon, Edge: none, Right: from.Point, Left: to.Point, Link: link})
+		exit := Exit{From: from.Polygon, To: to.Polygon, Edge: none, Right: from.Point, Left: to.Point, Link: link}
+		p.Exits = append(p.Exits, exit)
 	}
 	if hasStart && hasEnd {
 		add(from, to)

@@ -61,7 +61,8 @@ func isInCircle(a, b, c, p Point) bool {
 // isClear reports whether a triangle on the edge from a to b holds no point, and crosses no edge of the front.
 func isClear(points []Point, front []edge, a, b, c Point) bool {
 	for _, e := range front {
-		if other := (segment{points[e.from], points[e.to]}); other.crosses(segment{b, c}) || other.crosses(segment{c, a}) {
+		other := segment{points[e.from], points[e.to]}
+		if other.crosses(segment{b, c}) || other.crosses(segment{c, a}) {
 			return false
 		}
 	}

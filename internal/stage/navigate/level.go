@@ -35,14 +35,16 @@ func (n *navigator) settings() (voxel.Settings, bool) {
 	toMillimetres := func(x float64) float64 { return math.Round(x*1000) / 1000 }
 	agent.CellSize = cmp.Or(s.Float(keys.AgentCell), toMillimetres(max(agent.Radius/10, min(usualCell, agent.Radius/3))))
 	if least := agent.Radius / bake.MaxRadiusCells; agent.CellSize < least {
-		n.diags.Add(diag.OutOfRange, s.Get(keys.AgentCell).Place(), "the radius of %s is over %d cells", agent.Name, bake.MaxRadiusCells).
+		n.diags.Add(diag.OutOfRange, s.Get(keys.AgentCell).Place(),
+			"the radius of %s is over %d cells", agent.Name, bake.MaxRadiusCells).
 			Fix("use a cellSize of at least %g", math.Ceil(least*1000)/1000)
 		return voxel.Settings{}, false
 	}
 
 	cells := math.Ceil(s.Float(keys.AgentTile)/agent.CellSize - 1e-6)
 	if s.Has(keys.AgentTile) && (cells < leastTileCells || cells > bake.MaxTileCells) {
-		n.diags.Add(diag.OutOfRange, s.Get(keys.AgentTile).Place(), "a tile of %s would be %g cells wide", agent.Name, cells).
+		n.diags.Add(diag.OutOfRange, s.Get(keys.AgentTile).Place(),
+			"a tile of %s would be %g cells wide", agent.Name, cells).
 			Fix("use a tileSize from %.4g to %.4g", leastTileCells*agent.CellSize, bake.MaxTileCells*agent.CellSize)
 		return voxel.Settings{}, false
 	}

@@ -67,7 +67,8 @@ func (n *navigator) run(ctx context.Context) {
 	n.level = n.newLevel()
 	baked, err := bake.Run(ctx, n.level, settings)
 	if limit, isTooLarge := errors.AsType[bake.TooLarge](err); isTooLarge {
-		n.diags.Add(diag.NavigationTooLarge, n.agent.Place(), "%s is too large for the navigation mesh of %s, with cells of %g m: %v",
+		n.diags.Add(diag.NavigationTooLarge, n.agent.Place(),
+			"%s is too large for the navigation mesh of %s, with cells of %g m: %v",
 			n.Published.Name, n.agent.Name, settings.CellSize, limit).
 			Fix("raise `agents.%s.cellSize`, or give far scenery a filter that the agent does not meet", n.agent.Name)
 	}
