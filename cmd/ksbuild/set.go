@@ -45,7 +45,8 @@ type changeParser func(arg string) (edit.Change, error)
 func parseSet(arg string) (edit.Change, error) {
 	key, value, hasValue := strings.Cut(arg, "=")
 	if !hasValue || key == "" {
-		return edit.Change{}, usagef("%q is not KEY=VALUE; put no spaces around the =, and quote what has spaces", arg)
+		return edit.Change{}, usagef("%q is not KEY=VALUE; put no spaces around the =, and quote what has spaces. "+
+			"Several entities need a glob, such as '{Door,Gate}'", arg)
 	}
 	return edit.Change{Key: strings.TrimPrefix(key, "ks."), Value: value}, nil
 }

@@ -109,6 +109,7 @@ func TestFixesOfNumbers(t *testing.T) {
 		{"body.slopeLimit", "91", "lower it to 90 or less"},
 		{"id", "1.5", "round it, to 1 or 2"},
 		{"collider.size", "2", "give a number for each axis, as in [2, 2, 2]"},
+		{"gravity.direction", "-1", "give a number for each axis, as in [0, -1, 0]; Y is up"},
 		{"collider.size", "[1, 2]", "write it like this: [1, 2, 3]"},
 	} {
 		if diags := readMember(Entity, c.key, c.value); len(diags) != 1 || diags[0].Hint != c.fix {

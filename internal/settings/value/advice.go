@@ -87,7 +87,12 @@ func (t *Type) advise(n *tree.Node) string {
 // adviseVector also serves for one component, which is refused with the type of the whole.
 func (t *Type) adviseVector(n *tree.Node) string {
 	x, err := strconv.ParseFloat(n.Text, 64)
-	if t.Kind == Vector && err == nil && !math.IsNaN(x) && !math.IsInf(x, 0) {
+	isOneNumber := t.Kind == Vector && err == nil && !math.IsNaN(x) && !math.IsInf(x, 0)
+	// Without limits it is no size, but a place or a direction, such as gravity. Repeating it would give a diagonal.
+	if isOneNumber && t.Len == 3 && !t.Limited {
+		return "give a number for each axis, as in [0, " + number(x) + ", 0]; Y is up"
+	}
+	if isOneNumber {
 		each := strings.Repeat(", "+number(t.exampleNumber(x)), t.Len)
 		return "give a number for each axis, as in [" + each[len(", "):] + "]"
 	}

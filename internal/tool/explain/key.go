@@ -36,9 +36,7 @@ func WordTopic(word string, declared keys.Declared) *Topic {
 		return script
 	}
 	if entries := keys.EndingIn(word); entries != nil {
-		// Whoever asks for "radius" means a collider's, and not the key that the add-on writes for an empty.
-		first := max(0, slices.IndexFunc(entries, func(e keys.Entry) bool { return e.Key.Parent != keys.Empty }))
-		return &Topic{entries: entries[first : first+1], related: entries}
+		return &Topic{entries: entries[:1], related: entries[1:]}
 	}
 	if entries := keys.WithValue(word); entries != nil {
 		lead := fmt.Sprintf("%q is a value of %s.", word, entries[0].Spelled())
