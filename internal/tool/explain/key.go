@@ -30,10 +30,16 @@ func KeyTopic(path string, declared keys.Declared) *Topic {
 	return &Topic{entries: entries, related: keys.EndingIn(path)}
 }
 
-// WordTopic returns the settings that a word is the end of, a value of, or another tool's word for; or nil.
+// WordTopic returns the settings that a word is the singular of, the end of, a value of, or another
+// tool's word for; or nil.
 func WordTopic(word string, declared keys.Declared) *Topic {
 	if script := KeyTopic(keys.Scripts.Path+"."+word, declared); script != nil && script.entries[0].Key.Script != 0 {
 		return script
+	}
+	// Whoever asks about a pool means the project's `pools`, rather than `fracture.pool`.
+	if plural := KeyTopic(word+"s", declared); plural != nil {
+		plural.related = append(plural.related, keys.EndingIn(word)...)
+		return plural
 	}
 	if entries := keys.EndingIn(word); entries != nil {
 		return &Topic{entries: entries[:1], related: entries[1:]}
