@@ -40,7 +40,7 @@ predict against, such as a wall that has moved.
 
 Where the project has agents, diff also lists the routes from a spawn to another
 marker that broke, or grew by over a quarter and 5 m. --fail-on routes fails on
-those. The flag may be given several times.`,
+those. It may be given beside one of the others.`,
 		Example: examples(
 			"ksbuild diff released build --fail-on breaking",
 			"ksbuild diff released/arena.scene.json build/arena.scene.json"),
@@ -111,17 +111,24 @@ func (d *diffCommand) add(c scenediff.Change) {
 	}
 }
 
-func (d *diffCommand) fails() bool {
-	counts := map[string]int{
-		"breaking":  d.breaking,
-		"collision": d.breaking + d.collision,
-		"routes":    d.routes,
-		"any":       len(d.changes),
+// failLevel returns the last of breaking, collision and any that was asked for, or "". Each includes
+// the one before, so a later one overrides. Routes stand apart, and are asked for beside it.
+func (d *diffCommand) failLevel() string {
+	for _, kind := range slices.Backward(d.failOn) {
+		if kind != "routes" {
+			return kind
+		}
 	}
-	return d.diags != nil || slices.ContainsFunc(d.failOn, func(kind string) bool { return counts[kind] > 0 })
+	return ""
 }
 
-func (d *diffCommand) marksCollision() bool { return slices.Contains(d.failOn, "collision") }
+func (d *diffCommand) fails() bool {
+	counts := map[string]int{"breaking": d.breaking, "collision": d.breaking + d.collision, "any": len(d.changes)}
+	failsOnRoutes := d.routes > 0 && slices.Contains(d.failOn, "routes")
+	return d.diags != nil || counts[d.failLevel()] > 0 || failsOnRoutes
+}
+
+func (d *diffCommand) marksCollision() bool { return d.failLevel() == "collision" }
 
 func (d *diffCommand) show(out io.Writer) error {
 	w := bufio.NewWriter(out)

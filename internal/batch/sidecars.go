@@ -31,7 +31,8 @@ func (p *Plan) checkSidecars(dir string, entries []fs.DirEntry) {
 	}
 
 	for _, entry := range entries {
-		if p.isOtherScene(filepath.Join(dir, entry.Name())) {
+		hasNoExtension := !entry.IsDir() && filepath.Ext(entry.Name()) == "" // such a scene can only be named outright
+		if hasNoExtension || p.isOtherScene(filepath.Join(dir, entry.Name())) {
 			scenes[project.Name(entry.Name())] = true
 		}
 	}
