@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -254,4 +255,17 @@ func TestAStepLosesNoDigit(t *testing.T) {
 			t.Errorf("%s steps to %s, want %s", typed, got, want)
 		}
 	}
+}
+
+func TestManyMarkedNodesCostLittle(t *testing.T) {
+	var outline strings.Builder
+	for i := range 300 {
+		fmt.Fprintf(&outline, "Crate.%03d mesh=cube t=%d,0,0\n", i, 3*i)
+	}
+	u := outlined(t, outline.String())
+	u.press("*j :cook=false\r", "299 marked nodes")
+	if sets := (authored{u.session}).sortAlike(u.targets()); len(sets) != 1 {
+		t.Errorf("equal entries of the sidecar are described %d times", len(sets))
+	}
+	u.press("t", "No short pattern matches just these")
 }

@@ -59,30 +59,62 @@ func (s *sheet) narrowTo(nodes []int32, rows []explain.Row) {
 
 // likeness is all that decides a node's rows, but for the places of their values.
 type likeness struct {
-	settings, entitySettings *keys.Setting // nodes with equal layers share them
+	settings, entitySettings int // from a numbering
 	body, entityBody         string
 	shape, hitbox            string
 	isLeftOut                bool
 	hasShape, hasSkin        bool
 }
 
+// numbering gives sets of settings that say the same one number. Each entry of a sidecar has a set of its own.
+type numbering struct {
+	byFirst map[*keys.Setting]int // nodes with equal layers share a set
+	byText  map[string]int
+}
+
+func (n numbering) of(settings keys.Set) int {
+	if len(settings) == 0 {
+		return 0
+	}
+	if number, isKnown := n.byFirst[&settings[0]]; isKnown {
+		return number
+	}
+	var text []byte
+	for _, s := range settings {
+		from := s.Origin
+		text = fmt.Appendf(text, "%p %q %q ", s.Key, s.Name, spelledValue(s))
+		text = fmt.Appendf(text, "%d %q %q\n", from.Layer, from.Label, from.Doc.File)
+	}
+	if n.byText[string(text)] == 0 {
+		n.byText[string(text)] = len(n.byText) + 1
+	}
+	n.byFirst[&settings[0]] = n.byText[string(text)]
+	return n.byFirst[&settings[0]]
+}
+
+// spelledValue is empty for a setting that has no type, and so no row.
+func spelledValue(s keys.Setting) string {
+	if s.Key.Type == nil {
+		return ""
+	}
+	return s.Key.Type.Format(s.Value)
+}
+
 // sortAlike puts together the nodes that have the same rows, so that marking thousands costs little.
 func (a authored) sortAlike(nodes []int32) (sets [][]int32) {
-	firstOf := func(settings keys.Set) *keys.Setting {
-		if len(settings) == 0 {
-			return nil
-		}
-		return &settings[0]
+	if len(nodes) == 1 {
+		return [][]int32{nodes}
 	}
+	numbers := numbering{map[*keys.Setting]int{}, map[string]int{}}
 	resolved, index := a.Level.Resolved, map[likeness]int{}
 	for _, node := range nodes {
 		s := resolved.Subject(node, "")
 		like := likeness{
-			settings: firstOf(s.Settings), body: s.Body, shape: s.Shape, hitbox: s.Hitbox,
+			settings: numbers.of(s.Settings), body: s.Body, shape: s.Shape, hitbox: s.Hitbox,
 			isLeftOut: s.LeftOut, hasShape: s.HasShape, hasSkin: s.HasSkin,
 		}
 		if e := resolved.Owner[node]; e >= 0 {
-			like.entitySettings = firstOf(resolved.Entities[e].Spec.Settings)
+			like.entitySettings = numbers.of(resolved.Entities[e].Spec.Settings)
 			like.entityBody = string(resolved.Entities[e].Body)
 		}
 		if _, isKnown := index[like]; !isKnown {

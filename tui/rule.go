@@ -27,6 +27,9 @@ func (m *model) askForRule() error {
 	}
 
 	start := joinGlobs(declared.GlobsFor(m.session.Level.Authored, t.nodes))
+	if start == "" {
+		about = "No short pattern matches just these; type one. " + about
+	}
 	d := m.askForGlob("A rule for "+t.name(), start, func(typed string) error {
 		t, ok := m.detail.target.(nodesTarget) // a reload may have numbered the nodes anew
 		if !ok {
@@ -89,8 +92,8 @@ func (m *model) countMatches(globs []string) string {
 
 // joinGlobs writes one glob as it is, and several as a list.
 func joinGlobs(globs []string) string {
-	if len(globs) == 1 {
-		return globs[0]
+	if len(globs) <= 1 {
+		return strings.Join(globs, "")
 	}
 	return spellNames(globs)
 }

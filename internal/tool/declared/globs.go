@@ -29,33 +29,48 @@ func Matching(level *author.Scene, globs ...string) (nodes []int32) {
 	return nodes
 }
 
+// mostGlobs bounds the paths that a rule is offered with. Every run tries each of them on each node.
+const mostGlobs = 200
+
 // GlobsFor returns globs that match some nodes, which are sorted, and no others. It prefers one
-// that ends in a star where their names differ, so that the next of their kind matches too.
+// that ends in a star where their paths or names differ, so that the next of their kind matches too.
+// It returns nil if that would take too many.
 func GlobsFor(level *author.Scene, nodes []int32) (globs []string) {
+	var paths, names []string
 	for _, node := range nodes {
-		globs = append(globs, level.OwnPath(node))
+		paths = append(paths, level.OwnPath(node))
+		names = append(names, level.Graph.Nodes[node].Name())
 	}
-	prefix := globs[0]
-	for _, path := range globs {
-		for !strings.HasPrefix(path, prefix) {
-			prefix = prefix[:len(prefix)-1]
+	for _, prefix := range []string{commonPrefix(paths), commonPrefix(names)} {
+		stem := strings.TrimRight(prefix, "0123456789") // Crate.00* would miss Crate.010
+		for _, start := range []string{stem, prefix} {
+			glob := escapes.Replace(start) + "*"
+			if len(nodes) > 1 && slices.Equal(Matching(level, glob), nodes) {
+				return []string{glob}
+			}
 		}
 	}
-	prefix = escapes.Replace(strings.ToValidUTF8(prefix, ""))
-	stem := strings.TrimRight(prefix, "0123456789") // Crate.00* would miss Crate.010
-	for _, glob := range []string{stem + "*", prefix + "*"} {
-		if len(nodes) > 1 && slices.Equal(Matching(level, glob), nodes) {
-			return []string{glob}
-		}
+	if len(paths) > mostGlobs {
+		return nil
 	}
-	for i, path := range globs {
+	for _, path := range paths {
 		// Without a slash a glob is on the name, which a node further down may have too.
 		if !strings.Contains(path, "/") && len(level.Named(path)) > 1 {
 			path = "/" + path
 		}
-		globs[i] = escapes.Replace(path)
+		globs = append(globs, escapes.Replace(path))
 	}
 	return globs
+}
+
+func commonPrefix(texts []string) string {
+	prefix := texts[0]
+	for _, text := range texts {
+		for !strings.HasPrefix(text, prefix) {
+			prefix = prefix[:len(prefix)-1]
+		}
+	}
+	return strings.ToValidUTF8(prefix, "")
 }
 
 var escapes = strings.NewReplacer("*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`)

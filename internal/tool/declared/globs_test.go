@@ -44,4 +44,7 @@ Lamp mesh=cube`)
 	if got := strings.Join(GlobsFor(level, []int32{1, 2}), " "); got != "Props/Crate.*" {
 		t.Errorf("the crates have the globs %s", got)
 	}
+	if got := strings.Join(GlobsFor(level, []int32{7, 8}), " "); got != "Lamp*" {
+		t.Errorf("the lamps have the globs %s", got)
+	}
 }
