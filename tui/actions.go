@@ -85,7 +85,7 @@ func (m *model) panesAction(a action) {
 	rooms := m.doc.tables().Rooms
 	switch {
 	case a == otherPane:
-		m.inDetail = !m.inDetail
+		m.inDetail = !m.inDetail && len(m.detail.lines) > 0
 	case a == back:
 		m.stepBack()
 	case a == nextRoom:

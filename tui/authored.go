@@ -59,7 +59,8 @@ func (a authored) node(i int32) node {
 	if e := a.entity(i); e != nil {
 		const mostLookedAt = 64
 		isSolid := func(c resolve.Collider) bool { return c.Spec.Solid() }
-		blocks := len(e.Colliders) == 0 || slices.ContainsFunc(e.Colliders[:min(len(e.Colliders), mostLookedAt)], isSolid)
+		lookedAt := e.Colliders[:min(len(e.Colliders), mostLookedAt)]
+		blocks := len(lookedAt) == 0 || slices.ContainsFunc(lookedAt, isSolid)
 		out.id = a.Level.Identity.IDs[a.Level.Resolved.Owner[i]]
 		out.style = look.StyleFor(e.Body, blocks)
 	} else if a.Level.Resolved.Owner[i] == resolve.LeftOut {
@@ -74,8 +75,14 @@ func (a authored) has(i int32, component string) bool {
 		return false
 	}
 	flags := map[string]bool{
-		string(e.Body): true, "collider": len(e.Colliders) > 0, "network": e.Spec.Network, "prefab": e.Spec.Prefab != 0,
-		"gravity": e.Gravity != nil, "parent": e.Parent != graph.None, "script": e.Spec.Scripts != nil, "joint": e.Spec.Joint,
+		string(e.Body): true,
+		"collider":     len(e.Colliders) > 0,
+		"network":      e.Spec.Network,
+		"prefab":       e.Spec.Prefab != 0,
+		"gravity":      e.Gravity != nil,
+		"parent":       e.Parent != graph.None,
+		"script":       e.Spec.Scripts != nil,
+		"joint":        e.Spec.Joint,
 	}
 	isScript := func(s *scripts.Script) bool { return s.Is(component) || strings.EqualFold(s.Name, component) }
 	isCollider := func(c resolve.Collider) bool {
@@ -137,14 +144,16 @@ func (a authored) colliderSurfaces(i int32, sources bool) (out []surface) {
 		}
 		part := &shapes.Parts[j]
 		s := surface{style: look.StyleFor(e.Body, c.Spec.Solid()), kind: part.Shape.Type.String()}
-		s.world = shapes.Pose().Mul(vec.TRS(vec.From64(part.Position), vec.QuatFrom64(part.Rotation), vec.From64(part.Scale)))
+		local := vec.TRS(vec.From64(part.Position), vec.QuatFrom64(part.Rotation), vec.From64(part.Scale))
+		s.world = shapes.Pose().Mul(local)
 		s.vertices, s.triangles = a.trianglesOf(&part.Shape)
 		s.off, _ = a.Level.ErrorOf(c, shapes.Parts[j:j+1])
 		out = append(out, s)
 		if !sources || j > 0 && shapes.From[j-1] == c {
 			continue
 		}
-		if source, _, err := build.ReadMesh(&a.Level.Resolved.Jobs[c.Job]); err == nil { // else it is among the problems
+		source, _, err := build.ReadMesh(&a.Level.Resolved.Jobs[c.Job])
+		if err == nil { // else it is among the problems
 			mesh, world := source.Mesh, a.Level.Resolved.Graph.Nodes[c.Frame].World
 			out = append(out, surface{vertices: mesh.Vertices, triangles: mesh.Triangles, world: world, style: plain})
 		}

@@ -9,40 +9,40 @@ import (
 	"ksbuild/internal/tool/edit"
 )
 
-// Ways to add a collider. No script's path has a space.
+// Ways to add a collider, as the list offers them.
 const (
-	besideOwn  = "collider, beside the mesh's own"
-	replaceOwn = "collider, in place of the mesh's own"
-	anyMore    = "collider "
+	anotherCollider = "collider"
+	besideOwn       = "collider, beside the mesh's own"
+	replaceOwn      = "collider, in place of the mesh's own"
 )
 
 // addComponent offers the scripts and colliders that the detail pane's target can be given.
 func (m *model) addComponent() error {
-	var items []item
-	var scriptGroups []*keys.Key
 	switch t := m.detail.target.(type) {
 	case nodesTarget:
-		scriptGroups = []*keys.Key{keys.Scripts}
-		items = itemsOf(anyMore)
+		colliders := []string{anotherCollider}
 		if m.session.OwnColliders(t.nodes) != nil {
-			items = itemsOf(besideOwn, replaceOwn)
+			colliders = []string{besideOwn, replaceOwn}
 		}
+		return m.askForComponent(colliders, keys.Scripts)
 	case roomTarget:
-		scriptGroups = []*keys.Key{keys.RoomScripts, keys.PlayerScripts}
+		return m.askForComponent(nil, keys.RoomScripts, keys.PlayerScripts)
 	case recordTarget:
 		if t.SetsNodes() {
 			return m.askForSetting()
 		}
-		if t.Section != keys.Rooms || !t.IsRecord() {
-			return m.declare()
+		if t.Section == keys.Rooms && t.IsRecord() {
+			return m.askForComponent(nil, keys.RoomScripts, keys.PlayerScripts)
 		}
-		scriptGroups = []*keys.Key{keys.RoomScripts, keys.PlayerScripts}
-	default:
-		if m.tab == projectTab {
-			return m.declare()
-		}
-		return nil
 	}
+	if m.tab == projectTab {
+		return m.declare()
+	}
+	return nil
+}
+
+func (m *model) askForComponent(colliders []string, scriptGroups ...*keys.Key) error {
+	items := itemsOf(colliders...)
 	for _, group := range scriptGroups {
 		for _, script := range m.session.Project.Scripts.Declared.Members(group).Children {
 			if !m.detail.hasGroup(script.Path) {
@@ -54,7 +54,7 @@ func (m *model) addComponent() error {
 		return errors.New("there is no further script of the kind room or player; declare one under Project")
 	}
 	d := m.pick("Add to "+m.detail.target.name(), items, "", func(choice string) error {
-		if strings.Contains(choice, " ") {
+		if slices.Contains(colliders, choice) {
 			m.askForCollider(choice == besideOwn)
 			return nil
 		}
@@ -115,7 +115,8 @@ func (m *model) removeComponent(l line) error {
 	switch t := m.detail.target.(type) {
 	case nodesTarget:
 		isMeshesOwn := isCollider && g.name == ""
-		staysBelow = isMeshesOwn || slices.ContainsFunc(t.nodes, func(i int32) bool { return isInherited(level.Settings(i)) })
+		inherits := func(node int32) bool { return isInherited(level.Settings(node)) }
+		staysBelow = isMeshesOwn || slices.ContainsFunc(t.nodes, inherits)
 	case roomTarget:
 		staysBelow = isInherited(level.Declared.Rooms[m.rooms.at].Settings)
 	}

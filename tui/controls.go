@@ -154,6 +154,6 @@ func (m *model) askForText(c control) {
 		d.step = func(typed string, direction float64) string { return stepped(t, typed, direction) }
 	}
 	if isNumber(t) && hasEnds(t) {
-		d.gauge = func(typed string, width int) string { return gauge(t, typed, width) }
+		d.caption = func(typed string, width int) string { return gauge(t, typed, width) }
 	}
 }

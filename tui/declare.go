@@ -169,7 +169,8 @@ func (m *model) askForRest(at edit.Address, name string) error {
 	case keys.Filters:
 		m.askForMasks(name, create)
 	case keys.Enums:
-		m.ask("The values of "+name, "Names in capitals, with commas: RED_TEAM, BLUE_TEAM", "", func(typed string) error {
+		const about = "Names in capitals, with commas: RED_TEAM, BLUE_TEAM"
+		m.ask("The values of "+name, about, "", func(typed string) error {
 			if splitNames(typed) == nil {
 				return errNoName
 			}
@@ -250,9 +251,8 @@ func (m *model) askForPool() error {
 	m.pick("The prefab to pool", itemsOf(names...), "", func(name string) error {
 		t, count := project.PoolCount()
 		at := edit.Address{}.In(keys.Pools, name)
-		m.askForText(control{title: "How many of " + name, typ: t, text: t.Format(count), set: func(typed string) error {
-			return m.create(at, "of "+name, wholeRecord(at, typed))
-		}})
+		create := func(typed string) error { return m.create(at, "of "+name, wholeRecord(at, typed)) }
+		m.askForText(control{title: "How many of " + name, typ: t, text: t.Format(count), set: create})
 		return nil
 	})
 	return nil
@@ -278,7 +278,8 @@ func (m *model) askForSurface() {
 			if material == "" {
 				c = edit.Change{Key: keys.SurfaceCollide.Name, Value: "false"}
 			}
-			return m.create(at, glob, edit.NewRule(keys.Surfaces, []string{glob}), edit.ProjectChange{At: at, Change: c})
+			surface := edit.NewRule(keys.Surfaces, splitGlobs(glob))
+			return m.create(at, glob, surface, edit.ProjectChange{At: at, Change: c})
 		})
 		return nil
 	})

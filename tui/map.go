@@ -66,11 +66,15 @@ func (m *model) shownMesh() *route.Mesh {
 	return nil
 }
 
+// crossSteps says how far each action moves the cross.
+var crossSteps = map[action]vec.V3{
+	left: {X: -1}, right: {X: 1}, up: {Z: -1}, down: {Z: 1}, pageUp: {Z: -5}, pageDown: {Z: 5},
+}
+
 func (m *model) mapAction(a action) {
 	p, view := &m.plan, m.projection()
 	const step = 4 // dots: a line down, or two characters across
-	way := map[action]vec.V3{left: {X: -1}, right: {X: 1}, up: {Z: -1}, down: {Z: 1}, pageUp: {Z: -5}, pageDown: {Z: 5}}[a]
-	move := way.Scale(step / view.scale)
+	move := crossSteps[a].Scale(step / view.scale)
 	p.cross = p.cross.Add(move)
 	if !view.shows(view.middle.Add(p.cross)) {
 		p.center = p.center.Add(move)
@@ -192,13 +196,21 @@ func (m *model) label(canvas *braille.Canvas, view projection) {
 		}
 	}
 	rank := func(c candidate) int {
-		return slices.Index([]bool{c.ink == inkSelected, c.style != look.StyleFor(sceneconfig.Static, true), true}, true)
+		switch {
+		case c.ink == inkSelected:
+			return 0
+		case c.style != look.StyleFor(sceneconfig.Static, true):
+			return 1
+		}
+		return 2
 	}
 	slices.SortStableFunc(shown, func(a, b candidate) int {
 		return cmp.Or(rank(a)-rank(b), cmp.Compare(b.area(), a.area()))
 	})
 
-	room := int(view.width*view.height) / 8 / 10 // in characters: more than a tenth would hide the map
+	const dotsInACharacter = 8
+	characters := int(view.width*view.height) / dotsInACharacter
+	room := characters / 10 // more would hide the map
 	isLabelled := map[int32]bool{}
 	for _, c := range shown {
 		if room <= 0 {
@@ -213,7 +225,8 @@ func (m *model) label(canvas *braille.Canvas, view projection) {
 			_, y = view.toDots(c.hi)
 			y += 4
 		}
-		if width := ansi.StringWidth(name); canvas.Text(x, y, name, width, c.ink) {
+		width := ansi.StringWidth(name)
+		if canvas.Text(x, y, name, width, c.ink) {
 			isLabelled[c.node] = true
 			room -= width
 		}

@@ -74,7 +74,8 @@ func (m *model) flip(r declared.Relation) error {
 		return err
 	}
 	for _, d := range m.problems.errors[""] {
-		if strings.HasPrefix(d.Message, keys.Filters.Name+".") { // its mask would be written without what is wrong in it
+		// Its mask would be written again without the part that is wrong.
+		if strings.HasPrefix(d.Message, keys.Filters.Name+".") {
 			return errors.New("a filter has an error; correct that first, from Problems")
 		}
 	}
@@ -108,19 +109,29 @@ func nameWidth(f sceneconfig.Filter) int {
 
 // scroll moves the columns until the cursor's shows, and returns the filters of those that do.
 func (x *matrixPane) scroll(filters []sceneconfig.Filter, start, width int) []sceneconfig.Filter {
-	for x.columns.top = min(x.columns.top, x.columns.at); ; x.columns.top++ {
-		x.edges = []int{start}
-		end := x.columns.top
-		for ; end < len(filters) && (end == x.columns.top || start+x.spanned()+nameWidth(filters[end]) <= width); end++ {
-			x.edges = append(x.edges, start+x.spanned()+nameWidth(filters[end]))
-		}
+	x.columns.top = min(x.columns.top, x.columns.at)
+	for {
+		x.edges = edgesOf(filters[x.columns.top:], start, width)
+		end := x.columns.top + len(x.edges) - 1
 		if x.columns.at < end {
 			return filters[x.columns.top:end]
 		}
+		x.columns.top++
 	}
 }
 
-func (x *matrixPane) spanned() int { return x.edges[len(x.edges)-1] - x.edges[0] }
+// edgesOf returns start, and then where each of the columns that fit ends. The first always does.
+func edgesOf(filters []sceneconfig.Filter, start, width int) []int {
+	edges := []int{start}
+	for i, f := range filters {
+		edge := edges[i] + nameWidth(f)
+		if i > 0 && edge > width {
+			break
+		}
+		edges = append(edges, edge)
+	}
+	return edges
+}
 
 func (m *model) matrixView(width, height int) []string {
 	x, filters := &m.matrix, m.doc.tables().Filters

@@ -23,7 +23,7 @@ func (m *model) keepingPlace(do func()) {
 
 	do()
 
-	m.refresh.round++
+	m.refresh.outdate()
 	m.indexProblems()
 	m.plan.forget()
 	if tables := m.doc.tables(); tables != nil {

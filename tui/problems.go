@@ -26,7 +26,8 @@ var severityMarks = [...]string{diag.Error: "✗", diag.Warning: "!", diag.Note:
 func (m *model) indexProblems() {
 	p := &m.problems
 	p.all = slices.Concat(m.unreadable, m.doc.problems())
-	slices.SortStableFunc(p.all, func(a, b diag.Diagnostic) int { return cmp.Compare(a.Code.Severity, b.Code.Severity) })
+	bySeverity := func(a, b diag.Diagnostic) int { return cmp.Compare(a.Code.Severity, b.Code.Severity) }
+	slices.SortStableFunc(p.all, bySeverity)
 	p.faults = 0
 	p.worst = map[string]*diag.Diagnostic{}
 	p.errors = map[string][]*diag.Diagnostic{}
@@ -65,27 +66,35 @@ func (p *problemsPane) on(line int) *diag.Diagnostic {
 
 func (m *model) problemsAction(a action) {
 	p := &m.problems
-	if p.move(a, p.lines(), m.page()) {
-		if isHeading := p.at > 0 && p.on(p.at) == nil; isHeading && a == up {
-			p.at--
-		} else if isHeading {
-			p.at++
-		}
-	} else if d := p.on(p.at); d != nil && a == choose {
+	if d := p.on(p.at); d != nil && a == choose {
 		m.goToProblem(*d)
+		return
 	}
+	hasMoved := p.move(a, p.lines(), m.page())
+	isOnHeading := p.at > 0 && p.on(p.at) == nil
+	switch {
+	case hasMoved && isOnHeading && a == up:
+		p.at--
+	case hasMoved && isOnHeading:
+		p.at++
+	}
+}
+
+// problemNote returns the lines below the list. There are always as many, so that the list keeps its height.
+func (m *model) problemNote(d *diag.Diagnostic, width int) []string {
+	lines := make([]string, 6)
+	if d != nil {
+		lines[0] = m.theme.rule(width)
+		lines[1] = " " + m.theme.dim.Render(text.Safe(d.Place.String()+"  ["+d.Code.Name+"]"))
+		copy(lines[2:], styled(m.theme.plain, d.Message+". Fix: "+d.Hint, width, len(lines)-2))
+	}
+	return lines
 }
 
 func (m *model) problemsView(width, height int) []string {
 	p := &m.problems
 	p.at = min(p.at, p.lines()-1)
-	below := make([]string, 0, 6)
-	if d := p.on(p.at); d != nil {
-		below = append(below, m.theme.rule(width-2), " "+m.theme.dim.Render(text.Safe(d.Place.String()+"  ["+d.Code.Name+"]")))
-		for _, line := range wrap(d.Message+". Fix: "+d.Hint, width-4, 4) {
-			below = append(below, " "+line)
-		}
-	}
+	below := m.problemNote(p.on(p.at), width-2)
 	line := func(i int) string {
 		d := p.on(i)
 		switch {
@@ -97,7 +106,8 @@ func (m *model) problemsView(width, height int) []string {
 		mark := m.theme.severity[d.Code.Severity].Render(severityMarks[d.Code.Severity])
 		return " " + mark + " " + cell(cmp.Or(d.Entity, d.File), width/4) + " " + text.Safe(d.Message)
 	}
-	return m.listView(listing{title: "Problems", list: &p.list, length: p.lines(), line: line, below: below[:6]}, width, height)
+	l := listing{title: "Problems", list: &p.list, length: p.lines(), line: line, below: below}
+	return m.listView(l, width, height)
 }
 
 // goToProblem shows what a problem is about, with the cursor on its setting.
@@ -130,8 +140,9 @@ func (d *detailPane) goToSubjectOf(problem *diag.Diagnostic) bool {
 		return strings.FieldsFunc(s, func(r rune) bool { return strings.ContainsRune(" :,;`\"?", r) })
 	}
 	isSubject := func(r *row) bool {
-		return strings.Contains(problem.Message, ": "+r.Path+":") || strings.Contains(problem.Message, ": "+r.Path+" is") ||
-			slices.Index(wordsOf(problem.Message), r.Path) == 0
+		message := problem.Message
+		followsAColon := strings.Contains(message, ": "+r.Path+":") || strings.Contains(message, ": "+r.Path+" is")
+		return followsAColon || slices.Index(wordsOf(message), r.Path) == 0
 	}
 	isThere := func(r *row) bool { return isWritten(&r.Row) && r.Place == problem.Place }
 	isNamedIn := func(s string) func(*row) bool {

@@ -143,3 +143,11 @@ func TestADeclarationThatNeedsAnotherSaysSoAtOnce(t *testing.T) {
 	u.field("material")
 	u.press("\r", `(?s)declared.*Project`)
 }
+
+func TestASurfaceTakesAListOfGlobs(t *testing.T) {
+	u := outlined(t, "Box mesh=cube")
+	u.item("surfaces")
+	u.press("a[Mud*, Clay]\r\r")
+	u.saved(u.session.ProjectPath(), "match: [Mud*, Clay]")
+	u.press("1/zzz\r\t", "space mark") // an empty pane takes no focus
+}

@@ -45,7 +45,8 @@ func newPublished(subject Subject) *published {
 			stack = append(stack, pending{e, parent})
 		}
 	}
-	for push(0, -1); len(stack) > 0; {
+	push(0, -1)
+	for len(stack) > 0 {
 		next, at := stack[len(stack)-1], int32(len(p.nodes))
 		e, above := next.entity, ""
 		stack = stack[:len(stack)-1]
@@ -110,15 +111,21 @@ func (p *published) has(i int32, component string) bool {
 	}
 	e := p.entities[i]
 	flags := map[string]bool{
-		string(e.BodyType()): true, "collider": len(e.Colliders) > 0 || e.Joined, "joined": e.Joined,
-		"network": e.Network != sceneconfig.None, "prefab": e.Prefab != 0,
-		"gravity": e.Gravity != nil, "parent": e.Parent != 0, "script": len(e.Scripts) > 0,
+		string(e.BodyType()): true,
+		"collider":           len(e.Colliders) > 0 || e.Joined,
+		"joined":             e.Joined,
+		"network":            e.Network != sceneconfig.None,
+		"prefab":             e.Prefab != 0,
+		"gravity":            e.Gravity != nil,
+		"parent":             e.Parent != 0,
+		"script":             len(e.Scripts) > 0,
+	}
+	isScript := func(s sceneconfig.Script) bool { return strings.EqualFold(s.Type, component) }
+	isCollider := func(c sceneconfig.Collider) bool {
+		return component == "trigger" && c.Trigger || component == string(p.scene.Shapes[c.Shape].Type)
 	}
 	return flags[strings.ToLower(component)] ||
-		slices.ContainsFunc(e.Scripts, func(s sceneconfig.Script) bool { return strings.EqualFold(s.Type, component) }) ||
-		slices.ContainsFunc(e.Colliders, func(c sceneconfig.Collider) bool {
-			return component == "trigger" && c.Trigger || component == string(p.scene.Shapes[c.Shape].Type)
-		})
+		slices.ContainsFunc(e.Scripts, isScript) || slices.ContainsFunc(e.Colliders, isCollider)
 }
 
 func (p *published) nodeSheet(nodes []int32, room int) sheet {
@@ -150,7 +157,10 @@ func (p *published) lines(i int32, room int) []line {
 		out = append(out, p.surfaceLines(piece.Collider, piece.Faces, r)...)
 	}
 	return slices.Concat(out,
-		facts("physics", s.PhysicsOf(e, r)), facts("precision", s.PrecisionOf(e, r)), facts("network", s.NetworkOf(e, r)))
+		facts("physics", s.PhysicsOf(e, r)),
+		facts("precision", s.PrecisionOf(e, r)),
+		facts("network", s.NetworkOf(e, r)),
+	)
 }
 
 func (p *published) colliderLines(c *sceneconfig.Collider, r *sceneconfig.Room) []line {

@@ -12,10 +12,10 @@ import (
 // refresh runs the whole pipeline in the background once the edits pause. An edit itself resolves only
 // what it affects, and waits neither for cooking nor for navigation.
 type refresh struct {
-	delay     time.Duration
-	round     int // counts the changes of the scene
-	scheduled int // the round that the last refresh was for, plus one
-	cancel    context.CancelFunc
+	delay       time.Duration
+	round       int  // counts the changes of the scene
+	isScheduled bool // for the present round
+	cancel      context.CancelFunc
 }
 
 // refreshDelay is long enough that a held key starts no runs.
@@ -29,13 +29,19 @@ type (
 	}
 )
 
+// outdate follows a change of the scene, after which the result of an earlier round is of no use.
+func (r *refresh) outdate() {
+	r.round++
+	r.isScheduled = false
+}
+
 // scheduleRefresh follows a change of the scene, and gives up the refresh of the one before.
 func (m *model) scheduleRefresh() tea.Cmd {
 	r := &m.refresh
-	if m.session == nil || r.scheduled == r.round+1 {
+	if m.session == nil || r.isScheduled {
 		return nil
 	}
-	r.scheduled = r.round + 1
+	r.isScheduled = true
 	if r.cancel != nil {
 		r.cancel()
 	}

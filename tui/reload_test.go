@@ -92,3 +92,11 @@ func TestAStaleSceneTakesNoEdits(t *testing.T) {
 	u.press("amud\r", "✗ the files do not load")
 	u.press("\x1b1", "─ Props/Crate.001 ─")
 }
+
+func TestKeepingTheirsOfTheOnlyEditSaysSo(t *testing.T) {
+	u := arena(t)
+	u.press("/crate.007\r:mass=7\r")
+	u.meanwhile(u.session.SidecarPath(), "mass: 80", "mass: 90")
+	u.press("st", "Kept theirs", `mass +90 `)
+	u.hasNoEdits()
+}

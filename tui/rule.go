@@ -60,9 +60,9 @@ func (m *model) askForGlob(title, start string, done func(string) error) *dialog
 		}
 		return done(strings.TrimSpace(typed))
 	})
-	counted, line := "\x00", "" // a frame is drawn far more often than the text changes
-	d.gauge = func(typed string, _ int) string {
-		if typed != counted {
+	var counted, line string // a frame is drawn far more often than the text changes
+	d.caption = func(typed string, _ int) string {
+		if typed != counted || line == "" {
 			counted, line = typed, m.countMatches(splitGlobs(typed))
 		}
 		return line

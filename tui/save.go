@@ -64,7 +64,12 @@ func (m *model) askToSettle(conflicts edit.Conflicts, next func() tea.Cmd) {
 				m.fail(err)
 				return nil
 			}
-			return m.saveThen(next)
+			hasOtherEdits := m.session.Dirty()
+			cmd := m.saveThen(next)
+			if !hasOtherEdits && next == nil {
+				m.say("Kept theirs, which leaves nothing to save")
+			}
+			return cmd
 		}
 	}
 	m.question = &question{

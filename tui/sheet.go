@@ -74,7 +74,8 @@ func groupsOf(rows []explain.Row, top string, isProminent func(*explain.Row) boo
 			if r.Key.Attaches && r.Value == true {
 				continue
 			}
-			g.rows = append(g.rows, &row{Row: *r, label: cmp.Or(r.Display(), from.Label(r)), isProminent: isProminent(r)})
+			label := cmp.Or(r.Display(), from.Label(r))
+			g.rows = append(g.rows, &row{Row: *r, label: label, isProminent: isProminent(r)})
 		}
 		groups = append(groups, g)
 	}

@@ -9,7 +9,6 @@ import (
 	"github.com/lucasb-eyer/go-colorful"
 
 	"ksbuild/internal/diag"
-	"ksbuild/internal/diag/text"
 	"ksbuild/internal/tool/look"
 )
 
@@ -64,32 +63,6 @@ func readableOnWhite(c color.Color) color.Color {
 // icons has a mark for each of look.Styles that a collider can have.
 var icons = []string{"■", "▲", "●", "◆", "○"}
 
-// cell returns text from a scene, made safe, at exactly a width.
-func cell(s string, width int) string { return fit(text.Safe(s), width) }
-
-// fit pads or cuts our own text, which may have styles, to a width.
-func fit(s string, width int) string {
-	s = ansi.Truncate(s, max(width, 0), "…")
-	return s + strings.Repeat(" ", max(0, width-ansi.StringWidth(s)))
-}
-
-// wrap returns text from a scene, made safe, as at most some lines of a width.
-func wrap(s string, width, most int) []string {
-	lines := strings.Split(ansi.Wrap(text.Safe(s), max(width, 1), ""), "\n")
-	if len(lines) > most {
-		lines[most-1] = fit(strings.Join(lines[most-1:], " "), width)
-	}
-	return lines[:min(len(lines), most)]
-}
-
-// styled returns text from a scene, made safe, as at most some lines for a pane of a width.
-func styled(style lipgloss.Style, s string, width, most int) (lines []string) {
-	for _, line := range wrap(s, width-2, most) {
-		lines = append(lines, " "+style.Render(line))
-	}
-	return lines
-}
-
 func (t *theme) rule(width int) string { return t.dim.Render(strings.Repeat("─", max(width, 0))) }
 
 // frame draws lines inside a border with a title, at exactly a size.
@@ -118,23 +91,4 @@ func (t *theme) selected(line string, width int, focused bool) string {
 		return t.cursor.Render(fit(ansi.Strip(line), width))
 	}
 	return t.idleCursor.Render(strings.TrimRight(ansi.Strip(line), " "))
-}
-
-// list is a cursor and a scroll position.
-type list struct{ at, top int }
-
-// move does a movement in a list of a length, of which page lines show, and reports whether a was one.
-func (l *list) move(a action, length, page int) bool {
-	steps, ok := map[action]int{up: -1, down: 1, pageUp: -page, pageDown: page, first: -length, last: length}[a]
-	l.at = max(0, min(l.at+steps, length-1))
-	return ok
-}
-
-// window scrolls the cursor into view, and returns the range that shows.
-func (l *list) window(length, page int) (from, to int) {
-	page = max(page, 1)
-	margin := min(2, (page-1)/2)
-	l.at = max(0, min(l.at, length-1))
-	l.top = max(0, min(max(l.top, l.at+margin-page+1), l.at-margin, length-page))
-	return l.top, min(length, l.top+page)
 }

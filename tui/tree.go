@@ -142,6 +142,15 @@ func (m *model) treeView(width, height int) []string {
 	return m.listView(listing{title: title, list: &t.list, length: len(t.shown), line: line}, width, height)
 }
 
+// depthOf counts the nodes above one, up to a limit.
+func (m *model) depthOf(n node, most int) (depth int) {
+	for n.parent >= 0 && depth < most {
+		n = m.doc.node(n.parent)
+		depth++
+	}
+	return depth
+}
+
 func (m *model) treeLine(i int32, width int) string {
 	t, n := &m.tree, m.doc.node(i)
 	lead, label := " ", text.Safe(n.label)
@@ -155,9 +164,7 @@ func (m *model) treeLine(i int32, width int) string {
 			label = ansi.TruncateLeft(label, over+1, "…")
 		}
 	default:
-		for above, depth := n.parent, 0; above >= 0 && depth < width/4; above, depth = m.doc.node(above).parent, depth+1 {
-			lead += " "
-		}
+		lead += strings.Repeat(" ", m.depthOf(n, width/4))
 		switch hasChildren := n.end > i+1; {
 		case hasChildren && t.folded[n.path]:
 			lead += "▸"

@@ -47,24 +47,21 @@ func (m *model) screenLines() []string {
 }
 
 // tabLabels returns what stands for each tab. Only the open one has its name if all would not fit.
-func (m *model) tabLabels() (labels []string) {
-	for _, isShort := range []bool{false, true} {
-		labels = nil
-		for t := range tab(len(tabNames)) {
-			label := fmt.Sprint(t + 1)
-			if t == m.tab || !isShort {
-				label += " " + tabNames[t]
-			}
-			if t == problemsTab && m.problems.faults > 0 {
-				label += fmt.Sprintf("(%d)", m.problems.faults)
-			}
-			labels = append(labels, label)
+func (m *model) tabLabels() []string {
+	var whole, short []string
+	for t := range tab(len(tabNames)) {
+		number, count := fmt.Sprint(t+1), ""
+		if t == problemsTab && m.problems.faults > 0 {
+			count = fmt.Sprintf("(%d)", m.problems.faults)
 		}
-		if len(strings.Join(labels, " "))+1+ansi.StringWidth(m.state()) <= m.width {
-			break
-		}
+		whole = append(whole, number+" "+tabNames[t]+count)
+		short = append(short, number+count)
 	}
-	return labels
+	if len(strings.Join(whole, " "))+1+ansi.StringWidth(m.state()) <= m.width {
+		return whole
+	}
+	short[m.tab] = whole[m.tab]
+	return short
 }
 
 func (m *model) state() (state string) {
@@ -195,22 +192,4 @@ func (m *model) rightPane(width, height int) []string {
 		return m.wireframeView(width, height)
 	}
 	return m.detailView(width, height)
-}
-
-// question is asked on the status line, and answered with one key.
-type question struct {
-	text, keys string
-	details    []string // unless nil, they take the place of the panes
-	answers    map[string]func() tea.Cmd
-}
-
-func (m *model) questionView(width, height int) []string {
-	var lines []string
-	for _, detail := range m.question.details {
-		lines = append(lines, styled(m.theme.plain, detail, width-2, 3)...)
-	}
-	if most := height - 2; len(lines) > most {
-		lines[most-1] = " …"
-	}
-	return m.theme.frame(text.Safe(m.question.text), lines, width, height, true)
 }

@@ -52,7 +52,8 @@ func TypeNames(p *project.Project) []string {
 	return names
 }
 
-// SceneFiles returns the glTF and Blender files in a project's folder and two levels below it, as the project names them.
+// SceneFiles returns the glTF and Blender files in a project's folder and two levels below it,
+// as the project names them.
 func SceneFiles(dir string) (names []string) {
 	files, _ := project.Glob(dir, "{,*/,*/*/}*.{glb,gltf,blend}") // a folder that cannot be searched offers nothing
 	for _, file := range files {

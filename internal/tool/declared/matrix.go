@@ -47,7 +47,7 @@ func (r Relation) Holds(from, to sceneconfig.Filter) bool {
 // published are the filters of a scene, which may have brought its own.
 func Flip(t *project.Tables, published []sceneconfig.Filter, r Relation, row, column int) (Toggle, error) {
 	if len(t.Groups) == 0 {
-		return Toggle{}, errors.New("filters tell colliders apart by groups, and there are none; add some under Project")
+		return Toggle{}, errors.New("filters are made of groups, and there are none; add some under Project")
 	}
 	var best []sceneconfig.Filter
 	var fewest []Cell
@@ -70,6 +70,16 @@ func Flip(t *project.Tables, published []sceneconfig.Filter, r Relation, row, co
 	return Toggle{changesTo(t, best), fewest}, nil
 }
 
+// maskChange is the groups that a mask gains and loses.
+type maskChange struct{ gain, lose uint32 }
+
+// apply leaves a mask that changes with named groups only: `all` has further bits, and a list of names cannot.
+func (c maskChange) apply(mask *uint32, named uint32) {
+	if changed := *mask&^c.lose | c.gain; changed != *mask {
+		*mask = changed & named
+	}
+}
+
 // candidates returns the filters as each way to flip a cell leaves them. Of equal ways the first is taken.
 func candidates(t *project.Tables, r Relation, a, b int) (all [][]sceneconfig.Filter) {
 	named := uint32(1)<<len(t.Groups) - 1
@@ -79,27 +89,21 @@ func candidates(t *project.Tables, r Relation, a, b int) (all [][]sceneconfig.Fi
 		}
 		return &f.Collide
 	}
-	// try changes the masks of both filters: each gains some groups and loses others.
-	try := func(gainA, loseA, gainB, loseB uint32) {
+	// try adds the filters with a change to the mask of each of the two.
+	try := func(ofA, ofB maskChange) {
 		after := slices.Clone(t.Filters)
-		for _, side := range []struct {
-			mask       *uint32
-			gain, lose uint32
-		}{{mask(&after[a]), gainA, loseA}, {mask(&after[b]), gainB, loseB}} {
-			if changed := *side.mask&^side.lose | side.gain; changed != *side.mask {
-				*side.mask = changed & named // `all` has bits that no group names, and a list cannot
-			}
-		}
+		ofA.apply(mask(&after[a]), named)
+		ofB.apply(mask(&after[b]), named)
 		all = append(all, after)
 	}
 
 	groupA, groupB := t.Filters[a].Group, t.Filters[b].Group
 	if r.Holds(t.Filters[a], t.Filters[b]) {
 		if r == Collides {
-			try(0, groupB, 0, groupA)
-			try(0, 0, 0, groupA)
+			try(maskChange{lose: groupB}, maskChange{lose: groupA})
+			try(maskChange{}, maskChange{lose: groupA})
 		}
-		try(0, groupB, 0, 0)
+		try(maskChange{lose: groupB}, maskChange{})
 		return all
 	}
 	needsOfB := []uint32{0}
@@ -108,7 +112,7 @@ func candidates(t *project.Tables, r Relation, a, b int) (all [][]sceneconfig.Fi
 	}
 	for _, gainA := range needs(*mask(&t.Filters[a]), groupB&named) {
 		for _, gainB := range needsOfB {
-			try(gainA, 0, gainB, 0)
+			try(maskChange{gain: gainA}, maskChange{gain: gainB})
 		}
 	}
 	return all

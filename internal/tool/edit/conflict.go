@@ -80,7 +80,8 @@ func (s *Session) projectConflicts() (conflicts Conflicts, theirs []patch) {
 		if areListsOfRecords(myValue, theirValue) {
 			myValue, theirValue = differingRecords(myValue, theirValue)
 		}
-		conflicts = append(conflicts, Conflict{f.path, strings.Join(path, "."), shownNode(myValue), shownNode(theirValue)})
+		key := strings.Join(path, ".")
+		conflicts = append(conflicts, Conflict{f.path, key, shownNode(myValue), shownNode(theirValue)})
 	}
 	return slices.Compact(conflicts), theirs
 }

@@ -66,7 +66,8 @@ func (s *Session) move(ctx context.Context, from, to *[]step) (what string, ok b
 	return last.what, true
 }
 
-// rebaseHistory makes the steps fit files that may have changed on disk, so that no undo takes back someone else's work.
+// rebaseHistory makes the steps fit files that may have changed on disk,
+// so that no undo takes back someone else's work.
 func (s *Session) rebaseHistory(l *Loaded) {
 	hasNewSidecar := !bytes.Equal(l.sidecar.disk.text, s.sidecar.disk.text)
 	hasNewProject := !bytes.Equal(l.project.disk.text, s.project.disk.text)

@@ -179,9 +179,10 @@ func (c ProjectChange) removeOrMove(section **yaml.Node, step Step) error {
 		return nil
 	}
 	i, err := itemIndex(records, step)
-	switch to := i + c.Move; {
-	case err != nil:
+	if err != nil {
 		return err
+	}
+	switch to := i + c.Move; {
 	case c.Unset:
 		records.Content = slices.Delete(records.Content, i, i+1)
 	case to >= 0 && to < len(records.Content):

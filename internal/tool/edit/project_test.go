@@ -49,6 +49,11 @@ func TestProjectChangesKeepTheRestOfTheFile(t *testing.T) {
 			"a new section", "version: 1\n\ncook: true\n# groups: [A]\n", set(at(keys.Materials, "ice"), "restitution", "1"),
 			"version: 1\n\ncook: true\n# groups: [A]\n\nmaterials:\n  ice:\n    restitution: 1\n",
 		},
+		{
+			"a section with an example", "version: 1\n\n# pools:\n#   Shot: 30\n\n# rules: []\n", set(at(keys.Pools, "A"), "", "2"),
+			"version: 1\n\n# pools:\n#   Shot: 30\npools:\n  A: 2\n\n# rules: []\n",
+		},
+		{"the end of a document", "---\nversion: 1\n...\n", set(nil, "hints", "false"), "---\nversion: 1\nhints: false\n...\n"},
 		{"a name with dots", "filters:\n  a: {}\n", set(at(keys.Filters, "b.c"), "", "{}"), "filters:\n  a: {}\n  b.c: {}\n"},
 		{"the last record", "filters:\n  # why\n  a: {}\ncook: true\n", remove(at(keys.Filters, "a")), "filters:\n  # why\ncook: true\n"},
 		{"a short record", "scripts:\n  Door:\n    properties:\n      speed: int # m/s\n", set(speed, "type", "float"), "scripts:\n  Door:\n    properties:\n      speed: float # m/s\n"},

@@ -49,7 +49,8 @@ func (s *Session) Save() error {
 	return s.rebindLock(lockPath)
 }
 
-// rebindLock tells the ID lock, if there is one, which objects the entries are for, since the next export may rename them.
+// rebindLock tells the ID lock, if there is one, which objects the entries are for,
+// since the next export may rename them.
 func (s *Session) rebindLock(path string) error {
 	if lock := s.Rebind(s.sidecar.text, false); lock != nil {
 		// Without a tidy the lock has nothing to unlearn, and a read-only one need not stop an edit.

@@ -184,7 +184,6 @@ func (s *splicer) copyLines(from, to int) {
 }
 
 func (s *splicer) splice(root *yaml.Node) ([]byte, error) {
-	// New sections go below the comments that end the file.
 	kept := 0
 	for kept < len(root.Content) && slices.Contains(s.was[root], root.Content[kept]) {
 		kept += 2
@@ -195,11 +194,29 @@ func (s *splicer) splice(root *yaml.Node) ([]byte, error) {
 	if len(members) > 0 {
 		last = members[len(members)-1]
 	}
-	s.copyLines(last.end, len(s.lines))
+	copied := last.end
 	for nodes := range slices.Chunk(root.Content[kept:], 2) {
+		place := max(copied, s.placeForSection(nodes[0].Value, last.end))
+		s.copyLines(copied, place)
 		s.writeNew(root, nodes, last)
+		copied = place
 	}
+	s.copyLines(copied, len(s.lines))
 	return s.out.Bytes(), s.err
+}
+
+// placeForSection returns the line before which a new section goes, among the comments that end
+// the file: below an example of it that is commented out, or else below them all.
+func (s *splicer) placeForSection(key string, from int) int {
+	isInExample := false
+	for row := from; row < len(s.lines); row++ {
+		line := strings.TrimSpace(s.lines[row])
+		if line == "..." || isInExample && line == "" {
+			return row
+		}
+		isInExample = isInExample || strings.HasPrefix(line, "# "+key+":")
+	}
+	return len(s.lines)
 }
 
 // writeBlock writes the content of a block in the place of its old members.
@@ -238,8 +255,10 @@ func (s *splicer) writeBlock(block *yaml.Node, content []*yaml.Node, old []membe
 }
 
 func (s *splicer) hasComment(from, to int) bool {
-	return slices.ContainsFunc(s.lines[min(from, to):to], func(line string) bool { return strings.TrimSpace(line) != "" })
+	return !isBlank(strings.Join(s.lines[min(from, to):to], ""))
 }
+
+func isBlank(text string) bool { return strings.TrimSpace(text) == "" }
 
 func (s *splicer) writeOld(block *yaml.Node, nodes []*yaml.Node, m member) {
 	s.copyLines(m.lead, m.start)
@@ -264,7 +283,6 @@ func (s *splicer) writeOld(block *yaml.Node, nodes []*yaml.Node, m member) {
 
 // writeNew writes a member as its block's last one is written: as far in, and after a blank line or not.
 func (s *splicer) writeNew(block *yaml.Node, nodes []*yaml.Node, last member) {
-	isBlank := func(line string) bool { return strings.TrimSpace(line) == "" }
 	isSpaced := slices.ContainsFunc(s.lines[min(last.lead, last.start):last.start], isBlank)
 	if isSpaced && !bytes.HasSuffix(s.out.Bytes(), []byte("\n\n")) {
 		s.out.WriteByte('\n')

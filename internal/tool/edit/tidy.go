@@ -147,8 +147,9 @@ func commentOut(text []byte, entries map[string]author.PathUse) ([]byte, error) 
 	s := newSplicer(text, root)
 	section := s.membersOf(root, 0, len(s.lines))[at/2]
 	members := s.membersOf(section.value, section.start, section.end)
+	byStart := func(m member, line int) int { return m.start - line }
 	for _, use := range entries {
-		i, found := slices.BinarySearchFunc(members, int(use.At.Line-1), func(m member, line int) int { return m.start - line })
+		i, found := slices.BinarySearchFunc(members, int(use.At.Line-1), byStart)
 		if !found || members[i].head.Tag == "!!merge" { // that line may have other entries
 			return nil, errLayout
 		}
