@@ -192,7 +192,12 @@ func (m *model) rowNote(l *line, width int) (lines []string) {
 	if l.kind == valueLine && ansi.StringWidth(l.text) > valueWidth(width) { // the line above cuts it short
 		say(m.theme.bold, 2, l.text)
 	}
-	say(m.theme.plain, 2, cmp.Or(helpOf(l), "Takes "+l.typ.String()+"."))
+	help := cmp.Or(helpOf(l), "Takes "+l.typ.String()+".")
+	if r.From == "default" && len(r.Overrode) == 0 { // the row says all of that
+		say(m.theme.plain, 3, help)
+		return lines
+	}
+	say(m.theme.plain, 2, help)
 	source := strings.TrimSuffix("From "+r.From+", "+r.Place.String(), ", ")
 	if len(r.Overrode) > 0 {
 		source += fmt.Sprintf("; over %s (%s)", r.Overrode[0].Text, r.Overrode[0].From)

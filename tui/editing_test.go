@@ -35,6 +35,7 @@ func TestANumberWithoutAValueIsNotSteppedFromZero(t *testing.T) {
 	u := arena(t)
 	u.press("/barrel.001\r")
 	u.field("mass")
+	u.press("", "colliders") // the end of its help
 	if u.press("+", "✗ mass has no value to step from"); u.session.Dirty() {
 		t.Error("the barrel has been given a mass")
 	}
