@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -65,7 +64,7 @@ func (m *model) settableKeys(t target) (all []settable) {
 				add(settable{k.Path, k.Short, k.Short.Type})
 			}
 			if k.Type != nil && k.Shape == 0 { // a section has records, and no value to type
-				add(settable{cmp.Or(k.Spell(""), k.Name), k, k.Type})
+				add(settable{k.Spell(""), k, k.Type})
 			}
 			walk(k)
 		}

@@ -77,7 +77,7 @@ func (s *Setting) Path() string { return s.Key.Spell(s.Name) }
 
 // Spell returns the shortest way to write k, for the member with a name if k is in a group of those.
 func (k *Key) Spell(name string) string {
-	if k.Parent != nil && k.Parent.Short == k {
+	if k.Parent != nil && k.Parent.Short == k && (k.Parent.Path != "" || name != "") { // a record has no key of its own
 		k = k.Parent
 	}
 	if name == "" {

@@ -22,6 +22,18 @@ func loadText(t *testing.T, text string) (*Project, diag.List) {
 	return p, diags
 }
 
+func TestAnErrorNamesTheShortKeyOfARecord(t *testing.T) {
+	for text, want := range map[string]string{
+		"areas: {ice: {cost: x}}": "cost: expected a number",
+		"areas: {ice: x}":         "cost: expected a number",
+		"prefabs: {Shot: [1]}":    "file: expected text",
+	} {
+		if _, diags := loadText(t, text); len(diags) == 0 || !strings.HasPrefix(diags[0].Message, want) {
+			t.Errorf("%s gives %+v, want %q", text, diags, want)
+		}
+	}
+}
+
 func TestRuleGlobs(t *testing.T) {
 	for _, c := range []struct {
 		glob, path, name string

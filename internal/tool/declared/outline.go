@@ -2,7 +2,6 @@
 package declared
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -134,7 +133,7 @@ func (it *Item) KeyAt(place diag.Place) (key string, isInside bool) {
 	case !isInside, len(path) > 1 && it.HasProperties() && path[0] == keys.Properties.Name:
 		return "", false
 	case short != nil && (it.node.Kind != tree.Map || slices.Equal(path, []string{short.Name})):
-		return cmp.Or(short.Spell(""), short.Name), true
+		return short.Spell(""), true
 	case len(path) > 1 && it.SetsNodes():
 		path = path[1:] // the keys of `set` are listed without it
 	}

@@ -1,7 +1,6 @@
 package declared
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -96,7 +95,7 @@ func (l *lister) addNodeSettings(section *keys.Key) {
 func (l *lister) add(settings keys.Set, k *keys.Key, name string) {
 	s := settings.Find(k, name)
 	t, byDefault := l.typeOf(k, s)
-	row := explain.Row{Key: k, Name: name, Path: cmp.Or(k.Spell(name), k.Name), Type: t}
+	row := explain.Row{Key: k, Name: name, Path: k.Spell(name), Type: t}
 	row.Source = explain.Source{Value: byDefault, From: "default"}
 	if s != nil {
 		row.Source = explain.Source{Value: s.Value, From: "project", Place: s.Place()}

@@ -1,7 +1,6 @@
 package edit
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -82,7 +81,7 @@ func (e entry) slotFor(settings *yaml.Node, key *keys.Key, name string) **yaml.N
 	if slot := e.writtenSlot(settings, "", key, name); slot != nil {
 		return slot
 	}
-	path := cmp.Or(key.Spell(name), key.Name)
+	path := key.Spell(name)
 	if find(settings, path) >= 0 {
 		if key.Attaches { // a map of its properties attaches it already
 			return nil

@@ -154,11 +154,8 @@ func changeOf(s *keys.Setting) Change {
 // KeyAlone spells a key so that unsetting it leaves the rest of its group: body.type, and not body.
 func KeyAlone(k *keys.Key, name string) string {
 	path := k.Spell(name)
-	switch {
-	case k.Attaches || k.Parent == nil || k.Parent.Short != k:
-		return path
-	case path == "": // the short key of a record
-		return k.Name
+	if standsForGroup := k.Parent != nil && k.Parent.Short == k && path != k.Path; standsForGroup && !k.Attaches {
+		return path + "." + k.Name
 	}
-	return path + "." + k.Name
+	return path
 }
