@@ -1,9 +1,10 @@
 package project
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"ksbuild/internal/diag"
 	"ksbuild/internal/settings/keys"
@@ -12,15 +13,20 @@ import (
 // maxAreas leaves one of Detour's 64 for the plain ground.
 const maxAreas = 63
 
-// An agent's name is a part of its file's.
-var agentName = regexp.MustCompile(`^[\p{L}\p{N}_-]{1,64}$`)
+// isAgentName reports whether a name can be a part of a file's.
+// A regular expression for this takes milliseconds to compile, which every run would pay.
+func isAgentName(name string) bool {
+	const mostLetters = 64
+	isOther := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) && r != '_' && r != '-' }
+	return name != "" && utf8.RuneCountInString(name) <= mostLetters && !strings.ContainsFunc(name, isOther)
+}
 
 func readAgents(file keys.Set, diags *diag.List) (agents []keys.Record) {
 	for _, agent := range file.Records(keys.Agents, diags) {
 		s := agent.Settings
 		isNamesake := func(other keys.Record) bool { return strings.EqualFold(other.Name, agent.Name) }
 		switch {
-		case !agentName.MatchString(agent.Name):
+		case !isAgentName(agent.Name):
 			diags.Add(diag.BadValue, agent.Place(), "the agent's name %q cannot be a part of a file's", agent.Name).
 				Fix("use up to 64 letters, digits, - and _")
 		case slices.ContainsFunc(agents, isNamesake):

@@ -34,6 +34,17 @@ func TestAnErrorNamesTheShortKeyOfARecord(t *testing.T) {
 	}
 }
 
+func TestAnAgentsNameMustSuitAFile(t *testing.T) {
+	for name, isValid := range map[string]bool{
+		"Große_Ratte-2": true, strings.Repeat("犬", 64): true,
+		"": false, "../Player": false, "a b": false, "a.b": false, strings.Repeat("a", 65): false,
+	} {
+		if _, diags := loadText(t, fmt.Sprintf("agents: {%q: {}}", name)); diags.Fails(false) == isValid {
+			t.Errorf("%q gives %+v", name, diags)
+		}
+	}
+}
+
 func TestRuleGlobs(t *testing.T) {
 	for _, c := range []struct {
 		glob, path, name string
