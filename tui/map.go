@@ -140,13 +140,28 @@ func (m *model) underCross() int32 {
 
 func (m *model) mapView(width, height int) []string {
 	p, view := &m.plan, m.projection()
-	state := fmt.Sprint(width, height, p.center, p.cross, p.zoom, p.hidesLabels, m.tree.current(), len(m.tree.marked))
-	if p.drawnFor == state {
-		return p.lines
+	// The cross is put on afterwards, so that moving it does not draw a large level again.
+	state := fmt.Sprint(width, height, p.center, p.zoom, p.hidesLabels, m.tree.current(), len(m.tree.marked))
+	if p.drawnFor != state {
+		p.lines, p.drawnFor = m.drawMap(view), state
 	}
+	lines := slices.Clone(p.lines)
+	if cross := view.middle.Add(p.cross); view.shows(cross) {
+		x, y := view.toDots(cross)
+		line, column := &lines[int(y)/4], int(x)/2
+		*line = ansi.Cut(*line, 0, column) + m.paint(inkSelected, "+") + ansi.Cut(*line, column+1, width)
+	}
+	title := fmt.Sprintf("From above, %.3g m across; X right, Z down", view.width/view.scale)
+	if node := m.underCross(); node >= 0 {
+		title = "+ " + text.Safe(m.doc.node(node).path) + " · " + title
+	}
+	return m.theme.frame(title, append(lines, m.mapLegend()), width, height, true)
+}
+
+func (m *model) drawMap(view projection) []string {
 	canvas := m.mapCanvas()
-	for i := range p.footprints {
-		f := &p.footprints[i]
+	for i := range m.plan.footprints {
+		f := &m.plan.footprints[i]
 		ink := m.inkOf(f)
 		f.edges(func(a, b vec.V3) {
 			ax, ay := view.toDots(a)
@@ -154,18 +169,10 @@ func (m *model) mapView(width, height int) []string {
 			canvas.Line(ax, ay, bx, by, 1, ink)
 		})
 	}
-	x, y := view.toDots(view.middle.Add(p.cross))
-	canvas.Text(x, y, "+", 1, inkSelected)
-	if !p.hidesLabels {
+	if !m.plan.hidesLabels {
 		m.label(canvas, view)
 	}
-	title := fmt.Sprintf("From above, %.3g m across; X right, Z down", view.width/view.scale)
-	if node := m.underCross(); node >= 0 {
-		title = "+ " + text.Safe(m.doc.node(node).path) + " · " + title
-	}
-	p.lines = m.theme.frame(title, append(canvas.Lines(m.paint), m.mapLegend()), width, height, true)
-	p.drawnFor = state
-	return p.lines
+	return canvas.Lines(m.paint)
 }
 
 // inkOf stresses the marked nodes, or else the entity under the tree's cursor.

@@ -116,7 +116,7 @@ func TestTheMapHasLabelsAndSelects(t *testing.T) {
 	click(10, 0, "Selected Crate")
 	u.press("v")
 	u.lacks("Beam")
-	u.press("hhhhh", `\+ Floor ·`)
+	u.press("hhhhh", `\+ Floor ·`, `(?m)^│.* \+ .*│$`)
 	u.press("lllll\r", "─ Crate ─")
 }
 
