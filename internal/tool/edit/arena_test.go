@@ -163,6 +163,30 @@ func TestARenameFollowsEveryUse(t *testing.T) {
 	}
 }
 
+func TestAnUnsavedRenameOutlastsAChangeOnDisk(t *testing.T) {
+	for _, record := range []Address{
+		at(keys.Materials, "wood"), at(keys.Rooms, "Match"), at(keys.Prefabs, "Prefab/HeavyProjectile"),
+		at(keys.ScriptTypes, "Breakable"), at(keys.ScriptTypes, "Health").In(keys.Properties, "immuneTo"),
+	} {
+		s := openArena(t)
+		if err := s.Rename(t.Context(), "", record, "Zork"); err != nil {
+			t.Fatal(err)
+		}
+		want, entities := "# theirs\n"+string(s.project.text), s.freshEntities(t)
+		for _, path := range []string{s.ProjectPath(), s.SidecarPath()} {
+			write(t, path, "# theirs\n"+read(t, path))
+		}
+		s.Adopt(s.Loader(Quick)(t.Context()))
+		s.mustSave(t)
+		if diff := cmp.Diff(want, read(t, s.ProjectPath())); diff != "" {
+			t.Errorf("%v (-want +got):\n%s", record, diff)
+		}
+		if len(s.Problems()) > 0 || s.freshEntities(t) != entities {
+			t.Errorf("%v: the entities have changed, or there are problems: %+v", record, s.Problems())
+		}
+	}
+}
+
 func TestARenameOfWhatTheSceneFileUsesIsRefused(t *testing.T) {
 	s := openArena(t)
 	err := s.Rename(t.Context(), "", at(keys.Prefabs, "Prefab/Target"), "Dummy")

@@ -3,6 +3,8 @@ package edit
 import (
 	"slices"
 
+	"ksbuild/internal/stage/author"
+
 	"go.yaml.in/yaml/v3"
 )
 
@@ -13,6 +15,8 @@ type patch struct {
 	was   *yaml.Node   // the value before, if it is replaced
 	value *yaml.Node   // nil if the key is removed, or if items are added
 	added []*yaml.Node // the new items of a list
+	// newName, unless empty, is all that the patch changes. The record keeps its place and its comments.
+	newName string
 }
 
 // patchesBetween returns what turns one file into another.
@@ -54,12 +58,25 @@ func patchesBelow(path []string, before, after *yaml.Node) (patches []patch) {
 }
 
 func patchesOfMembers(path []string, before, after *yaml.Node) (patches []patch) {
-	for pair := range slices.Chunk(before.Content, 2) {
-		if find(after, pair[0].Value) < 0 {
-			patches = append(patches, patch{path: append(slices.Clip(path), pair[0].Value)})
+	isRenamed := map[string]bool{} // by the new name
+	for i := 0; i < len(before.Content); i += 2 {
+		name := before.Content[i].Value
+		if find(after, name) >= 0 {
+			continue
 		}
+		gone := patch{path: append(slices.Clip(path), name)}
+		hasStandIn := i < len(after.Content) && find(before, after.Content[i].Value) < 0
+		if hasStandIn && same(before.Content[i+1], after.Content[i+1]) {
+			gone.newName = after.Content[i].Value
+			gone.value = after.Content[i+1]
+			isRenamed[gone.newName] = true
+		}
+		patches = append(patches, gone)
 	}
 	for pair := range slices.Chunk(after.Content, 2) {
+		if isRenamed[pair[0].Value] {
+			continue
+		}
 		below := append(slices.Clip(path), pair[0].Value)
 		patches = append(patches, patchesBelow(below, valueAt(before, below[len(path):]), pair[1])...)
 	}
@@ -85,8 +102,19 @@ func (p patch) overlaps(other patch) bool {
 }
 
 func applyPatches(text []byte, patches []patch) ([]byte, error) {
+	var others []patch
+	for _, p := range patches {
+		if p.newName == "" {
+			others = append(others, p)
+		} else if renamed, ok := p.renameIn(text); ok {
+			text = renamed
+		} else {
+			newPath := append(slices.Clone(p.path[:len(p.path)-1]), p.newName)
+			others = append(others, patch{path: p.path}, patch{path: newPath, value: p.value})
+		}
+	}
 	return rewrite(text, func(root *yaml.Node) error {
-		for _, p := range patches {
+		for _, p := range others {
 			p.apply(root)
 		}
 		return nil
@@ -115,6 +143,20 @@ func (p patch) apply(root *yaml.Node) {
 	} else if !mergeRecords(p.was, p.value, *slot) {
 		assign(slot, copyOf(p.value))
 	}
+}
+
+// renameIn changes a key where it stands, if the text still has it and the new name is free.
+func (p patch) renameIn(text []byte) (renamed []byte, ok bool) {
+	above := parse(text)
+	for _, key := range p.path[:len(p.path)-1] {
+		above = above.Get(key)
+	}
+	record := above.Get(p.path[len(p.path)-1])
+	if record == nil || above.Get(p.newName) != nil {
+		return nil, false
+	}
+	renamed, err := replacePaths(text, []author.PathUse{{At: record.KeyAt, Path: record.Key, Present: p.newName}})
+	return renamed, err == nil
 }
 
 // appendTo adds those of the patch's items to a list that the other side has not added too.

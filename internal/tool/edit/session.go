@@ -104,8 +104,11 @@ func (s *Session) Loader(effort Effort) func(context.Context) *Loaded {
 		})
 		loaded := l.loadProject(named != "")
 		l.sidecar = sidecar.reread(func(theirs []byte) ([]byte, error) {
-			declared := loaded.Scripts.Declared
-			return apply(theirs, declared, difference(sidecar.disk.text, sidecar.text, declared))
+			saved := loaded
+			if proj.isEdited() {
+				saved = project.LoadText(proj.path, proj.disk.text, new(diag.List))
+			}
+			return redoEdits(theirs, sidecar, saved.Scripts.Declared, loaded.Scripts.Declared)
 		})
 		run(ctx, l, loaded, lock)
 		return l

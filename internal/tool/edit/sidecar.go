@@ -126,6 +126,20 @@ func difference(from, to []byte, declared keys.Declared) (ops []operation) {
 	return ops
 }
 
+// redoEdits makes a sidecar's unsaved edits to another text. Its saved text goes with the scripts
+// that were declared then: the keys of one that has been renamed or removed mean nothing now.
+func redoEdits(theirs []byte, d draft, then, now keys.Declared) ([]byte, error) {
+	isStillKnown := func(op operation) bool {
+		k, _ := op.Section.Record.Lookup(op.Key, now)
+		return !op.Unset || k != nil
+	}
+	theirs, err := apply(theirs, then, slices.DeleteFunc(difference(d.disk.text, d.text, then), isStillKnown))
+	if err != nil {
+		return nil, err
+	}
+	return apply(theirs, now, difference(d.disk.text, d.text, now))
+}
+
 // settingsOf returns an op for each setting in a section.
 func settingsOf(text []byte, section *keys.Key, declared keys.Declared) (ops []operation) {
 	entries := parse(text).Get(section.Name)
