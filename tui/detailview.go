@@ -13,6 +13,7 @@ import (
 	"ksbuild/internal/diag/text"
 	"ksbuild/internal/settings/keys"
 	"ksbuild/internal/settings/value"
+	"ksbuild/internal/tool/explain"
 )
 
 // noteLines is the height of the note on the selected setting, with its rule.
@@ -193,7 +194,7 @@ func (m *model) rowNote(l *line, width int) (lines []string) {
 		say(m.theme.bold, 2, l.text)
 	}
 	help := cmp.Or(helpOf(l), "Takes "+l.typ.String()+".")
-	if r.From == "default" && len(r.Overrode) == 0 { // the row says all of that
+	if r.From == explain.FromDefault && len(r.Overrode) == 0 { // the row says all of that
 		say(m.theme.plain, 3, help)
 		return lines
 	}

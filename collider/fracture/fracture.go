@@ -111,13 +111,8 @@ func (m *Mesh) measure() (volume float64, center [3]float64) {
 // hold several parts of a concave source, and one hull would fill the gaps between them.
 func (m *Mesh) Islands() [][][3]float32 {
 	points, triangles := weld(m)
-	joined := disjoint.New[int32](len(points))
-	for _, t := range triangles {
-		joined.Unite(t[0], t[1])
-		joined.Unite(t[0], t[2])
-	}
 	var out [][][3]float32
-	labels, count := joined.Labels()
+	labels, count := disjoint.OfTriangles(len(points), triangles).Labels()
 	out = slices.Grow(out, count)[:count]
 	for i, p := range points {
 		out[labels[i]] = append(out[labels[i]], p.To32())

@@ -24,22 +24,13 @@ var catalog = sync.OnceValue(func() (entries []Entry) {
 		if k != root {
 			entries = append(entries, Entry{k, root, strings.TrimPrefix(path, ".")})
 		}
-		var members *Key
-		switch {
-		case k.Each != nil && k.Each != Collider: // whose keys are listed under `collider`
-			members, path = k.Each, path+"."+k.Label
-		case k.Record == nil:
-			members = k
-		case k.Record == Entity:
+		if k.Each == Collider { // whose keys are listed under `collider`
 			return
-		case k.Shape == Named:
-			members, path = k.Record, path+".NAME"
-		default:
-			members = k.Record
 		}
-		for _, child := range members.Children {
+		members, prefix := k.Members()
+		for _, child := range members {
 			if root != Sidecar || !slices.Contains(Project.Children, child) {
-				visit(root, child, path+"."+child.Name)
+				visit(root, child, path+prefix+"."+child.Name)
 			}
 		}
 	}
@@ -48,6 +39,21 @@ var catalog = sync.OnceValue(func() (entries []Entry) {
 	}
 	return entries
 })
+
+// Members returns the keys below k, and what stands between its path and their names.
+func (k *Key) Members() (members []*Key, prefix string) {
+	switch {
+	case k.Each != nil:
+		return k.Each.Children, "." + k.Label
+	case k.Record == nil:
+		return k.Children, ""
+	case k.Record == Entity: // far too many
+		return nil, ""
+	case k.Shape == Named:
+		return k.Record.Children, ".NAME"
+	}
+	return k.Record.Children, ""
+}
 
 func entriesWhere(keep func(Entry) bool) (found []Entry) {
 	for _, e := range catalog() {

@@ -120,7 +120,7 @@ func writeEntry(table io.Writer, e keys.Entry) {
 		fact("example", exampleOf(e, setting))
 	}
 
-	members, prefix := membersOf(k)
+	members, prefix := k.Members()
 	if hasValue && members != nil {
 		fmt.Fprintln(table)
 	} else if k.Record != nil && members != nil {
@@ -154,21 +154,6 @@ func accepted(t *value.Type) string {
 		return strings.Join(t.Enum.Names(), ", ")
 	}
 	return t.String()
-}
-
-// membersOf returns the keys below k, and what stands between its path and their names.
-func membersOf(k *keys.Key) (members []*keys.Key, prefix string) {
-	switch {
-	case k.Each != nil:
-		return k.Each.Children, "." + k.Label
-	case k.Record == nil:
-		return k.Children, ""
-	case k.Record == keys.Entity: // far too many
-		return nil, ""
-	case k.Shape == keys.Named:
-		return k.Record.Children, ".NAME"
-	}
-	return k.Record.Children, ""
 }
 
 // exampleOf returns a command that sets a node's key, or the YAML of another; or "".

@@ -188,7 +188,7 @@ func Write(w io.Writer, r *pipeline.Result, node int32, room *keys.Record) error
 func WriteBrief(w io.Writer, r *pipeline.Result, node int32, room *keys.Record) error {
 	return writeNode(w, r, node, room, func(row *Row) bool {
 		saysWhatItIs := row.Key == keys.BodyType || row.Key == keys.ColliderType
-		return row.From == fromDefault && len(row.Overrode) == 0 && !saysWhatItIs
+		return row.From == FromDefault && len(row.Overrode) == 0 && !saysWhatItIs
 	})
 }
 

@@ -30,13 +30,14 @@ type Row struct {
 type Source struct {
 	Value any // decoded, or nil when there is none
 	Text  string
-	From  string     // a layer, "room NAME" or "default"
+	From  string     // a layer, "room NAME" or FromDefault
 	Place diag.Place // zero for a default
 	// Layer is FromProject for a value that the node inherits.
 	Layer keys.Layer
 }
 
-const fromDefault = "default"
+// FromDefault is the From of a value that nothing sets.
+const FromDefault = "default"
 
 // Rows returns every setting that does something on a node or is set on it, in a room.
 func Rows(scene *pipeline.Scene, node int32, room *keys.Record) []Row {
@@ -201,7 +202,7 @@ func roomKeyOf(k *keys.Key) *keys.Key {
 
 // byDefault returns what a key that no layer sets comes to.
 func (x *explainer) byDefault(k *keys.Key, name string) Source {
-	s := Source{Value: k.Default, Text: k.Type.Format(k.Default), From: fromDefault}
+	s := Source{Value: k.Default, Text: k.Type.Format(k.Default), From: FromDefault}
 	switch {
 	case k.Attaches:
 		s.Value, s.Text, s.From = true, "true", "its properties"
