@@ -22,12 +22,11 @@ func init() { suites["inspect"] = inspectSuite }
 // inspector is an inspector that is driven without a terminal. It starts no work in the background.
 type inspector struct {
 	tea.Model
-	session *edit.Session
-	times   map[string][]float64 // seconds, by what was done
+	times map[string][]float64 // seconds, by what was done
 }
 
 func newInspector(session *edit.Session) *inspector {
-	in := &inspector{session: session, times: map[string][]float64{}}
+	in := &inspector{times: map[string][]float64{}}
 	in.Model = tui.New(context.Background(), tui.Subject{Name: "level.glb", Session: session})
 	in.Update(tea.WindowSizeMsg{Width: 120, Height: 40})
 	return in

@@ -181,8 +181,7 @@ func (m *model) reset(l line) error {
 	case l.part != nil:
 		return errors.New("an item has no default; d removes it")
 	case r.any(m.canReset) || r.problem != nil && m.isEditedFile(r.problem.File):
-		key := cmp.Or(edit.KeyAlone(r.Key, r.Name), r.Path)
-		return m.edit("Reset "+r.Path, edit.Change{Key: key, Unset: true})
+		return m.edit("Reset "+r.Path, edit.Change{Key: edit.KeyAlone(r.Key, r.Name), Unset: true})
 	case r.isInvalid():
 		m.say("%s is not set here, but in %s", r.Path, r.problem.Place)
 	case isWritten(&r.Row):

@@ -96,7 +96,7 @@ func (l *lister) add(settings keys.Set, k *keys.Key, name string) {
 	s := settings.Find(k, name)
 	t, byDefault := l.typeOf(k, s)
 	row := explain.Row{Key: k, Name: name, Path: k.Spell(name), Type: t}
-	row.Source = explain.Source{Value: byDefault, From: "default"}
+	row.Source = explain.Source{Value: byDefault, From: explain.FromDefault}
 	if s != nil {
 		row.Source = explain.Source{Value: s.Value, From: "project", Place: s.Place()}
 	}
@@ -156,10 +156,10 @@ const poolCount = "count"
 
 func (l *lister) addPool() {
 	t, byDefault := project.PoolCount()
-	k := &keys.Key{Name: poolCount, Type: t, Default: byDefault, Parent: keys.Project}
+	k := &keys.Key{Name: poolCount, Path: poolCount, Type: t, Default: byDefault, Parent: keys.Project}
 	k.Help = "How many instances a server makes ahead of time."
 	i := slices.IndexFunc(l.project.Pools, func(p project.Pool) bool { return p.Prefab == l.item.Label })
 	count := int64(l.project.Pools[i].Count)
 	source := explain.Source{Value: count, Text: t.Format(count), From: "project", Place: l.item.Place}
-	l.rows = append(l.rows, explain.Row{Key: k, Path: k.Name, Type: t, Source: source})
+	l.rows = append(l.rows, explain.Row{Key: k, Path: k.Path, Type: t, Source: source})
 }

@@ -68,7 +68,7 @@ func (c *PartChange) apply(slot **yaml.Node) {
 	case t.Kind == value.Array:
 		whole.Content = slices.Delete(whole.Content, i, i+1)
 	default:
-		removeMember(whole, fieldKey(whole, t, i))
+		removeMember(whole, t.Fields[i].Name)
 	}
 }
 
@@ -90,21 +90,11 @@ func partSlot(whole *yaml.Node, t *value.Type, i int) **yaml.Node {
 	if t.Kind == value.Array {
 		return &whole.Content[i]
 	}
-	key := fieldKey(whole, t, i)
+	key := t.Fields[i].Name
 	if find(whole, key) < 0 {
 		whole.Content = append(whole.Content, scalar(key), null())
 	}
 	return memberSlot(whole, key)
-}
-
-// fieldKey returns the name of a struct's field as a map spells it.
-func fieldKey(m *yaml.Node, t *value.Type, i int) string {
-	for pair := range slices.Chunk(m.Content, 2) {
-		if t.Field(pair[0].Value) == i {
-			return pair[0].Value
-		}
-	}
-	return t.Fields[i].Name
 }
 
 // inBrackets spells a value on one line.
