@@ -70,15 +70,15 @@ func (d *detailPane) current() *line {
 // describe fills the detail pane for what the open tab has selected.
 func (m *model) describe() {
 	var s sheet
-	switch nodes := m.targets(); {
+	switch {
 	case !m.tab.hasPanes() || !m.canShow(m.tab):
 	case m.tab == projectTab:
 		s = m.projectSheet()
 	case m.tab == roomsTab:
 		s = m.doc.roomSheet(m.rooms.at)
 	case len(m.tree.marked) > 0 && m.session != nil:
-		s = m.markedSheet(nodes)
-	case nodes != nil:
+		s = m.markedSheet(m.targets())
+	case m.tree.current() >= 0:
 		s = m.doc.nodeSheet([]int32{m.tree.current()}, m.rooms.at)
 	}
 	m.flagErrors(&s)

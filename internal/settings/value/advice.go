@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	"ksbuild/internal/settings/tree"
 )
@@ -99,7 +100,9 @@ func (t *Type) adviseVector(n *tree.Node) string {
 	return "write it like this: " + t.Example()
 }
 
-var numberWithUnit = regexp.MustCompile(`^([-+]?(?:\d+\.?\d*|\.\d+)) ?([\pL°%][\pL\d/²]*)$`)
+var numberWithUnit = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^([-+]?(?:\d+\.?\d*|\.\d+)) ?([\pL°%][\pL\d/²]*)$`)
+})
 
 func (t *Type) adviseNumber(n *tree.Node) string {
 	written := strings.TrimSpace(n.Text)
@@ -107,7 +110,7 @@ func (t *Type) adviseNumber(n *tree.Node) string {
 	if isFraction := err == nil && x-math.Floor(x) > 0; isFraction {
 		return fmt.Sprintf("round it, to %s or %s", number(math.Floor(x)), number(math.Ceil(x)))
 	}
-	parts := numberWithUnit.FindStringSubmatch(written)
+	parts := numberWithUnit().FindStringSubmatch(written)
 	switch {
 	case parts == nil:
 		return "write it in digits, such as " + t.Example()
