@@ -95,8 +95,7 @@ func (m *model) mapAction(a action) {
 		m.selectOnMap()
 	case mark:
 		if node := m.underCross(); node >= 0 {
-			toggle(m.tree.marked, m.doc.node(node).path)
-			p.drawnFor = ""
+			m.toggleMark(node)
 		}
 	}
 }

@@ -120,6 +120,16 @@ func TestTheMapHasLabelsAndSelects(t *testing.T) {
 	u.press("lllll\r", "─ Crate ─")
 }
 
+func TestTheMapFollowsOneMarkTakenForAnother(t *testing.T) {
+	u := outlined(t, "West mesh=cube t=-9,0,0\nEast mesh=cube t=9,0,0\nNorth mesh=cube t=0,0,-9")
+	u.press("g G6")
+	withWest := u.View().Content
+	u.press("1g  G6") // as many marks, and the cursor where it was
+	if u.View().Content == withWest {
+		t.Errorf("the map still stresses West, and %v is marked", u.tree.marked)
+	}
+}
+
 func TestADeclarationIsFoundAndRenamed(t *testing.T) {
 	u := arena(t)
 	u.press("7/wood\r", "─ material wood ─")

@@ -67,6 +67,11 @@ func (m *model) toggleFold(i int32) {
 	m.relist(i)
 }
 
+func (m *model) toggleMark(i int32) {
+	toggle(m.tree.marked, m.doc.node(i).path)
+	m.plan.drawnFor = "" // the map stresses what is marked
+}
+
 func (m *model) treeAction(a action) {
 	t, i := &m.tree, m.tree.current()
 	if t.move(a, len(t.shown), m.page()) {
@@ -90,13 +95,13 @@ func (m *model) treeAction(a action) {
 	case a == left && n.parent >= 0 && t.query == "":
 		m.reveal(n.parent)
 	case a == mark:
-		toggle(t.marked, n.path)
+		m.toggleMark(i)
 		t.move(down, len(t.shown), 1)
 		m.describe()
 	case a == markAll:
 		for _, j := range t.shown {
-			if n := m.doc.node(j); n.style >= 0 {
-				t.marked[n.path] = true
+			if n := m.doc.node(j); n.style >= 0 && !t.marked[n.path] {
+				m.toggleMark(j)
 			}
 		}
 		m.describe()
